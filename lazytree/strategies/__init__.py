@@ -1,0 +1,1 @@
+"""In what order? One family of strategies a file; `lazytree` exports them."""
