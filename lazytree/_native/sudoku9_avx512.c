@@ -1,0 +1,8 @@
+/* As wide as AVX2, with twice the registers and three-way logic. */
+#ifdef __x86_64__
+#define ENGINE sudoku9_avx512
+#define NAME "avx512"
+#define LANES 16
+#define TARGET __attribute__((target("avx512vl,avx512bw")))
+#include "sudoku9_search.h"
+#endif

@@ -1,0 +1,120 @@
+"""A state as one immutable `int`, for small problems.
+
+Each primary item owns a field, with a bit for each of its live options, under a guard bit
+that is set while the item is open. Choosing an option is one `&`. A subtraction borrows from
+the guards of exactly the empty fields, so a few of them find every empty and every forced
+item at once.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import TypeAlias
+
+from lazytree.cover._matrix import Matrix
+
+State: TypeAlias = tuple[int, tuple[int, ...]] | None  # bits and chosen options; None is dead
+
+MAX_ENTRIES = 20_000  # the masks take up to the square of this, in bits
+
+
+class Bits:
+    def __init__(self, matrix: Matrix) -> None:
+        self.owner: list[int] = []  # bit -> option; -1 for a guard
+        self.guard: list[int] = []  # item -> bit
+        self.places: list[list[int]] = [[] for _ in matrix.options]  # option -> bits
+        for options in matrix.options_of[: matrix.primary]:
+            for option in options:
+                self.places[option].append(len(self.owner))
+                self.owner.append(option)
+            self.guard.append(len(self.owner))
+            self.owner.append(-1)
+        self.full = (1 << len(self.owner)) - 1
+        self.guards = sum(1 << bit for bit in self.guard)
+        self.ones = (self.guards << 1 | 1) & self.full  # the lowest bit of each field
+        self.branchable = sum(1 << bit for bit in self.guard[: matrix.branchable])
+        self.masks: list[int | None] = [None] * len(matrix.options)
+        self.options, self.options_of, self.colors = (
+            matrix.options,
+            matrix.options_of,
+            matrix.colors,
+        )
+        self.barred = cache(self._barred)
+
+    def _barred(self, item: int, color: int | None) -> int:
+        """The bits that go when an item is covered in a colour, or without one."""
+        bits = 1 << self.guard[item] if item < len(self.guard) else 0
+        for option in self.options_of[item]:
+            if color is None or self.colors.get((option, item)) != color:
+                for bit in self.places[option]:
+                    bits |= 1 << bit
+        return bits
+
+    def mask(self, option: int) -> int:
+        """The bits that survive an option. Its own do, so no covered item looks empty."""
+        mask = self.full
+        for item in self.options[option]:
+            mask &= ~self.barred(item, self.colors.get((option, item)))
+        self.masks[option] = mask = mask | sum(1 << bit for bit in self.places[option])
+        return mask
+
+    def root(self, givens: Sequence[int]) -> State:
+        bits = self.full
+        for option in givens:
+            if not bits >> self.places[option][0] & 1:
+                return None
+            bits &= self.masks[option] or self.mask(option)
+        return (bits, tuple(givens)) if bits & self.branchable else self.settle(bits, [*givens])
+
+    def child(self, state: State, option: int) -> State:
+        assert state is not None
+        bits, chosen = state
+        return self.settle(bits & (self.masks[option] or self.mask(option)), [*chosen, option])
+
+    def settle(self, bits: int, chosen: list[int]) -> State:
+        guards, ones, owner, masks = self.guards, self.ones, self.owner, self.masks
+        while True:
+            borrowed = (bits | guards) - ones
+            if borrowed & guards != guards:
+                return None
+            second = (bits & borrowed | guards) - ones  # again, without each field's lowest bit
+            forced = bits & (guards ^ second & guards)
+            if not forced:
+                return bits, tuple(chosen)
+            while forced:
+                guard = forced.bit_length() - 1
+                bit = (bits & (1 << guard) - 1).bit_length() - 1
+                option = owner[bit]
+                if bit < 0 or option < 0:
+                    return None
+                chosen.append(option)
+                bits &= masks[option] or self.mask(option)
+                forced &= bits
+                if forced.bit_length() > guard:  # the bit was another item's: this one is empty
+                    return None
+
+    def branches(self, state: State) -> list[int]:
+        assert state is not None
+        rest = bits = state[0]
+        among = bits & self.branchable
+        size = 0
+        while among:
+            borrowed = (rest | self.guards) - self.ones
+            if fewest := among ^ among & borrowed:
+                break
+            rest &= borrowed
+            size += 1
+        options = []
+        bits &= (fewest & -fewest) - 1 if among else 0
+        for _ in range(size):
+            bit = bits.bit_length() - 1
+            options.append(self.owner[bit])
+            bits ^= 1 << bit
+        return options[::-1]
+
+    def solved(self, state: State) -> bool:
+        assert state is not None
+        return not state[0] & self.guards
+
+    def chosen(self, state: State) -> Sequence[int]:
+        assert state is not None
+        return state[1]

@@ -1,0 +1,152 @@
+"""A state as a version of one mutable table, for problems of any size.
+
+The table counts each item's live options. A change is an option that was discarded, or
+`~item` for an item that was covered.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lazytree._versions import Store, Version
+from lazytree.cover._matrix import Matrix
+
+CLOSED = 1 << 29  # added to the size of an item that is covered
+_MANY, _COVERED = 254, 255
+
+
+class State(NamedTuple):
+    version: Version
+    options: list[int]  # chosen since the parent
+    parent: "State | None"
+    pair: int | None  # the item to branch on, if looking ahead found one
+
+
+class Counts(Store):
+    def __init__(self, matrix: Matrix) -> None:
+        super().__init__()
+        self.matrix, self.options, self.options_of = matrix, matrix.options, matrix.options_of
+        self.sizes = [len(options) for options in self.options_of]
+        self.alive = bytearray([1]) * len(self.options)
+        # The sizes again, as bytes, where the smallest can be found at the speed of C.
+        self.small = bytearray(min(size, _MANY) for size in self.sizes)
+        self.trail: list[int] = []  # changes since the last commit
+        self.picked: list[int] = []  # options chosen since then
+        self.tight: list[int] = []  # items down to one option or none
+
+    def root(self, givens: Sequence[int]) -> State | None:
+        for option in givens:
+            if not self.alive[option]:
+                return None
+            self.choose(option)
+        if all(size >= CLOSED for size in self.sizes[: self.matrix.branchable]):
+            return self.settled(None)
+        return self.state(None, None)
+
+    def child(self, state: State, option: int) -> State | None:
+        self.checkout(state.version)
+        self.choose(option)
+        return self.settled(state)
+
+    def settled(self, parent: State | None) -> State | None:
+        if parent is None or parent.parent is None:  # the root was not propagated
+            self.tight = [item for item, size in enumerate(self.sizes) if size < 2]
+        alive, pair = self.infer()
+        if alive:
+            return self.state(parent, pair)
+        self.rewind(0, 0)
+        return None
+
+    def infer(self) -> tuple[bool, int | None]:
+        return self.propagate(), None
+
+    def state(self, parent: State | None, pair: int | None) -> State:
+        state = State(self.commit(self.trail), self.picked, parent, pair)
+        self.follow(self.trail)
+        self.trail, self.picked, self.tight = [], [], []
+        return state
+
+    def branches(self, state: State) -> list[int]:
+        self.checkout(state.version)
+        among = self.matrix.branchable
+        for size in range(_MANY):
+            if (item := self.small.find(size, 0, among)) >= 0:
+                return self.live(item)
+        item = min(range(among), key=self.sizes.__getitem__)
+        return self.live(item)
+
+    def solved(self, state: State) -> bool:
+        self.checkout(state.version)
+        return self.small.startswith(bytes([_COVERED]) * self.matrix.primary)
+
+    def chosen(self, state: State | None) -> Sequence[int]:
+        chosen: list[int] = []
+        while state is not None:
+            chosen += state.options
+            state = state.parent
+        return chosen
+
+    def live(self, item: int) -> list[int]:
+        alive = self.alive
+        return [option for option in self.options_of[item] if alive[option]]
+
+    def choose(self, option: int) -> None:
+        sizes, colors = self.sizes, self.matrix.colors
+        self.picked.append(option)
+        for item in self.options[option]:
+            if sizes[item] < CLOSED:
+                sizes[item] += CLOSED
+                self.trail.append(~item)
+                rivals = self.live(item)
+                if colors and (color := colors.get((option, item))):
+                    rivals = [rival for rival in rivals if colors.get((rival, item)) != color]
+                self.discard(rivals)
+
+    def discard(self, options: list[int]) -> None:
+        sizes, alive, items_of, tight = self.sizes, self.alive, self.options, self.tight
+        self.trail += options
+        for option in options:
+            alive[option] = 0
+            for item in items_of[option]:
+                sizes[item] = size = sizes[item] - 1
+                if size < 2:
+                    tight.append(item)
+
+    def propagate(self) -> bool:
+        """Choose every option that is the last of some item; False if an item has none."""
+        sizes, primary = self.sizes, self.matrix.primary
+        while self.tight:
+            item = self.tight.pop()
+            if item < primary and sizes[item] < 2:
+                if not sizes[item]:
+                    return False
+                self.choose(self.live(item)[0])
+        return True
+
+    def rewind(self, trail: int, picked: int) -> None:
+        """Take back the uncommitted changes past these two lengths."""
+        self.shift(self.trail[trail:], 1)
+        del self.trail[trail:], self.picked[picked:], self.tight[:]
+
+    def shift(self, changes: list[int], step: int) -> None:
+        sizes, alive, items_of = self.sizes, self.alive, self.options
+        for change in changes:
+            if change < 0:
+                sizes[~change] -= step * CLOSED
+            else:
+                alive[change] += step
+                for item in items_of[change]:
+                    sizes[item] += step
+
+    def follow(self, changes: list[int]) -> None:
+        sizes, small = self.sizes, self.small
+        for item in {i for c in changes for i in (self.options[c] if c >= 0 else (~c,))}:
+            size = sizes[item]
+            small[item] = size if size < _MANY else _MANY if size < CLOSED else _COVERED
+
+    def undo(self, changes: list[int]) -> None:
+        self.shift(changes, 1)
+        self.follow(changes)
+
+    def redo(self, changes: list[int]) -> None:
+        self.shift(changes, -1)
+        self.follow(changes)

@@ -1,0 +1,69 @@
+"""Knuth's DLX text format: a line of items, then an option on each line."""
+
+from collections.abc import Iterator
+
+from lazytree._text import NOT_TEXT, Source, clipped, name_of, numbered_lines, opened, undecoded
+from lazytree.cover._model import Colored, ExactCover
+
+
+def read_dlx(source: Source, encoding: str) -> tuple[ExactCover, list[str]]:
+    """The problem, and each of its options as it was written."""
+    try:
+        with opened(source, encoding) as file:
+            return _parse(_statements(numbered_lines(file)))
+    except ValueError as error:
+        raise ValueError(f"{name_of(source)}, {error}") from None
+
+
+def _statements(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, list[str]]]:
+    """The words of each line that is not a comment, joined where a line ends in a backslash."""
+    start, words = 0, list[str]()
+    for number, line in lines:
+        text = f" {line.strip()}".expandtabs(1).partition(" //")[0].strip()
+        if not words and text.startswith("|"):
+            continue
+        if undecoded(text):
+            raise ValueError(f"line {number}: {NOT_TEXT}")
+        start = start if words else number
+        words += text.removesuffix("\\").replace("|", " | ").split()
+        if words and not text.endswith("\\"):
+            yield start, words
+            words = []
+    if words:
+        raise ValueError(f"line {start}: the file ends in the middle of a continued line")
+
+
+def _parse(statements: Iterator[tuple[int, list[str]]]) -> tuple[ExactCover, list[str]]:
+    first, names = next(statements, (1, []))
+    if not names:
+        raise ValueError("line 1: there are no items in this file")
+    is_primary: dict[str, bool] = {}
+    barred = False
+    for name in names:
+        if name == "|" and not barred:
+            barred = True
+        elif name == "|" or ":" in name:
+            raise ValueError(f"line {first}: {clipped(name)!r} cannot name an item")
+        elif name in is_primary:
+            raise ValueError(f"line {first}: item {clipped(name)!r} is listed twice")
+        else:
+            is_primary[name] = not barred
+    options, written = [], []
+    for number, words in statements:
+        option: dict[str, object] = {}
+        for word in words:
+            name, colon, color = word.partition(":")
+            where = f"line {number}: {clipped(name)!r}"
+            if name not in is_primary:
+                raise ValueError(f"{where} is not among the items, which are on line {first}")
+            if name in option:
+                raise ValueError(f"{where} is in this option twice")
+            if colon and (is_primary[name] or not color):
+                raise ValueError(f"{where} {'is primary, so takes' if color else 'has'} no colour")
+            option[name] = Colored(name, color) if colon else name
+        options.append(option.values())
+        written.append(" ".join(words))
+    if not options:
+        raise ValueError(f"line {first}: no options follow the items")
+    primary = [name for name in is_primary if is_primary[name]]
+    return ExactCover(options, primary=primary, secondary=is_primary.keys() - primary), written

@@ -1,0 +1,127 @@
+"""`ExactCover`: users' items and options, checked and turned into numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from lazytree.cover._matrix import Matrix
+from lazytree.cover._tree import BRANCHING, cover_tree
+from lazytree.tree import Tree
+
+
+@dataclass(frozen=True)
+class Colored:
+    """A secondary item in a colour. Options may share the item if they agree on the colour.
+
+    >>> from lazytree import solutions
+    >>> options = [["a", Colored("x", 1)], ["b", Colored("x", 2)], ["b", Colored("x", 1)]]
+    >>> list(solutions(ExactCover(options, secondary=["x"])))
+    [(0, 2)]
+    """
+
+    item: Hashable
+    color: Hashable
+
+
+class ExactCover:
+    """Choose options that cover each primary item once, and each secondary item at most once.
+
+    >>> from lazytree import solutions
+    >>> list(solutions(ExactCover([["a", "b"], ["c"], ["a"], ["b", "c"]])))
+    [(0, 1), (2, 3)]
+
+    A solution is a sorted tuple of option indices. By default every item that is not secondary
+    is primary. An option with no primary item is never chosen, as in Knuth's algorithms, and
+    a repeated option gives solutions of its own. With no items, `()` is the one solution.
+    """
+
+    def __init__(
+        self,
+        options: Iterable[Iterable[Hashable]],
+        *,
+        primary: Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] = (),
+    ) -> None:
+        optional = dict.fromkeys(secondary)
+        required = dict.fromkeys(() if primary is None else primary)
+        for item in required.keys() & optional.keys():
+            raise ValueError(f"item {item!r} is both primary and secondary")
+        uses: dict[Hashable, list[int]] = {item: [] for item in required}
+        tints: dict[tuple[int, Hashable], Hashable] = {}
+        index = -1
+        for index, option in enumerate(options):
+            for entry in option:
+                item = entry.item if isinstance(entry, Colored) else entry
+                if item not in optional:
+                    if primary is not None and item not in required:
+                        raise ValueError(f"option {index} has an undeclared item, {item!r}")
+                    if item is not entry:
+                        raise ValueError(f"option {index} colours {item!r}, which is not secondary")
+                if index in uses.setdefault(item, [])[-1:]:
+                    raise ValueError(f"option {index} has item {item!r} twice")
+                uses[item].append(index)
+                if isinstance(entry, Colored):
+                    tints[index, item] = entry.color
+
+        # Number items by their options, not by the order of a set, which varies between runs.
+        items = [item for item in uses if item not in optional]
+        if primary is None or isinstance(primary, set | frozenset):
+            items.sort(key=uses.__getitem__)
+        n_primary = len(items)
+        items += sorted((item for item in uses if item in optional), key=uses.__getitem__)
+        rows: list[list[int]] = [[] for _ in range(index + 1)]
+        colors = {}
+        for number, item in enumerate(items):
+            palette: dict[Hashable, int] = {}
+            for index in uses[item]:
+                rows[index].append(number)
+                if (index, item) in tints:
+                    colors[index, number] = palette.setdefault(tints[index, item], len(palette) + 1)
+        self._matrix = Matrix([*map(tuple, rows)], len(items), n_primary, n_primary, colors)
+
+    @classmethod
+    def from_matrix(
+        cls, matrix: Iterable[Iterable[Any]], *, secondary: Iterable[int] = ()
+    ) -> ExactCover:
+        """Make a problem of a 0/1 matrix: rows are options, and column numbers are items.
+
+        >>> from lazytree import solutions
+        >>> list(solutions(ExactCover.from_matrix([[1, 0, 1], [1, 1, 0], [0, 1, 0]])))
+        [(0, 2)]
+        """
+        options = []
+        width = matrix.shape[-1] if hasattr(matrix, "shape") else None
+        for index, cells in enumerate(matrix):
+            row = cells.tolist() if hasattr(cells, "tolist") else list(cells)
+            width = len(row) if width is None else width
+            if len(row) != width:
+                raise ValueError(f"row {index} has {len(row)} columns, and row 0 has {width}")
+            if not set(row) <= {0, 1}:
+                raise ValueError(f"row {index} holds something other than 0 and 1")
+            options.append([column for column, cell in enumerate(row) if cell])
+        columns, optional = range(width or 0), set(secondary)
+        for column in optional.difference(columns):
+            raise ValueError(f"there is no column {column!r} to make secondary")
+        return cls(options, primary=[c for c in columns if c not in optional], secondary=optional)
+
+    def tree(self) -> Tree[tuple[int, ...]]:
+        """The search tree: a state is the options chosen so far, a move is an option's index.
+
+        >>> [child.root for child in ExactCover(["ab", "a", "bc", "c"]).tree().subtrees()]
+        [(0, 3), (1, 2)]
+
+        A state branches on the item with fewest options, and a child includes what it forces.
+        """
+        return cover_tree(self._matrix, (), tuple, int)._of_model(self._identity)
+
+    def _identity(self) -> object:
+        matrix = self._matrix
+        return (
+            "exact cover",
+            BRANCHING,
+            matrix.primary,
+            matrix.options,
+            sorted(matrix.colors.items()),
+        )
