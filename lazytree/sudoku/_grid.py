@@ -1,0 +1,266 @@
+"""`Grid`: an immutable Sudoku, with its rules and the symbols that it is written in."""
+
+from __future__ import annotations
+
+import io
+import operator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+from math import isqrt
+from typing import Any, Literal, TypeAlias
+
+from more_itertools import sliced
+
+from lazytree._text import numbered_lines
+from lazytree.sudoku._draw import ASCII, pieces, svg
+from lazytree.sudoku._lines import Puzzle, miscount
+from lazytree.sudoku._rules import BOXES, Box, Rules, make_rules, values_in
+from lazytree.sudoku._scan import PLAIN, scan
+from lazytree.sudoku._structured import one_puzzle, side_fixed_by
+from lazytree.sudoku._symbols import SymbolError, Symbols, checked_symbols, decode, usual
+from lazytree.sudoku._trees import by_cell, by_cover
+from lazytree.tree import Tree
+
+Rows: TypeAlias = Iterable[Iterable[Any]]
+
+CLASSIC, DIGITS = make_rules(9), usual(9)
+_VALUES = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
+
+
+class Grid:
+    """A Sudoku, solved or not. `Grid.parse` makes one; 0 is an empty cell.
+
+    >>> grid = Grid.parse("1... ..2. .3.. ...4")
+    >>> grid[1][2], grid.candidates(0, 1), str(grid.place(0, 1, 2))
+    (2, (2, 4), '12....2..3.....4')
+
+    Grids are equal if their values and rules are, whatever their symbols.
+    """
+
+    __slots__ = ("_cells", "_rules", "_symbols")
+
+    def __init__(self, _cells: bytes, _rules: Rules, _symbols: Symbols, /) -> None:
+        self._cells, self._rules, self._symbols = _cells, _rules, _symbols
+
+    @staticmethod
+    def parse(
+        text_or_rows: str | Rows,
+        *,
+        box: Box | None = None,
+        symbols: Sequence[Any] | None = None,
+        diagonal: bool = False,
+        regions: str | Iterable[Any] | None = None,
+        cages: Iterable[tuple[int, Iterable[tuple[int, int]]]] | None = None,
+    ) -> Grid:
+        """Read one puzzle from text in any layout, from nested lists, or from an array.
+
+        >>> Grid.parse([[1, 0, 0, 0], [0, 0, 2, 0], [0, 3, 0, 0], [0, 0, 0, 4]])
+        Grid.parse('1.....2..3.....4')
+
+        `box` is (rows, columns), `regions` has a label for each cell, and a cage is
+        `(sum, [(row, column), ...])`. Text that is no Sudoku raises `ValueError`; clashing clues
+        are a Sudoku with no solutions.
+        """
+        options = given_options(box, symbols, diagonal, regions, cages)
+        side = side_fixed_by(options) if options else None
+        if isinstance(text_or_rows, Grid):
+            own = text_or_rows._options()
+            puzzle = one_puzzle(text_or_rows.rows, 1, side)
+            return build(puzzle._replace(options=puzzle.options | own), options)
+        if isinstance(text_or_rows, bytes | bytearray) or not isinstance(text_or_rows, Iterable):
+            raise TypeError(f"expected a Sudoku as text or rows, got {type(text_or_rows).__name__}")
+        if not isinstance(text_or_rows, str):
+            return build(one_puzzle(text_or_rows, 0, side), options)
+        found = []
+        for each in islice(scan(numbered_lines(io.StringIO(text_or_rows, None)), side), 2):
+            if isinstance(each, ValueError):
+                raise each
+            found.append(each)
+        if not found:
+            raise ValueError("line 1: there is no puzzle in this text")
+        if len(found) > 1:
+            raise ValueError(f"line {found[1].lines[0]}: a second puzzle; sudoku.read() reads many")
+        return build(found[0], options)
+
+    @property
+    def rows(self) -> tuple[tuple[int, ...], ...]:
+        """The values, row by row."""
+        return tuple(self)
+
+    @property
+    def box(self) -> Box | None:
+        """The rows and columns of a box; None in a jigsaw."""
+        return self._rules.box
+
+    def empty_cells(self) -> list[tuple[int, int]]:
+        """The (row, column) of each empty cell, in reading order.
+
+        >>> Grid.parse("1234 3412 2143 43..").empty_cells()
+        [(3, 2), (3, 3)]
+        """
+        side = self._rules.side
+        return [divmod(cell, side) for cell, value in enumerate(self._cells) if not value]
+
+    def candidates(self, r: int, c: int) -> tuple[int, ...]:
+        """The values that an empty cell can take without breaking a rule, in rising order.
+
+        >>> Grid.parse("12.. .... .... ..3.").candidates(0, 2)
+        (4,)
+
+        A filled cell has none.
+        """
+        cell = self._cell(r, c)
+        return () if self._cells[cell] else (*values_in(self._rules.candidates(self._cells, cell)),)
+
+    def place(self, r: int, c: int, value: int) -> Grid:
+        """A new grid with this value in a cell, whether or not it clashes; 0 empties the cell.
+
+        >>> Grid.parse("." * 16).place(0, 1, 4)
+        Grid.parse('.4..............')
+        """
+        if not 0 <= operator.index(value) <= len(self):
+            raise ValueError(f"a value is from 0 to {len(self)}, got {value}")
+        cells = bytearray(self._cells)
+        cells[self._cell(r, c)] = value
+        return self._with(bytes(cells))
+
+    def is_valid(self) -> bool:
+        """Do the values so far keep every rule? That does not promise a solution.
+
+        >>> Grid.parse("1..1 .... .... ....").is_valid()
+        False
+        """
+        cells, rules = self._cells, self._rules
+        for unit in rules.units:
+            values = [cells[cell] for cell in unit if cells[cell]]
+            if len(set(values)) < len(values):
+                return False
+        return all(rules.candidates(cells, c) >> cells[c] & 1 for c in rules.cage_of if cells[c])
+
+    def tree(self, branching: Literal["propagate", "fewest", "first"] = "propagate") -> Tree[Grid]:
+        """The search tree, whose moves are labelled (row, column, value).
+
+        >>> tree = Grid.parse("12.. .... .... ....").tree("first")
+        >>> [str(child.root) for child in tree.subtrees()]
+        ['123.............', '124.............']
+
+        "first" fills the first empty cell, so its solutions are in lexicographic order. "fewest"
+        fills the first cell with fewest candidates. "propagate" also branches on the places of
+        a value, and fills in all that a move forces.
+        """
+        if branching == "propagate":
+            return by_cover(self._cells, self._rules, self._with)
+        if branching in ("fewest", "first"):
+            return by_cell(self._cells, self._rules, self._with, branching, self.is_valid)
+        raise ValueError(f"branching is 'propagate', 'fewest' or 'first', got {branching!r}")
+
+    def pretty(self) -> str:
+        """The grid in a frame.
+
+        >>> print(Grid.parse("1... ..2. .3.. ...4").pretty())
+        +-----+-----+
+        | 1 . | . . |
+        | . . | 2 . |
+        +-----+-----+
+        | . 3 | . . |
+        | . . | . 4 |
+        +-----+-----+
+        """
+        return "".join(text for text, _ in pieces(self._written(), self._rules, ASCII))
+
+    def __str__(self) -> str:
+        table = _table(self._symbols)
+        return self._cells.translate(table).decode() if table else " ".join(self._written())
+
+    def __repr__(self) -> str:
+        options = "".join(f", {name}={value!r}" for name, value in self._options().items())
+        return f"Grid.parse({str(self)!r}{options})"
+
+    def _repr_svg_(self) -> str:
+        return svg(self._written(""), self._rules)
+
+    def __getitem__(self, r: int) -> tuple[int, ...]:
+        side = self._rules.side
+        start = range(0, side * side, side)[operator.index(r)]
+        return tuple(self._cells[start : start + side])
+
+    def __iter__(self) -> Iterator[tuple[int, ...]]:
+        return map(tuple, sliced(self._cells, self._rules.side))
+
+    def __len__(self) -> int:
+        return self._rules.side
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Grid):
+            return NotImplemented
+        return (self._cells, self._rules) == (other._cells, other._rules)
+
+    def __hash__(self) -> int:
+        return hash(self._cells)
+
+    def _with(self, cells: bytes) -> Grid:
+        return Grid(cells, self._rules, self._symbols)
+
+    def _cell(self, r: int, c: int) -> int:
+        side = self._rules.side
+        if not (0 <= r < side and 0 <= c < side):
+            raise IndexError(f"({r}, {c}) is outside a {side}×{side} grid")
+        return r * side + c
+
+    def _written(self, blank: str = ".") -> list[str]:
+        return [*map((blank, *self._symbols).__getitem__, self._cells)]
+
+    def _options(self) -> dict[str, Any]:
+        """What `parse` needs beside the cells, as plain data."""
+        rules, side = self._rules, self._rules.side
+        cages = [(total, [divmod(c, side) for c in cells]) for total, cells in rules.cages]
+        options = {
+            "box": rules.box != BOXES.get(side) and rules.box,
+            "symbols": self._symbols != usual(side) and list(self._symbols),
+            "diagonal": rules.diagonal,
+            "regions": not rules.box and list(rules.regions),
+            "cages": cages,
+        }
+        return {name: value for name, value in options.items() if value}
+
+
+@lru_cache
+def _table(symbols: Symbols) -> bytes | None:
+    """For `bytes.translate`, if each symbol is one ASCII character."""
+    text = "".join(symbols)
+    return f".{text:255}".encode() if text.isascii() and len(text) == len(symbols) else None
+
+
+def given_options(
+    box: Any, symbols: Any, diagonal: Any, regions: Any, cages: Any
+) -> dict[str, Any]:
+    """The options that a caller set, in a form that serves for many puzzles."""
+    options = {"box": box, "symbols": symbols, "regions": regions, "cages": cages}
+    options = {
+        k: list(v) if isinstance(v, Iterator) else v for k, v in options.items() if v is not None
+    }
+    return options | {"diagonal": diagonal} if diagonal else options
+
+
+def build(puzzle: Puzzle, options: dict[str, Any], likely: Symbols = ()) -> Grid:
+    """Read a puzzle's symbols under its rules. The caller's options outrank the text's."""
+    lines, tokens, stated = puzzle
+    if not options and not stated and isinstance(tokens, str) and PLAIN(tokens):
+        return Grid(tokens.encode().translate(_VALUES), CLASSIC, DIGITS)
+    options, side, line = stated | options, isqrt(len(tokens)), lines[0]
+    values, symbols = options.pop("values", None), options.pop("symbols", None)
+    try:
+        if side * side != len(tokens):
+            raise ValueError(miscount(len(tokens)))
+        rules = make_rules(side, **options)
+        symbols = None if symbols is None else checked_symbols(symbols, side)
+        cells, alphabet = decode(tokens, side, values or symbols, likely)
+        return Grid(cells, rules, symbols or alphabet)
+    except ValueError as error:
+        where = f"line {line}: " if line else ""
+        if isinstance(error, SymbolError):
+            row, column = divmod(error.cell, side)
+            where = f"line {lines[row]}: " if len(lines) > 1 else where
+            where += f"row {row + 1}, column {column + 1}: "
+        raise ValueError(f"{where}{error}") from None

@@ -1,0 +1,63 @@
+"""Every puzzle of a file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from lazytree._text import Source, name_of, numbered_lines, opened
+from lazytree.sudoku._grid import Grid, build, given_options
+from lazytree.sudoku._rules import Box
+from lazytree.sudoku._scan import scan
+from lazytree.sudoku._structured import side_fixed_by
+from lazytree.sudoku._symbols import Symbols
+
+
+def read(
+    path_or_file: Source,
+    *,
+    encoding: str = "utf-8",
+    box: Box | None = None,
+    symbols: Sequence[Any] | None = None,
+    diagonal: bool = False,
+    regions: str | Iterable[Any] | None = None,
+    cages: Iterable[tuple[int, Iterable[tuple[int, int]]]] | None = None,
+) -> Iterator[Grid]:
+    r"""Lazily yield every puzzle of a file, in whatever layout it was saved.
+
+    >>> import io
+    >>> list(read(io.StringIO("id,puzzle\n7,1000002003000004\n")))
+    [Grid.parse('1.....2..3.....4')]
+
+    The options are those of `Grid.parse`. A damaged puzzle, or a file with none, raises a
+    `ValueError` that names the file, the line and the cause.
+    """
+    options = given_options(box, symbols, diagonal, regions, cages)
+    for _, grid in entries(path_or_file, encoding, options):
+        if isinstance(grid, ValueError):
+            raise grid
+        yield grid
+
+
+def entries(
+    source: Source, encoding: str, options: dict[str, Any]
+) -> Iterator[tuple[int, Grid | ValueError]]:
+    """Each puzzle with its line, or the fault that stands in its place."""
+    name, line = name_of(source), 0
+    likely: Symbols = ()
+    try:
+        with opened(source, encoding) as file:
+            for puzzle in scan(numbered_lines(file), side_fixed_by(options)):
+                try:
+                    if isinstance(puzzle, ValueError):
+                        raise puzzle
+                    line = puzzle.lines[0]
+                    grid = build(puzzle, options, likely)
+                except ValueError as error:
+                    line = line or 1
+                    yield line, ValueError(f"{name}, {error}")
+                else:
+                    likely = grid._symbols
+                    yield line, grid
+        if not line:
+            raise ValueError("line 1: there is no puzzle in this file")
+    except ValueError as error:  # nothing after this can be read
+        yield line, ValueError(f"{name}, {error}")

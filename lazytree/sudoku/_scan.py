@@ -1,0 +1,104 @@
+"""From the lines of a file to its puzzles, as they are written.
+
+A fault is yielded in the place of its puzzle, so that a reader may carry on past it.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from lazytree._text import NOT_TEXT, undecoded
+from lazytree.sudoku._layout import BLANK_GAP, FRAME_GAP, HEADING_GAP, grids
+from lazytree.sudoku._lines import FRAME, Puzzle, Row, classify, is_small_puzzle, uncommented
+from lazytree.sudoku._structured import OPENS_LITERAL, OPENS_XML, literal, puzzles_in, xml_values
+
+PLAIN = re.compile(r"([.1-9]{81}|[0-9]{81})\s*").fullmatch
+_SECTION = re.compile(r"\s*\[([A-Za-z][\w ]*)\]\s*")
+_TALLEST = 80  # lines of one grid, with a frame between each two rows
+
+
+def scan(lines: Iterator[tuple[int, str]], side: int | None) -> Iterator[Puzzle | ValueError]:
+    run: list[Row] = []  # rows that wait to be told apart into grids
+    gap = 0
+    for item in _items(lines, side):
+        if isinstance(item, int):
+            gap += item
+            continue
+        if run and not isinstance(item, Row):
+            yield from grids(run, side)
+            run = []
+        if not isinstance(item, Row):
+            yield item
+            continue
+        if 3 < len(run) < _TALLEST and _may_end(run, gap):
+            found = list(grids(run, side))
+            if found and all(isinstance(puzzle, Puzzle) for puzzle in found):
+                yield from found
+                run = []
+        item.gap, gap = gap, 0
+        run.append(item)
+    yield from grids(run, side)
+
+
+def _may_end(run: list[Row], gap: int) -> bool:
+    """Is it safe to hand out what has gathered, without seeing the rest?"""
+    if is_small_puzzle(run[-1].cells):
+        return len(run) > len(run[-1].cells) and all(is_small_puzzle(row.cells) for row in run[1:])
+    return gap >= max(BLANK_GAP, *(row.gap for row in run[1:])) and any(row.sure for row in run)
+
+
+def _items(
+    lines: Iterator[tuple[int, str]], side: int | None
+) -> Iterator[Puzzle | ValueError | Row | int]:
+    """Whole puzzles, faults, rows, and the gaps between them."""
+    sectioned = skipping = False
+    record = ""  # the delimiters on the last line that held a whole puzzle
+    for number, line in lines:
+        if (plain := PLAIN(line)) and not skipping:
+            yield Puzzle((number,), plain[1], {})
+        elif section := _SECTION.fullmatch(line):  # SadMan keeps a game in play after the puzzle
+            is_puzzle = section[1].lower().startswith("puzzle")
+            sectioned, skipping = sectioned or is_puzzle, sectioned and not is_puzzle
+            yield HEADING_GAP
+        elif skipping or not line.strip(" \r\n"):
+            yield BLANK_GAP
+        elif OPENS_XML.match(line):
+            for start, value in xml_values(chain([(number, line)], lines)):
+                yield from puzzles_in(value, start, side)
+        elif opening := OPENS_LITERAL.match(line):
+            yield from _literal(number, line[opening.end() :], lines, side)
+        elif (text := uncommented(line)).strip(" "):
+            try:
+                item = classify(number, text, side)
+                delimiters = re.sub(r"[^,;\t]", "", text)
+                if isinstance(item, Puzzle):
+                    record = delimiters
+                elif isinstance(item, str):
+                    if undecoded(text) and not re.search("[A-Za-z]{2}", text):
+                        raise ValueError(NOT_TEXT)
+                    if record and delimiters == record and re.search(r"\b\d+\b", text):
+                        raise ValueError("this record has no puzzle, unlike the one before it")
+                    yield FRAME_GAP if item is FRAME else HEADING_GAP
+                    continue
+                yield item
+            except ValueError as error:
+                yield ValueError(f"line {number}: {error}")
+
+
+def _literal(
+    number: int, text: str, lines: Iterator[tuple[int, str]], side: int | None
+) -> Iterator[Puzzle | ValueError | Row]:
+    try:
+        value = literal(text, lines)
+    except ValueError as error:
+        yield ValueError(f"line {number}: {error}")
+        return
+    flat = isinstance(value, list | tuple) and all(len(str(cell)) < 5 for cell in value)
+    if (
+        flat
+        and len(value) <= 36
+        and not any(len(str(cell)) == len(value) == 4 and cell for cell in value)
+    ):
+        yield Row(number, ["" if cell is None else str(cell) for cell in value])
+    else:
+        yield from puzzles_in(value, number, side)

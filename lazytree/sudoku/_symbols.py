@@ -1,0 +1,106 @@
+"""From what is written in the cells to their values."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from string import ascii_uppercase, digits
+from typing import Any, TypeAlias
+
+from lazytree._text import NOT_TEXT, clipped, undecoded
+
+Symbols: TypeAlias = tuple[str, ...]  # value v is written symbols[v - 1]
+
+MARKS = frozenset(".-*_+·")  # blanks that no alphabet of ours holds
+BLANKS = MARKS | {"", "0", "X", "NULL", "NONE", "NAN"}
+FLOAT = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d\d+")
+_NUMBER = re.compile(r"0*(\d+)(?:\.0*)?")
+
+
+class SymbolError(ValueError):
+    def __init__(self, cell: int, cause: str) -> None:
+        super().__init__(cause)
+        self.cell = cell
+
+
+@cache
+def numbers(side: int, first: int = 1) -> Symbols:
+    return tuple(map(str, range(first, first + side)))
+
+
+@cache
+def usual(side: int) -> Symbols:
+    """1-9 and then letters, while there are enough that are not X."""
+    return tuple((digits + ascii_uppercase)[1 : side + 1]) if side < 33 else numbers(side)
+
+
+def checked_symbols(given: Any, side: int) -> Symbols:
+    if isinstance(given, str) and len(given) != side and re.search(r"[\s,]", given):
+        given = given.replace(",", " ").split()
+    if not hasattr(given, "__len__") or isinstance(given, set | frozenset):
+        raise ValueError(f"symbols must be a string or a list, got {given!r}")
+    symbols = tuple(map(str, given))
+    if len(set(symbols)) != side or len(symbols) != side:
+        raise ValueError(f"a {side}×{side} grid needs {side} different symbols, got {given!r}")
+    for symbol in symbols:
+        if not symbol.isprintable() or not re.fullmatch(r"[^\s.,;:|/#\"']+", symbol):
+            raise ValueError(f"{symbol!r} cannot be a symbol")
+    return symbols
+
+
+def decode(
+    tokens: Sequence[str], side: int, symbols: Symbols | None, likely: Symbols = ()
+) -> tuple[bytes, Symbols]:
+    """The cells' values and their alphabet. `likely` settles it if the clues do not."""
+    counts = Counter(tokens)
+    for alphabet in [symbols] if symbols else _alphabets(counts, side, likely):
+        values = _values(counts, alphabet)
+        if -1 not in values.values():
+            return bytes(map(values.__getitem__, tokens)), alphabet
+    # Blame the rarest misfit, under the alphabet that fits best.
+    tables = [_values(counts, a) for a in ([symbols] if symbols else _alphabets(counts, side, ()))]
+    values = min(tables, key=lambda table: sum(counts[t] for t in counts if table[t] < 0))
+    token = next(token for token in counts if values[token] < 0)
+    advice = "" if symbols or token.isdigit() else "; for other symbols, use --symbols or symbols="
+    cause = f"{clipped(token)!r} is neither a blank nor a value of a {side}×{side} grid{advice}"
+    raise SymbolError(tokens.index(token), NOT_TEXT if undecoded(token) else cause)
+
+
+def _values(counts: Counter[str], alphabet: Symbols) -> dict[str, int]:
+    """Each token's value: 0 for a blank, -1 for a misfit."""
+    exact = {symbol: value for value, symbol in enumerate(alphabet, 1)}
+    loose = dict.fromkeys(BLANKS, 0) | {symbol.upper(): value for symbol, value in exact.items()}
+    if "X" in exact and counts["x"] > len(alphabet):  # among capitals, x is still a blank
+        exact.setdefault("x", 0)
+    return {token: exact.get(token, loose.get(_plain(token), -1)) for token in counts}
+
+
+def _plain(token: str) -> str:
+    number = _NUMBER.fullmatch(token)
+    return number[1] if number else token.upper()
+
+
+def _alphabets(counts: Counter[str], side: int, likely: Symbols) -> list[Symbols]:
+    """The alphabets that these tokens may be in, the likeliest first."""
+    seen: Counter[str] = Counter()
+    for token, count in counts.items():
+        seen[_plain(token)] += count
+    marked = any(token in seen for token in BLANKS - {"0", "X"}) or seen["X"] > side
+    alphabets = [usual(side), numbers(side)]
+    if side <= 26:
+        lettered = any(t.isalpha() for t in seen.keys() - BLANKS)
+        alphabets.insert(0 if lettered else 2, tuple(ascii_uppercase[:side]))
+    if side > 33:
+        alphabets += [tuple((digits + ascii_uppercase)[1:] + "0")[:side]]
+    from_zero = [tuple((digits + ascii_uppercase)[:side]), numbers(side, 0)]
+    if side > 9 and seen["0"] and (marked or seen["0"] <= side):
+        alphabets = from_zero + alphabets
+    elif marked and 0 < seen["0"] <= side and str(side) not in seen and "" not in seen:
+        raise ValueError("0 may be a blank or a value here; say which with --symbols or symbols=")
+    if len(likely) == side and not seen["0"]:
+        alphabets.insert(0, tuple(symbol.upper() for symbol in likely))
+    if "".join(token for token in counts if token.upper() not in BLANKS).islower():
+        alphabets = [tuple(symbol.lower() for symbol in alphabet) for alphabet in alphabets]
+    if counts["x" if alphabets[0][-1].islower() else "X"] > side:  # too many to be a value
+        alphabets = [a for a in alphabets if "X" not in a and "x" not in a] or alphabets
+    return alphabets
