@@ -1,0 +1,81 @@
+"""The size of a tree, by Knuth's random probes."""
+
+import operator
+from collections.abc import Iterator
+from itertools import islice
+from math import inf, isqrt
+from random import Random
+from typing import Any, NamedTuple
+
+from lazytree._walk import ENTER, SOLUTION, make_judge
+from lazytree.scale._pieces import require_places
+from lazytree.tree import Problem, Tree, _as_tree
+
+MAX_PROBE = 2_000_000  # states that one probe examines
+
+
+class Estimate(NamedTuple):
+    """What a whole depth-first search would visit and find, with standard errors."""
+
+    nodes: float
+    solutions: float
+    nodes_error: float
+    solutions_error: float
+
+
+def estimate(problem: Problem[Any], *, probes: int = 1000, seed: int | None = 0) -> Estimate:
+    """Estimate the nodes and solutions of a finite tree from random descents.
+
+    >>> estimate(Tree("", lambda s: (s + "0", s + "1"), lambda s: len(s) == 40), probes=10)
+    Estimate(nodes=2199023255551.0, solutions=1099511627776.0, nodes_error=0.0, solutions_error=0.0)
+
+    The estimate is unbiased. But where most of a tree hides under a few rare branches, it is
+    usually too low, and so are its errors.
+    """
+    tree, random = require_places(_as_tree(problem)), Random(seed)
+    if operator.index(probes) < 1:
+        raise ValueError(f"probes must be at least 1, got {probes}")
+    results = []
+    for _ in range(probes):
+        result = next(filter(None, islice(probe(tree, random), MAX_PROBE)), None)
+        if result is None:
+            raise ValueError(f"a probe met over {MAX_PROBE:,} states; is the tree endless?")
+        results.append(result)
+    (nodes, nodes_error), (found, found_error) = map(_mean, zip(*results, strict=True))
+    return Estimate(nodes, found, nodes_error, found_error)
+
+
+def probe(tree: Tree[Any], random: Random) -> Iterator[tuple[int, int] | None]:
+    """Yield None for each state examined, and at last one guess at the nodes and solutions."""
+    judge = make_judge(tree)
+    nodes = solutions = depth = 0
+    weight, edges, parent = 1, [tree._root_edge()], None
+    while True:
+        inner = []
+        for index, edge in enumerate(edges):
+            kind = judge(tree._node(edge), depth, edge)
+            nodes += weight
+            solutions += weight * (kind is SOLUTION)
+            if depth != tree._limit and (
+                kind is ENTER or (kind is SOLUTION and tree._expand_goals)
+            ):
+                inner.append((index, edge))
+            yield None
+        if not inner:
+            yield nodes, solutions
+            return
+        index, edge = inner[int(random.random() * len(inner))]
+        if tree._in_place and depth:  # the state has been stepped back since
+            edge = next(islice(tree._edges(parent), index, None))
+        weight, parent, depth = weight * len(inner), tree._node(edge), depth + 1
+        edges = tree._edges(parent)
+
+
+def _mean(values: tuple[int, ...]) -> tuple[float, float]:
+    """The mean and its standard error, by way of integers, which cannot overflow."""
+    n, total = len(values), sum(values)
+    spread = n * sum(value * value for value in values) - total * total
+    try:
+        return total / n, isqrt((spread << 64) // (n - 1)) / (n << 32) if n > 1 else inf
+    except OverflowError:
+        return inf, inf

@@ -1,0 +1,82 @@
+"""A piece of a depth-first search: run it for a while, and split what remains."""
+
+from itertools import pairwise
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from lazytree._walk import Place
+from lazytree.search import OutOfBudget
+from lazytree.strategies._depth_first import fastest
+from lazytree.tree import Tree
+
+BATCH = 4096  # solutions that one run hands back, at most
+
+
+class Piece(NamedTuple):
+    """The places from `start` up to `stop`, whose parent is an ancestor of `start`."""
+
+    start: Place = ()
+    stop: Place | None = None  # None: to the end of the tree
+
+
+class Outcome(NamedTuple):
+    solutions: int
+    nodes: int
+    max_depth: int
+    place: Place | None  # where the run stopped short; None if the piece is finished
+    found: list[tuple[int, Any]]  # unless counting: each solution, after how many nodes
+    error: Exception | None
+
+
+def require_places(tree: Tree[Any]) -> Tree[Any]:
+    if tree._key is not None:
+        raise ValueError(
+            "a tree with key= cannot be estimated, split or saved: "
+            "what counts as a duplicate depends on all that went before"
+        )
+    return tree
+
+
+def run(
+    tree: Tree[Any], piece: Piece, seconds: float, quota: int | None, max_nodes: int | None
+) -> Outcome:
+    """Count up to `quota` solutions, or without one gather a batch of them."""
+    search = fastest(tree, *piece, quota)
+    search._max_dose = max(search._max_dose, 1024)  # a late slice costs less than a busy clock
+    found: list[tuple[int, Any]] = []
+    error = None
+    began = perf_counter()
+    try:
+        try:  # find the start, which in a deep tree may take longer than a slice
+            search.set_budget(max_nodes=0)
+            search._count(None)
+        except OutOfBudget:
+            seconds = max(seconds, 5 * (perf_counter() - began))
+            search.set_budget(max_nodes=max_nodes, timeout=seconds)
+        if quota is not None:
+            search._count(quota)
+        while quota is None and len(found) < BATCH:
+            solution = next(search)
+            found.append((search._visited(), solution))
+    except Exception as raised:
+        if search._failure is not None:
+            error = raised
+    stats = search.stats
+    place = None if error else search._place()
+    return Outcome(stats.solutions, stats.visited, stats.max_depth, place, found, error)
+
+
+def split(piece: Piece, place: Place, wanted: int) -> list[Piece]:
+    """Cut what remains of a piece, from `place` on, into pieces in their serial order."""
+    floor = len(piece.stop) - 1 if piece.stop else 0
+    levels = {floor + offset for offset in [0, *(2**i for i in range(len(place).bit_length()))]}
+    cuts = {(*place[:level], place[level] + 1) for level in levels if level < len(place)}
+    # Where the run got through several siblings, the rest go in strides of as many.
+    for level, index in enumerate(place):
+        stride = index - (piece.start[level] if level < len(piece.start) else 0)
+        if stride:
+            cuts.update((*place[:level], index + 1 + stride * n) for n in range(wanted))
+            break
+    inside = sorted(cut for cut in cuts if piece.stop is None or cut < piece.stop)
+    ends: list[Any] = [place, *inside, piece.stop]
+    return [Piece(*pair) for pair in pairwise(ends)]
