@@ -1,0 +1,91 @@
+"""The command line: one module a command."""
+
+import argparse
+import io
+import os
+import re
+import sys
+from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor
+from importlib import import_module
+from typing import NoReturn
+
+import lazytree
+from lazytree._native import twins
+from lazytree._text import printable
+from lazytree.cli._options import BAD_INPUT, OUT_OF_BUDGET
+from lazytree.search import OutOfBudget
+
+__all__ = ["main"]
+
+_COMMANDS = {
+    "solve": "solve Sudoku",
+    "count": "count the solutions of Sudoku",
+    "check": "say whether each Sudoku is unique, with evidence",
+    "generate": "make new Sudoku",
+    "watch": "animate the search for a Sudoku's solution",
+    "cover": "solve an exact cover problem in DLX format",
+    "wfc": "grow a picture or text from a sample, by wave function collapse",
+}
+_STATUSES = (
+    "exit status: 0 fine, 1 no solution (check: not unique), 2 bad input, 3 out of budget, "
+    "130 interrupted"
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(BAD_INPUT, f"{self.prog}: {printable(message)}; see {self.prog} --help\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line, and return its exit status.
+
+    >>> main(["count", "1... ..2. .3.. ...4"])
+    1
+    0
+    """
+    # argparse would take a puzzle that starts with a dash for an option.
+    words = sys.argv[1:] if argv is None else argv
+    words = [f" {word}" if re.fullmatch(r"-[-\dA-Z]{15,}", word) else word for word in words]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        try:
+            args = _parser(words).parse_args(words)
+            return int(args.run(args))
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # the reader has all it wants; Python must not flush again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    except OutOfBudget as error:
+        return _fail(error, OUT_OF_BUDGET)
+    except OSError as error:
+        return _fail(
+            f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
+        )
+    except (ValueError, ImportError, BrokenExecutor) as error:
+        return _fail(error)
+
+
+def _fail(cause: object, status: int = BAD_INPUT) -> int:
+    print(f"lazytree: {printable(str(cause))}", file=sys.stderr)
+    return status
+
+
+def _parser(words: list[str]) -> argparse.ArgumentParser:
+    parser = _Parser("lazytree", description="Backtracking search.", epilog=_STATUSES)
+    engine = f"C twins, {twins.in_use()}" if twins else "pure Python"
+    version = f"lazytree {lazytree.__version__} ({engine})"
+    parser.add_argument("--version", action="version", version=version)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, epilog=_STATUSES)
+        if name in words[:1]:  # the others need not be loaded
+            module = import_module(f"lazytree.cli._{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser

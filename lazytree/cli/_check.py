@@ -1,0 +1,52 @@
+"""`lazytree check`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+
+from lazytree.cli._options import NO_SOLUTION, add_timeout, add_workers
+from lazytree.cli._puzzles import Setting, add_puzzles, answer_each, unsolvable
+from lazytree.sudoku import Grid, Verdict, check, grade, redundant_clues
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_puzzles(parser)
+    parser.add_argument("--minimal", action="store_true", help="list the clues that could go")
+    parser.add_argument("--grade", action="store_true", help="rate each unique puzzle")
+    add_timeout(parser)
+    add_workers(parser)
+
+
+def run(args: Namespace) -> int:
+    return answer_each(args, _answer)
+
+
+def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int]:
+    sys.stdout.flush()
+    verdict, solutions, conflict, differences = check(grid, timeout=args.timeout)
+    remarks = []
+    marked: dict[tuple[int, int], str] = dict.fromkeys(differences, "guess")
+    if verdict is Verdict.MANY:
+        remarks.append("differ: " + " ".join(f"r{r + 1}c{c + 1}" for r, c in differences))
+    elif verdict is Verdict.NONE:
+        remarks.append(f"conflict: {_clues(grid, conflict) or 'the rules alone allow no solution'}")
+        marked = {(r, c): "undone" for r, c, _ in conflict}
+    if verdict is Verdict.UNIQUE and args.grade:
+        remarks.append(f"grade: {'unknown' if grid._rules.cages else grade(grid)}")
+    if verdict is Verdict.UNIQUE and args.minimal:
+        spare = redundant_clues(grid, timeout=args.timeout)
+        remarks.append(f"redundant: {_clues(grid, spare)}" if spare else "minimal")
+        marked = {(r, c): "guess" for r, c, _ in spare}
+    if setting.terminal:
+        from lazytree.view._styles import for_terminal, grid_frame
+
+        yield "  ".join([verdict, *remarks])
+        yield from (for_terminal(grid_frame(each, grid, marked)) for each in solutions or [grid])
+    else:
+        yield "\t".join([verdict, *map(str, solutions), *remarks])
+    if verdict is not Verdict.UNIQUE:
+        yield from [NO_SOLUTION] if solutions else unsolvable(args, grid)
+
+
+def _clues(grid: Grid, clues: Iterable[tuple[int, int, int]]) -> str:
+    return " ".join(f"r{r + 1}c{c + 1}={grid._symbols[value - 1]}" for r, c, value in clues)

@@ -1,0 +1,31 @@
+"""`lazytree count`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from lazytree.cli._options import add_counting, add_timeout, add_workers, at_least, refuse_with
+from lazytree.cli._puzzles import Setting, add_puzzles, answer_each, unsolvable
+from lazytree.cli._searching import counted
+from lazytree.sudoku import Grid
+from lazytree.sudoku._solve import only_solution
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_puzzles(parser)
+    parser.add_argument("--limit", type=at_least(1), metavar="N", help="stop counting at N")
+    add_timeout(parser)
+    add_counting(parser)
+    add_workers(parser)
+
+
+def run(args: Namespace) -> int:
+    refuse_with(args, "estimate", "limit", "timeout", "checkpoint", "workers", "scheduler")
+    return answer_each(args, _answer, args.checkpoint and "--checkpoint")
+
+
+def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int]:
+    simple = not (args.estimate or args.checkpoint or args.timeout == 0)
+    count = 1 if simple and only_solution(grid) else counted(grid, args, *setting[1:])
+    yield str(count)
+    if not count:
+        yield from unsolvable(args, grid)

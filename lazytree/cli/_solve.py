@@ -1,0 +1,81 @@
+"""`lazytree solve`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+
+from lazytree.api import solutions
+from lazytree.cli._options import NO_SOLUTION, add_timeout, add_workers, at_least, refuse_with
+from lazytree.cli._puzzles import Answer, Note, Setting, add_puzzles, answer_each, unsolvable
+from lazytree.cli._searching import each
+from lazytree.cli._strategy import add_strategy, search_of, tree_of
+from lazytree.search import Search
+from lazytree.sudoku import Grid
+from lazytree.sudoku._formats import FORMATS
+from lazytree.sudoku._solve import only_solution
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_puzzles(parser)
+    add = parser.add_argument
+    add("--all", action="store_true", help="every solution")
+    add("--limit", type=at_least(1), metavar="N", help="up to N solutions")
+    add("--nth", type=at_least(1), metavar="N", help="only solution N; the first is 1")
+    add("--format", choices=FORMATS, help="(a drawing on a terminal; else line)")
+    add("--stats", action="store_true", help="report nodes, depth and time on stderr")
+    add_strategy(parser)
+    add_timeout(parser)
+    add_workers(parser)
+
+
+def run(args: Namespace) -> int:
+    refuse_with(args, "nth", "all", "limit")
+    args.usual = args.strategy == "dfs" and not args.branching and args.seed is None
+    args.several = args.all or args.limit is not None
+    args.simple = args.usual and not (args.several or args.nth or args.stats or args.timeout == 0)
+    return answer_each(args, _answer)
+
+
+def _answer(args: Namespace, setting: Setting, grid: Grid) -> Answer:
+    if args.simple and (solution := only_solution(grid)) is not None:
+        return (written(solution, grid, args.format, setting.terminal),)
+    return _searched(args, setting, grid)
+
+
+def _searched(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int]:
+    skip = (args.nth or 1) - 1
+    with closing(_search(args, setting, grid)) as search:
+        found = each(search, args.timeout, setting.bar, args.all and not args.limit)
+        with closing(found):
+            for solution in islice(found, skip, args.limit if args.several else skip + 1):
+                yield written(solution, grid, args.format, setting.terminal)
+    stats = search.stats
+    if stats.solutions <= skip:
+        yield "null" if args.format == "json" else "none"
+        if stats.solutions:
+            yield from (Note(f"only {stats.solutions} solutions"), NO_SOLUTION)
+        else:
+            yield from unsolvable(args, grid)
+    if args.stats:
+        counts = (
+            f"visited {stats.visited}, solutions {stats.solutions}, max depth {stats.max_depth}"
+        )
+        yield Note(f"{counts}, {stats.seconds:.6f} s")
+
+
+def _search(args: Namespace, setting: Setting, grid: Grid) -> Search[Grid]:
+    if setting.workers and args.strategy not in ("dfs", "wfc"):
+        raise ValueError(f"one puzzle can be split over workers by dfs, not by {args.strategy}")
+    if args.usual or setting.workers:
+        problem = grid if args.usual else tree_of(args, grid)
+        return solutions(problem, workers=setting.workers, executor=setting.executor)
+    return search_of(args, grid)
+
+
+def written(grid: Grid, puzzle: Grid, form: str | None, terminal: bool) -> str:
+    if form or not terminal:
+        return FORMATS[form or "line"](grid)
+    from lazytree.view._styles import for_terminal, grid_frame
+
+    return for_terminal(grid_frame(grid, puzzle, {}))

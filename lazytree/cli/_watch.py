@@ -1,0 +1,35 @@
+"""`lazytree watch`."""
+
+from argparse import ArgumentParser, Namespace
+from itertools import islice
+
+from lazytree.cli._options import FINE, NO_SOLUTION, add_timeout, amount
+from lazytree.cli._puzzles import add_puzzles, puzzles
+from lazytree.cli._strategy import add_strategy, search_of
+from lazytree.sudoku import Grid
+from lazytree.view._sudoku import scene
+from lazytree.view._watch import play
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_puzzles(parser, many=False)
+    add_strategy(parser)
+    add = parser.add_argument
+    add("--speed", type=amount, default=10, help="steps a second (10)")
+    add("--all", action="store_true", help="go on after the first solution")
+    add("--gif", metavar="FILE", help="record it, in at most 200 frames")
+    add_timeout(parser)
+
+
+def run(args: Namespace) -> int:
+    grids: list[Grid] = []
+    for _, _, grid in islice(puzzles(args), 2):
+        if isinstance(grid, ValueError):
+            raise grid
+        grids.append(grid)
+    if len(grids) > 1:
+        raise ValueError("watch takes one puzzle at a time")
+    search = search_of(args, grids[0])
+    search.set_budget(timeout=args.timeout)
+    found = play(search, scene(search, grids[0]), args.speed, None if args.all else 1, args.gif)
+    return NO_SOLUTION if search._exhausted and not found else FINE

@@ -1,0 +1,102 @@
+"""`lazytree wfc`."""
+
+import colorsys
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from lazytree._extras import extra
+from lazytree._text import MAX_LINE, NOT_TEXT, name_of, opened, printable, undecoded
+from lazytree.cli._options import (
+    FINE,
+    NO_SOLUTION,
+    add_encoding,
+    add_timeout,
+    at_least,
+    pair,
+    source,
+)
+from lazytree.cli._searching import each
+from lazytree.strategies._restarts import restarts
+from lazytree.wfc import Wave
+
+_MAX_PIXELS = 100_000_000
+_PICTURES = (".png", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".ppm", ".jpg", ".jpeg")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("sample", metavar="SAMPLE", help="a picture, a rectangle of text, or - for stdin")
+    add("--size", type=pair, default=(48, 24), metavar="WxH", help="width and height (48x24)")
+    add("-n", type=at_least(1), default=3, help="the side of a pattern (3)")
+    add("--seed", type=int, help="the same seed gives the same result")
+    add("--wrap", action="store_true", help="patterns run across the sample's edges")
+    add("--periodic", action="store_true", help="the result tiles the plane")
+    add("-o", "--output", metavar="FILE", help="a picture if it is named like one; else text")
+    add("--scale", type=at_least(1), metavar="N", help="pixels a cell, in a picture (1)")
+    add_encoding(parser)
+    add_timeout(parser)
+
+
+def run(args: Namespace) -> int:
+    (width, height), scale = args.size, args.scale or 1
+    picture = (args.output or "").lower().endswith(_PICTURES)
+    image = extra("PIL.Image", "pictures") if picture else None
+    if args.scale and not picture:
+        raise ValueError("--scale needs a picture to write, such as -o out.png")
+    if width * height * scale**2 > _MAX_PIXELS:
+        raise ValueError(f"the result would be over the limit of {_MAX_PIXELS:,} pixels")
+    try:
+        sample = _sample(args.sample, args.encoding)
+        if not picture and not isinstance(sample, str):
+            raise ValueError("a picture needs a picture to write, such as -o out.png")
+        options = {"wrap": args.wrap, "periodic": args.periodic, "seed": args.seed}
+        wave = Wave.from_sample(sample, args.n, (height, width), **options)
+    except ValueError as error:
+        raise ValueError(f"{name_of(args.sample)}: {error}") from None
+    with closing(
+        each(restarts(wave, seed=wave.seed), args.timeout, sys.stderr.isatty(), False)
+    ) as found:
+        rows = next(found, None)
+    if rows is None:
+        advice = "try a smaller -n" + ", or --wrap" * (not args.wrap)
+        print(f"lazytree: the sample's patterns cannot fill this size; {advice}", file=sys.stderr)
+        return NO_SOLUTION
+    if image:
+        cells = list(chain.from_iterable(rows))
+        colors = map(_palette(sample).get, cells) if isinstance(sample, str) else cells
+        result = image.frombytes("RGBA", args.size, bytes(chain.from_iterable(colors)))  # type: ignore[arg-type]
+        result = result.convert("RGB") if result.getextrema()[3][0] == 255 else result
+        result.resize((width * scale, height * scale), image.Resampling.NEAREST).save(args.output)
+    elif args.output:
+        Path(args.output).write_text("".join("".join(row) + "\n" for row in rows), args.encoding)
+    else:
+        print(*(printable("".join(row)) for row in rows), sep="\n")
+    return FINE
+
+
+def _sample(argument: str, encoding: str) -> Any:
+    """The sample as text if it is text; else as a picture."""
+    with opened(source(argument, encoding), encoding) as file:
+        text = file.read(MAX_LINE)
+    if "\0" not in text and not undecoded(text) and not argument.lower().endswith(_PICTURES):
+        return text.lstrip("\ufeff")
+    image = extra("PIL.Image", "pictures")
+    try:
+        return image.open(argument)
+    except image.DecompressionBombError as error:
+        raise ValueError(error) from None
+    except OSError:
+        raise ValueError(f"this is no picture, and {NOT_TEXT}") from None
+
+
+def _palette(sample: str) -> dict[str, tuple[int, ...]]:
+    """A colour for each character, with hues a golden angle apart."""
+    colors: dict[str, tuple[int, ...]] = {}
+    for number, char in enumerate(sorted(set(sample) - set("\r\n"))):
+        shade = colorsys.hls_to_rgb(0.58 + 0.382 * number, (0.85, 0.35, 0.6)[number % 3], 0.5)
+        colors[char] = (*(round(255 * part) for part in shade), 255)
+    return colors
