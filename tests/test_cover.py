@@ -1,0 +1,104 @@
+import pickle
+import tracemalloc
+from itertools import combinations
+
+import numpy as np
+import pytest
+from helpers import queens_options
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lazytree import bfs, count_solutions, dfs, iddfs, restarts, solutions
+from lazytree.cover import Colored, ExactCover, _tree
+
+entries = st.sampled_from([None, None, "red", "blue"])
+options = st.builds(
+    lambda primary, secondary: [
+        *primary,
+        *(Colored(i, c) if c else i for i, c in secondary.items()),
+    ],
+    st.sets(st.integers(0, 4), max_size=3),
+    st.dictionaries(st.sampled_from("xy"), entries),
+)
+
+
+def brute_cover(options):
+    needed = sorted({e for option in options for e in option if isinstance(e, int)})
+    useful = [i for i, option in enumerate(options) if any(isinstance(e, int) for e in option)]
+    for size in range(6):
+        for chosen in combinations(useful, size):
+            used = [e for i in chosen for e in options[i]]
+            shares = [[e for e in used if getattr(e, "item", e) == item] for item in "xy"]
+            agreed = all(
+                len(s) < 2 or (len(set(s)) == 1 and isinstance(s[0], Colored)) for s in shares
+            )
+            if agreed and sorted(e for e in used if isinstance(e, int)) == needed:
+                yield chosen
+
+
+@given(st.lists(options, max_size=12))
+def test_against_brute_force(options):
+    problem, expected = ExactCover(options, secondary="xy"), sorted(brute_cover(options))
+    assert list(solutions(problem)) == list(dfs(problem))
+    for search in [dfs(problem), bfs(problem), iddfs(problem), restarts(problem, seed=0)]:
+        assert sorted(search) == expected
+    assert count_solutions(problem) == len(expected)
+
+
+@given(st.lists(options, max_size=16))
+def test_the_form_for_large_problems_walks_the_same_tree(options):
+    small = list(dfs(ExactCover(options, secondary="xy")).steps())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(_tree, "MAX_ENTRIES", -1)
+        assert list(dfs(ExactCover(options, secondary="xy")).steps()) == small
+        assert sorted(bfs(ExactCover(options, secondary="xy"))) == sorted(brute_cover(options))
+
+
+@pytest.mark.parametrize(
+    ("problem", "expected"),
+    [
+        (ExactCover([["a"]]), [(0,)]),
+        (ExactCover.from_matrix(np.eye(3)), [(0, 1, 2)]),
+        (ExactCover(["c", "ab", "bc"], primary="abc"), [(0, 1)]),
+        (ExactCover([[], ["a"]]), [(1,)]),
+        (ExactCover(["a", "a"]), [(0,), (1,)]),
+        (ExactCover(["a"], primary="ab"), []),
+        (ExactCover.from_matrix([[1, 0]]), []),
+        (ExactCover([]), [()]),
+        (ExactCover([[None, frozenset()], [0]]), [(0, 1)]),
+    ],
+)
+def test_trivial_cases(problem, expected):
+    assert list(solutions(problem)) == list(dfs(problem)) == expected
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: ExactCover(["aa"]), "twice"),
+        (lambda: ExactCover(["ab"], primary="a"), "undeclared"),
+        (lambda: ExactCover(["a"], primary="a", secondary="a"), "both"),
+        (lambda: ExactCover([[Colored("a", 1)]]), "not secondary"),
+        (lambda: ExactCover.from_matrix([[1, 0], [1]]), "columns"),
+        (lambda: ExactCover.from_matrix([[2]]), "0 and 1"),
+    ],
+)
+def test_malformed_problems_are_refused(make, cause):
+    with pytest.raises(ValueError, match=cause):
+        make()
+
+
+def test_queens():
+    options, diagonals = queens_options(9)
+    problem = ExactCover(options, secondary=diagonals)
+    assert count_solutions(problem) == 352
+    assert list(solutions(pickle.loads(pickle.dumps(problem.tree())))) == list(solutions(problem))
+
+
+def test_a_hundred_thousand_sparse_options():
+    tracemalloc.start()
+    problem = ExactCover([[i // 2] for i in range(100_000)])
+    assert next(solutions(problem)) == next(dfs(problem)) == tuple(range(0, 100_000, 2))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 200_000_000

@@ -1,0 +1,66 @@
+import runpy
+import subprocess
+import sys
+from itertools import combinations, product
+from pathlib import Path
+
+import pytest
+from helpers import HARD, HARD_SOLVED
+from hypothesis import given
+from hypothesis import strategies as st
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+RUNS = [
+    (
+        "sudoku_from_scratch",
+        [],
+        "845632179732918654196745328683574912457291836219863547361429785574186293928357461 in_place",
+    ),
+    ("sudoku_from_scratch", [HARD_SOLVED[:50] + HARD[50:]], f"{HARD_SOLVED} immutable"),
+    ("queens", [], "92 solutions"),
+    ("queens", ["3"], "0 solutions"),
+    ("sliding_tiles", [], "31 moves"),
+    ("sliding_tiles", ["0 2 1 3 4 5 6 7 8"], "no solution"),
+    ("rush_hour", [], "8 moves"),
+    ("rush_hour", ["oooooooooBooAAoBoooooooooooooooooooo"], "2 moves"),
+    ("knapsack", [], "value 220"),
+    ("endless", ["2"], "3 4 5\n6 8 10\n"),
+    ("compare_strategies", ["--max-nodes", "500"], "485"),
+    ("pentominoes", ["3", "20"], "I I I I I"),
+    ("wfc_sudoku", [HARD, "2"], "deviation"),
+]
+
+
+def output(name, *args):
+    return subprocess.check_output([sys.executable, EXAMPLES / f"{name}.py", *args], text=True)
+
+
+@pytest.mark.parametrize(("name", "args", "expected"), RUNS)
+def test_example(name, args, expected):
+    assert expected in output(name, *args)
+
+
+def test_anti_knight():
+    digits = [x for x in output("anti_knight") if x.isdigit()]
+    assert len(digits) == 81
+    for a, b in combinations(product(range(9), repeat=2), 2):
+        if abs((a[0] - b[0]) * (a[1] - b[1])) == 2:
+            assert digits[9 * a[0] + a[1]] != digits[9 * b[0] + b[1]]
+
+
+def test_how_many_grids():
+    assert 3e21 < float(output("how_many_grids", "300").split()[0]) < 1.4e22
+
+
+@given(st.integers(0, 40), st.lists(st.tuples(st.integers(1, 15), st.integers(1, 20)), max_size=7))
+def test_knapsack_against_brute_force(capacity, items):
+    *_, best = runpy.run_path(str(EXAMPLES / "knapsack.py"))["ever_better"](capacity, items)
+    bags = (bag for n in range(8) for bag in combinations(items, n))
+    assert best.value == max(
+        sum(v for _, v in bag) for bag in bags if sum(w for w, _ in bag) <= capacity
+    )
+
+
+def test_no_example_is_left_out():
+    run = {name for name, _, _ in RUNS} | {"anti_knight", "how_many_grids"}
+    assert run == {path.stem for path in EXAMPLES.glob("*.py")}

@@ -1,0 +1,286 @@
+import errno
+import json
+import multiprocessing
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from itertools import count
+from pathlib import Path
+
+import pytest
+from helpers import SEVERAL, RandomTree, in_instalments, queens, queens_options, random_trees
+from hypothesis import given
+from hypothesis import strategies as st
+from more_itertools import ilen, take
+
+from lazytree import OutOfBudget, Tree, bfs, count_solutions, dfs, estimate, resume, save, solutions
+from lazytree.cover import ExactCover
+from lazytree.scale._pieces import Piece, run, split
+from lazytree.sudoku import Grid
+from lazytree.wfc import Wave
+
+DATA = Path(__file__).parent / "data"
+posix = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+
+
+def cover(n):
+    options, diagonals = queens_options(n)
+    return ExactCover(options, secondary=diagonals)
+
+
+def colourings():
+    return Wave("rgb", lambda a, b, axis: a != b, (3, 3), seed=1)
+
+
+PROBLEMS = {"tree": queens(8), "cover": cover(8), "grid": Grid.parse(SEVERAL), "wave": colourings()}
+problems = pytest.mark.parametrize("problem", PROBLEMS.values(), ids=PROBLEMS)
+
+
+@pytest.fixture(autouse=True)
+def no_process_is_left():
+    yield
+    assert not multiprocessing.active_children()
+
+
+@pytest.mark.parametrize(
+    "problem", [queens(8), cover(8), colourings(), RandomTree(4, True).in_place()]
+)
+def test_estimates_match_exact_counts(problem):
+    search = dfs(problem)
+    exact, guess = ilen(search), estimate(problem, probes=2000)
+    assert abs(guess.solutions - exact) <= 4 * guess.solutions_error < exact
+    assert abs(guess.nodes - search.stats.visited) <= 4 * guess.nodes_error < search.stats.visited
+
+
+@given(random_trees, st.integers(0, 60), st.booleans())
+def test_a_search_resumes_after_any_step(model, steps, in_place):
+    tree = model.in_place() if in_place else model.tree()
+    search = dfs(tree)
+    before = [step.state for step in take(steps, search.steps()) if step.kind == "solution"]
+    resumed = resume(tree, save(search))
+    assert before + list(resumed) == model.expected() == before + list(search)
+    assert resumed.stats[:2] == search.stats[:2]
+    assert list(resume(tree, save(resumed))) == []
+
+
+@problems
+def test_models_resume(problem):
+    search = solutions(problem)
+    assert take(3, search) + list(resume(problem, save(search))) == list(solutions(problem))
+
+
+@given(
+    random_trees.map(RandomTree.tree) | st.integers(1, 6).map(lambda n: cover(n).tree()),
+    st.integers(1, 9),
+)
+def test_pieces_hold_each_node_once_and_in_order(tree, nodes):
+    pending, found, visited = [Piece()], [], 0
+    while pending:
+        piece = pending.pop(0)
+        outcome = run(tree, piece, 10, None, nodes)
+        found += [solution for _, solution in outcome.found]
+        visited += outcome.nodes
+        pending[:0] = [] if outcome.place is None else split(piece, outcome.place, 3)
+    serial = dfs(tree)
+    assert (found, visited) == (list(serial), serial.stats.visited)
+
+
+@problems
+def test_workers_give_the_serial_results(problem):
+    expected = list(solutions(problem))
+    assert list(solutions(problem, workers=2)) == expected
+    assert count_solutions(problem, workers=2) == len(expected)
+    with ThreadPoolExecutor(3) as executor:
+        assert count_solutions(problem, 5, executor=executor) == 5
+        search = solutions(problem, executor=executor)
+        assert in_instalments(search, search, 500) == expected
+
+
+def test_stopping_early_leaves_no_process():
+    endless = Tree(0, lambda n: count(1), bool)
+    search = solutions(endless, workers=2)
+    assert take(10_000, search) == list(range(1, 10_001))
+    assert search.stats.frontier < 200
+    del search
+    assert count_solutions(endless, 50_000, workers=2) == 50_000
+    stuck = Tree(0, lambda n: time.sleep(600), bool)
+    for budgeted in [
+        lambda: count_solutions(stuck, workers=2, timeout=0.2),
+        lambda: next(solutions(stuck, workers=2, timeout=0.2)),
+        lambda: count_solutions(endless, workers=2, max_nodes=100),
+    ]:
+        with pytest.raises(OutOfBudget):
+            budgeted()
+        assert not multiprocessing.active_children()
+
+
+def test_an_exception_arrives_in_order_with_its_traceback():
+    def faulty_goal(n):
+        return n and 1 / (3 - n)
+
+    search = solutions(Tree(0, lambda n: count(1), faulty_goal), workers=2)
+    assert take(2, search) == [1, 2]
+    with pytest.raises(ZeroDivisionError) as caught:
+        next(search)
+    assert "faulty_goal" in caught.value.__notes__[0]
+
+
+def test_lambdas_and_classes_of_main_on_spawn():
+    code = """if True:
+        import collections, multiprocessing, lazytree
+        multiprocessing.set_start_method("spawn")
+        Box = collections.namedtuple("Box", "n")
+        tree = lazytree.Tree(Box(1), lambda b: [Box(2 * b.n), Box(2 * b.n + 1)]).limit_depth(2)
+        print([box.n for box in lazytree.solutions(tree, workers=2) if isinstance(box, Box)])"""
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], text=True).strip()
+        == "[1, 2, 4, 5, 3, 6, 7]"
+    )
+
+
+def dying_once(tree, flag):
+    def is_last_straw(rows):
+        if rows == (5, 2) and not flag.exists():
+            flag.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    return tree.prune(is_last_straw)
+
+
+@posix
+def test_a_killed_worker_fails_loudly(tmp_path):
+    with pytest.raises(BrokenExecutor):
+        count_solutions(dying_once(queens(9), tmp_path / "died"), workers=2)
+
+
+@posix
+def test_a_dask_cluster_survives_a_killed_worker(tmp_path):
+    from distributed import Client, LocalCluster
+    from helpers import cli
+
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        Client(cluster) as client,
+    ):
+        executor = client.get_executor()
+        assert count_solutions(dying_once(queens(9), tmp_path / "died"), executor=executor) == 352
+        assert (tmp_path / "died").exists()
+        assert list(solutions(cover(8), executor=executor)) == list(solutions(cover(8)))
+        assert cli("count", "." * 16, "--scheduler", cluster.scheduler_address).stdout == "288\n"
+
+
+@posix
+@pytest.mark.parametrize("blow", ["SIGKILL", "SIGINT"])
+def test_a_count_survives_being_killed(tmp_path, blow):
+    path = tmp_path / "count.json"
+    code = f"""if True:
+        import sys, time, helpers, lazytree
+        slow = helpers.queens(8).prune(lambda rows: time.sleep(0.002 * (len(rows) > 3)))
+        lazytree.count_solutions(slow, checkpoint={str(path)!r}, workers=2)"""
+    with subprocess.Popen(
+        [sys.executable, "-c", code], cwd=DATA.parent, stderr=subprocess.PIPE
+    ) as process:
+        while not (path.exists() and json.loads(path.read_text())["nodes"]):
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.send_signal(getattr(signal, blow))
+        process.communicate(timeout=30)  # the workers hold stderr open while they live
+    assert json.loads(path.read_text())["pending"]
+    assert count_solutions(queens(8), checkpoint=path) == 92
+
+
+@problems
+def test_a_count_in_many_sittings(tmp_path, problem):
+    for sitting in count():
+        try:
+            total = count_solutions(
+                problem, checkpoint=tmp_path / "c", max_nodes=150, workers=sitting % 3 or None
+            )
+            break
+        except OutOfBudget:
+            continue
+    assert sitting > 0
+    assert (
+        total
+        == count_solutions(problem)
+        == count_solutions(problem, checkpoint=tmp_path / "c", max_nodes=0)
+    )
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_version_1_files_resume(tmp_path, name):
+    """These files never change: every release must finish them."""
+    problem, path = PROBLEMS[name], shutil.copy(DATA / f"v1-count-{name}.json", tmp_path)
+    expected = list(solutions(problem))
+    assert count_solutions(problem, checkpoint=path) == len(expected)
+    assert list(resume(problem, (DATA / f"v1-search-{name}.json").read_text())) == expected[3:]
+
+
+@pytest.mark.parametrize(
+    ("problem", "damage", "cause"),
+    [
+        (queens(9), str, "another problem"),
+        (queens(8).shuffled(1), str, "another problem"),
+        (queens(8).limit_depth(50), str, "another problem"),
+        (cover(8), str, "another problem"),
+        (queens(8), lambda text: text[:50], "damaged"),
+        (queens(8), lambda text: "", "damaged"),
+        (queens(8), lambda text: "[]", "damaged"),
+        (queens(8), lambda text: text.replace('"solutions": ', '"solutions": 1'), "damaged"),
+        (queens(8), lambda text: text.replace('"version": 1', '"version": 2'), "version 2"),
+    ],
+)
+def test_a_wrong_checkpoint_is_refused_and_left_alone(tmp_path, problem, damage, cause):
+    path, text = tmp_path / "run.json", damage((DATA / "v1-count-tree.json").read_text())
+    path.write_text(text)
+    with pytest.raises(ValueError, match=rf"run\.json.*{cause}"):
+        count_solutions(problem, checkpoint=path)
+    assert path.read_text() == text
+
+
+def test_a_full_disk_leaves_the_last_checkpoint(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = Path(shutil.copy(DATA / "v1-count-tree.json", tmp_path))
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        count_solutions(queens(8), checkpoint=path)
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_text() == (DATA / path.name).read_text()
+
+
+def test_progress(capsys, monkeypatch):
+    monkeypatch.setattr("lazytree.scale._progress.DELAY", 0)
+    monkeypatch.setattr("lazytree.scale._progress._PROBING", 1)
+    tree = Tree(1, lambda n: time.sleep(0.001) or [2 * n, 2 * n + 1]).limit_depth(9)
+    assert count_solutions(tree, progress=True) == 1023
+    out, err = capsys.readouterr()
+    first, last = err.splitlines()[0], err.splitlines()[-1]
+    assert not out and "nodes/s" in first and " left" in first and "100%" not in first
+    assert "100%  1,023 solutions" in last
+
+
+def test_what_cannot_be_placed_is_refused(tmp_path):
+    keyed = Tree(0, lambda n: [], key=int)
+    for call in [
+        lambda: estimate(keyed),
+        lambda: save(dfs(keyed)),
+        lambda: solutions(keyed, workers=2),
+        lambda: count_solutions(keyed, checkpoint=tmp_path / "c"),
+    ]:
+        with pytest.raises(ValueError, match="key="):
+            call()
+    with pytest.raises(TypeError, match="dfs"):
+        save(bfs(queens(4)))
+    with pytest.raises(TypeError, match="workers"):
+        solutions(queens(4), workers=2).steps()

@@ -1,0 +1,160 @@
+"""The C twins against the Python tree, which is their definition."""
+
+import os
+import runpy
+import signal
+import threading
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+import pytest
+from helpers import HARD, in_instalments, queens_options, random_rows
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from more_itertools import take
+
+from lazytree import OutOfBudget, count_solutions, dfs, is_unique, resume, save, solutions
+from lazytree._native import twins
+from lazytree.cover import Colored, ExactCover
+from lazytree.sudoku import Grid, generate
+
+if os.environ.get("LAZYTREE_REQUIRE_TWINS") and not twins:
+    raise ImportError("the C twins were not built")
+pytestmark = pytest.mark.skipif(not twins, reason="needs the C twins")
+
+
+@pytest.fixture(params=["baseline", "avx2", "avx512"])
+def instruction_set(request):
+    before = twins.in_use()
+    try:
+        twins.use(request.param)
+    except ValueError:
+        pytest.skip("this processor cannot run it")
+    yield
+    twins.use(before)
+
+
+def nine_by_nines():
+    random = Random(1)
+    for grid in [Grid.parse(HARD), *islice(generate(seed=1), 120)]:
+        clues = [(r, c) for r in range(9) for c in range(9) if grid[r][c]]
+        r, c = random.choice(grid.empty_cells())
+        yield grid
+        yield grid.place(*random.choice(clues), 0)
+        yield grid.place(r, c, random.choice(grid.candidates(r, c)))
+        yield grid.place(r, c, random.randint(1, 9))
+    for _ in range(200):
+        grid = Grid.parse(random_rows(random, (3, 3), random.random() ** 0.5))
+        yield grid
+        yield grid.place(random.randrange(9), random.randrange(9), random.randint(1, 9))
+
+
+@pytest.fixture(scope="module")
+def answered():
+    answers = [(grid, take(40, dfs(grid.tree()))) for grid in nine_by_nines()]
+    assert {0, 1, 2, 40} <= {len(expected) for _, expected in answers}
+    return answers
+
+
+@pytest.mark.usefixtures("instruction_set")
+def test_nine_by_nine(answered):
+    for grid, expected in answered:
+        assert take(40, solutions(str(grid))) == expected
+        assert count_solutions(grid, 40) == len(expected)
+        assert is_unique(str(grid)) == (len(expected) == 1)
+
+
+@pytest.mark.usefixtures("instruction_set")
+def test_a_long_count_in_slices():
+    grid = Grid.parse("." * 20 + HARD[20:].replace("0", "."))
+    assert count_solutions(grid) == count_solutions(grid.tree()) > 100_000
+
+
+def test_budgets_and_cursors_on_nine_by_nine(answered):
+    for grid, expected in answered[:40]:
+        search = solutions(grid)
+        assert in_instalments(search, islice(search, 1), 3) in (expected[:1], [])
+        assert take(3, solutions(grid).paths()) == take(3, dfs(grid).paths())
+    search = solutions(HARD)
+    assert in_instalments(search, search, 3) == answered[0][1]
+    assert search.stats.visited > 3
+
+
+def assert_same_walk(problem, most=30):
+    twin, tree = solutions(problem.tree(), max_nodes=400), dfs(problem, max_nodes=400)
+    for _ in range(most):
+        try:
+            expected = next(tree, None)
+        except OutOfBudget:
+            with pytest.raises(OutOfBudget):
+                next(twin)
+            break
+        assert next(twin, None) == expected
+        assert twin.stats[:3] == tree.stats[:3]
+    rest = [resume(problem, save(tree), max_nodes=50), resume(problem, save(twin), max_nodes=50)]
+    for search in [twin, tree]:
+        search.set_budget(max_nodes=50)
+    visits = [
+        (s for s in search.steps() if s.kind != "backtrack") for search in [twin, tree, *rest]
+    ]
+    first, *others = (take(5, steps) for steps in visits)
+    assert others == [first] * 3
+
+
+@given(st.integers(0, 10**6), st.sampled_from([4, 12, 50, 100, 200, 300]))
+def test_exact_cover_of_every_width(seed, items):
+    random = Random(seed)
+    options = []
+    for _ in range(random.randint(1, 6)):  # each round hides a solution, or nearly
+        order = random.sample(range(items), items)
+        while order:
+            size = random.randint(1, max(2, items // 8))
+            extras = random.sample("abcdefgh", random.choice([0, 0, 1, 2]))
+            tinted = [
+                Colored(x, random.randrange(2)) if random.random() < 0.8 else x for x in extras
+            ]
+            options.append(order[:size] + tinted)
+            del order[:size]
+    assert_same_walk(ExactCover(random.sample(options, len(options)), secondary="abcdefgh"))
+
+
+@settings(max_examples=25)
+@given(
+    st.integers(0, 10**6), st.sampled_from([(2, 2), (2, 3), (3, 3), (3, 4), (4, 4)]), st.booleans()
+)
+def test_sudoku_of_every_kind(seed, box, killer):
+    random = Random(seed)
+    side, full = box[0] * box[1], random_rows(Random(seed), box, 1)
+    rows = [[value * (random.random() < 0.02 * side + 0.1) for value in row] for row in full]
+    pairs = [[(r, c), (r, c + 1)] for r in range(side) for c in range(0, side - 1, 3)]
+    cages = [(sum(full[r][c] for r, c in cells), cells) for cells in pairs] if killer else None
+    if seed % 4 == 0:
+        rows[0][0] = 1
+    assert_same_walk(Grid.parse(rows, cages=cages), most=4)
+
+
+def test_published_counts():
+    example = runpy.run_path(str(Path(__file__).parent.parent / "examples/pentominoes.py"))
+    for rows, columns, tilings in [(3, 20, 8), (4, 15, 1472), (6, 10, 9356)]:
+        assert count_solutions(ExactCover(example["placements"](rows, columns))) == tilings
+    options, diagonals = queens_options(12)
+    assert count_solutions(ExactCover(options, secondary=diagonals)) == 14_200
+    langford = [[-n, i, i + n + 1] for n in range(1, 12) for i in range(21 - n)]
+    assert count_solutions(ExactCover(langford)) == 35_584
+
+
+endless = pytest.mark.parametrize("problem", ["." * 81, ExactCover([[i // 2] for i in range(200)])])
+
+
+@endless
+def test_timeouts_reach_c(problem):
+    with pytest.raises(OutOfBudget):
+        count_solutions(problem, timeout=0.05)
+
+
+@endless
+def test_ctrl_c_reaches_c(problem):
+    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        count_solutions(problem, timeout=30)
