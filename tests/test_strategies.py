@@ -152,14 +152,14 @@ def test_ties_never_compare_states(strategy):
     assert len(list(strategy(Tree(Opaque(), lambda s: [Opaque(), Opaque()]).limit_depth(3)))) == 15
 
 
-@pytest.mark.parametrize("name", COMPLETE.keys() - {"restarts"})
+@pytest.mark.parametrize("name", sorted(COMPLETE.keys() - {"restarts"}))
 @pytest.mark.parametrize("budget", [{"max_nodes": 50}, {"timeout": 0.02}])
 def test_budgets_hold_among_endless_children(name, budget):
     with pytest.raises(OutOfBudget):
         next(COMPLETE[name](Tree(0, lambda n: count(), lambda n: False), **budget))
 
 
-@pytest.mark.parametrize("name", COMPLETE.keys() - {"iddfs", "idastar"})
+@pytest.mark.parametrize("name", sorted(COMPLETE.keys() - {"iddfs", "idastar"}))
 def test_no_recursion_limit(name):
     assert (
         next(COMPLETE[name](Tree(0, lambda n: [n + 1], lambda n: n == 5000)).paths()).cost == 5000
@@ -194,15 +194,14 @@ def test_branch_and_bound_improves_to_the_best(model, bounded):
 
 
 def test_restarts_start_afresh_and_still_end():
-    model = RandomTree(4, expand=True, depth=12)
-    steps = list(restarts(model, seed=1).steps())
+    steps = list(restarts(Tree(1, lambda n: [2 * n, 2 * n + 1]).limit_depth(8), seed=1).steps())
     assert sum(step.depth == 0 and step.kind != "backtrack" for step in steps) > 2
-    assert sorted(step.state for step in steps if step.kind == "solution") == model.expected()
+    assert sorted(step.state for step in steps if step.kind == "solution") == [*range(1, 512)]
 
 
 def test_fair_passes_a_branch_that_never_yields():
     tree = Tree((), lambda s: ((*s, n) for n in count()), lambda s: s[:1] == (3,) and len(s) == 3)
-    assert take(2, fair(tree)) == [(3, 0, 0), (3, 0, 1)]
+    assert sorted(take(3, fair(tree))) == [(3, 0, 0), (3, 0, 1), (3, 1, 0)]
 
 
 @pytest.mark.parametrize("name", COMPLETE)

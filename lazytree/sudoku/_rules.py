@@ -108,7 +108,9 @@ class Rules:
         return [cell * side + value - 1 for cell, value in enumerate(cells) if value]
 
 
-_shared = lru_cache(maxsize=32)(Rules)
+@lru_cache(maxsize=32)
+def _shared(*fields: Any) -> Rules:
+    return Rules(*fields)
 
 
 def values_in(mask: int) -> list[int]:
