@@ -1,5 +1,6 @@
 """Users' text on its way in and out."""
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
@@ -26,11 +27,11 @@ def name_of(source: Source) -> str:
 
 def numbered_lines(file: TextIO) -> Iterator[tuple[int, str]]:
     """Each line with its number, without byte order marks. Errors start with "line N: "."""
+    if isinstance(file, io.RawIOBase | io.BufferedIOBase):
+        raise TypeError("open the file in text mode")
     number = 0
     try:
         for number, line in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), 1):
-            if not isinstance(line, str):
-                raise TypeError("open the file in text mode")
             if "\0" in line:
                 raise ValueError(f"line {number}: {NOT_TEXT}")
             if len(line) > MAX_LINE:

@@ -58,7 +58,7 @@ def solutions(
     if workers is not None or executor is not None:
         from lazytree.scale._parallel import in_parallel
 
-        search = in_parallel(_as_tree(_read(problem)), workers, executor)
+        search = in_parallel(_quickest(problem, None)._searched(), workers, executor)
     else:
         search = _quickest(problem, None)
     if max_nodes is not None or timeout is not None:
@@ -88,7 +88,6 @@ def count_solutions(
     """
     if limit is not None and operator.index(limit) < 0:
         raise ValueError(f"limit cannot be negative, got {limit}")
-    problem = _read(problem)
     search = _quickest(problem, _ALL if limit is None else limit)
     if max_nodes is not None or timeout is not None:
         search.set_budget(max_nodes=max_nodes, timeout=timeout)
@@ -122,21 +121,14 @@ def is_unique(
 _ALL = 2**200  # a quota that no count reaches
 
 
-def _read(problem: Any) -> Any:
-    return (
-        problem
-        if hasattr(problem, "tree") or isinstance(problem, Tree)
-        else _sudoku().parse(problem)
-    )
-
-
 def _quickest(problem: Any, quota: int | None) -> DepthFirst[Any]:
-    if type(problem) is not str and not hasattr(problem, "_rules"):
-        problem = _read(problem)
-        if not hasattr(problem, "_rules"):
-            return fastest(_as_tree(problem), quota=quota)
-    search: DepthFirst[Any] = _sudoku().search_grid(problem, quota)
-    return search
+    if isinstance(problem, Tree):
+        return fastest(problem, quota=quota)
+    sudoku = _sudoku()
+    if type(problem) is str or isinstance(problem, sudoku.Grid) or not hasattr(problem, "tree"):
+        search: DepthFirst[Any] = sudoku.search_grid(problem, quota)
+        return search
+    return fastest(_as_tree(problem), quota=quota)
 
 
 @cache

@@ -260,7 +260,7 @@ def test_a_full_disk_leaves_the_last_checkpoint(tmp_path, monkeypatch):
 
 
 def test_progress(capsys, monkeypatch):
-    monkeypatch.setattr("lazytree.scale._progress.DELAY", 0)
+    monkeypatch.setattr("lazytree._bar.DELAY", 0)
     monkeypatch.setattr("lazytree.scale._progress._PROBING", 1)
     tree = Tree(1, lambda n: time.sleep(0.001) or [2 * n, 2 * n + 1]).limit_depth(9)
     assert count_solutions(tree, progress=True) == 1023

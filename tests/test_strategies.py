@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from helpers import RandomTree, in_instalments, random_trees
+from helpers import in_instalments, random_trees
 from hypothesis import given
 from hypothesis import strategies as st
 from more_itertools import take

@@ -121,7 +121,10 @@ def test_every_kind_of_input_and_none_is_changed():
 
 
 def test_numpy_and_rich_are_not_imported():
-    code = "import sys, lazytree; next(lazytree.solutions('.' * 16)); print({'numpy', 'rich'} & {*sys.modules})"
+    code = """if True:
+        import sys, lazytree
+        next(lazytree.solutions("." * 16))
+        print({"numpy", "rich"} & {*sys.modules})"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

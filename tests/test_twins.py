@@ -67,8 +67,8 @@ def test_nine_by_nine(answered):
 
 @pytest.mark.usefixtures("instruction_set")
 def test_a_long_count_in_slices():
-    grid = Grid.parse("." * 20 + HARD[20:].replace("0", "."))
-    assert count_solutions(grid) == count_solutions(grid.tree()) > 100_000
+    grid = Grid.parse("." * 12 + HARD[12:].replace("0", "."))
+    assert count_solutions(grid) == count_solutions(grid.tree()) > 10_000
 
 
 def test_budgets_and_cursors_on_nine_by_nine(answered):

@@ -51,10 +51,9 @@ static Outcome visit(CoverSearch *s) {
     s->n_chosen = parent->chosen;
     s->n_branches = parent->top;
     s->work += 16;
-    Outcome outcome = words == 1   ? narrow_enter(s, option, 1)
-                      : words == 2 ? narrow_enter(s, option, 2)
-                      : words      ? narrow_enter(s, option, MAX_WORDS)
-                                   : wide_enter(s, option);
+    Outcome outcome = words == 2 ? narrow_enter(s, option, 2)
+                      : words    ? narrow_enter(s, option, MAX_WORDS)
+                                 : wide_enter(s, option);
     if (outcome == OPEN) {
         Frame *child = &s->frames[++s->depth];
         child->first = child->next = parent->top;

@@ -3,6 +3,8 @@
  * child's list is one pass over its parent's. `W` is a constant once inlined. */
 
 #define WORDS(w) for (int w = 0; w < W; w++)
+#define UNROLLED(i, n) _Pragma("GCC unroll 4") for (ptrdiff_t i = 0; i < (n); i++)
+#define HAS(o) (has + (ptrdiff_t)(o) * W)
 
 INLINE bool meets(const uint64_t *a, const uint64_t *b, int W) {
     uint64_t common = 0;
@@ -28,7 +30,7 @@ INLINE int narrow_fewest(const uint64_t *has, const int *list, int n, uint64_t *
     int count[64 * MAX_WORDS], best = -1;
     memset(count, 0, 64 * W * sizeof(int));
     for (int i = 0; i < n; i++)
-        WORDS(w) for (uint64_t x = has[list[i] * W + w] & among[w]; x; x &= x - 1)
+        WORDS(w) for (uint64_t x = HAS(list[i])[w] & among[w]; x; x &= x - 1)
             count[64 * w + __builtin_ctzll(x)]++;
     WORDS(w) for (uint64_t x = among[w]; x; x &= x - 1) {
         int item = 64 * w + __builtin_ctzll(x);
@@ -37,13 +39,33 @@ INLINE int narrow_fewest(const uint64_t *has, const int *list, int n, uint64_t *
     return best;
 }
 
+/* Every item's number of options, in binary: bit i of plane k is digit k of item i's count.
+ * The last plane marks the items that have overflowed. */
+enum { PLANES = 5 };
+typedef uint64_t Pair __attribute__((vector_size(16), aligned(8), may_alias));
+
+INLINE void tally(const uint64_t *has, const int *list, int n, uint64_t planes[][MAX_WORDS],
+                  int W) {
+    for (int w = 0; w < W; w += 2) {
+        Pair plane[PLANES] = {{0}};
+        UNROLLED(i, n) {
+            Pair carry = *(const Pair *)(HAS(list[i]) + w);
+            for (int k = 0; k < PLANES - 1; k++) {
+                Pair next = plane[k] & carry;
+                plane[k] ^= carry;
+                carry = next;
+            }
+            plane[PLANES - 1] |= carry;
+        }
+        for (int k = 0; k < PLANES; k++) memcpy(planes[k] + w, &plane[k], sizeof(Pair));
+    }
+}
+
 INLINE Outcome narrow_enter(CoverSearch *s, int option, int W) {
-    enum { LEVELS = 4 };
     const CoverProblem *p = s->p;
     const uint64_t *has = p->has;
     Frame *parent = &s->frames[s->depth], *child = parent + 1;
-    uint64_t open[MAX_WORDS], barred[MAX_WORDS] = {0}, among[MAX_WORDS];
-    uint64_t over[LEVELS][MAX_WORDS]; /* over[k]: the items with more than k options */
+    uint64_t open[MAX_WORDS], barred[MAX_WORDS] = {0}, among[MAX_WORDS], planes[PLANES][MAX_WORDS];
     const int *source = s->lists + parent->from;
     int *list = s->lists + parent->to, n = parent->to - parent->from;
 
@@ -53,46 +75,51 @@ INLINE Outcome narrow_enter(CoverSearch *s, int option, int W) {
         if (!narrow_choose(s, s->givens[i], open, barred, W)) return DEAD;
 
     for (;; source = list) {
-        int kept = 0;
+        ptrdiff_t kept = 0;
         s->work += n;
-        for (int i = 0; i < n; i++) {
+        UNROLLED(i, n) {
             int o = source[i];
             list[kept] = o;
-            kept += !meets(has + o * W, barred, W);
+            kept += !meets(HAS(o), barred, W);
         }
         n = kept;
-        memset(over, 0, sizeof over);
-        for (int i = 0; i < n; i++) WORDS(w) {
-            uint64_t x = has[list[i] * W + w];
-            for (int k = LEVELS - 1; k; k--) over[k][w] |= over[k - 1][w] & x;
-            over[0][w] |= x;
-        }
-        uint64_t any = 0, empty = 0, forced[MAX_WORDS], any_forced = 0, any_among = 0;
+        uint64_t any = 0, any_among = 0, empty[MAX_WORDS], forced[MAX_WORDS];
         WORDS(w) {
-            any |= open[w];
-            empty |= open[w] & ~over[0][w];
-            any_forced |= forced[w] = open[w] & ~over[1][w];
+            any |= empty[w] = open[w];
             any_among |= among[w] = open[w] & bits_below(p->branchable, w);
         }
         if (!any) return SOLVED;
-        if (option < 0 && any_among) break; /* the root is not propagated */
-        if (empty) return DEAD;
-        if (!any_forced) break;
+        bool settle = option >= 0 || !any_among; /* the root is not propagated */
+        /* Most children die of an empty item, which costs less to find than a tally. */
+        UNROLLED(i, n) WORDS(w) empty[w] &= ~HAS(list[i])[w];
+        if (settle && meets(empty, open, W)) return DEAD;
+        tally(has, list, n, planes, W);
+        WORDS(w) {
+            forced[w] = open[w];
+            for (int k = 1; k < PLANES; k++) forced[w] &= ~planes[k][w];
+        }
+        if (!settle || !meets(forced, open, W)) break;
         for (int i = 0; i < n; i++)
-            if (meets(has + list[i] * W, forced, W) && !narrow_choose(s, list[i], open, barred, W))
+            if (meets(HAS(list[i]), forced, W) && !narrow_choose(s, list[i], open, barred, W))
                 return DEAD;
     }
 
+    /* From the top digit down, keep the items that have a 0 there, if any do. */
     int item = -1;
-    for (int k = 0; k < LEVELS && item < 0; k++) WORDS(w) {
-        uint64_t x = among[w] & ~over[k][w];
-        if (x && item < 0) item = 64 * w + __builtin_ctzll(x);
+    bool overflow = false;
+    for (int k = PLANES - 1; k >= 0 && !overflow; k--) {
+        uint64_t zeros[MAX_WORDS];
+        WORDS(w) zeros[w] = ~planes[k][w];
+        uint64_t none = -(uint64_t)!meets(among, zeros, W);
+        WORDS(w) among[w] &= zeros[w] | none;
+        overflow = none && k == PLANES - 1;
     }
-    if (item < 0) item = narrow_fewest(has, list, n, among, W);
+    WORDS(w) if (among[w] && item < 0) item = 64 * w + __builtin_ctzll(among[w]);
+    if (overflow) item = narrow_fewest(has, list, n, among, W);
     int count = s->n_branches;
     for (int i = 0; i < n && item >= 0; i++) {
         s->branches[count] = list[i];
-        count += has[list[i] * W + item / 64] >> item % 64 & 1;
+        count += HAS(list[i])[item / 64] >> item % 64 & 1;
     }
     s->n_branches = count;
     WORDS(w) s->open[s->depth + 1][w] = open[w];
@@ -115,7 +142,7 @@ static bool narrow_prepare(CoverProblem *p) {
         item[b] = lists->value[e], color[b] = lists->color[e];
         bits += b == bits;
     }
-    int W = p->words = bits <= 64 ? 1 : bits <= 128 ? 2 : MAX_WORDS;
+    int W = p->words = bits <= 128 ? 2 : MAX_WORDS;
     p->has = calloc(p->options * W + 1, sizeof(uint64_t));
     p->bars = calloc(p->options * W + 1, sizeof(uint64_t));
     if (!p->has || !p->bars) return false;

@@ -6,7 +6,6 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor
 from importlib import import_module
 from typing import NoReturn
 
@@ -49,7 +48,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
     words = [f" {word}" if re.fullmatch(r"-[-\dA-Z]{15,}", word) else word for word in words]
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        # Commands flush before they wait, so a write for each line would only be slow.
+        terminal = sys.stdout.isatty()
+        sys.stdout.reconfigure(errors="replace", line_buffering=terminal, write_through=False)
     try:
         try:
             args = _parser(words).parse_args(words)
@@ -67,7 +68,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(
             f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
         )
-    except (ValueError, ImportError, BrokenExecutor) as error:
+    except (ValueError, ImportError) as error:
+        return _fail(error)
+    except import_module("concurrent.futures").BrokenExecutor as error:  # slow to import
         return _fail(error)
 
 

@@ -4,10 +4,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
+from lazytree._bar import Bar
 from lazytree.api import solutions
 from lazytree.cli._options import FINE, at_least, pair
 from lazytree.cli._solve import written
-from lazytree.scale._progress import Bar
 from lazytree.sudoku import Difficulty, Grid, generate
 from lazytree.sudoku._formats import FORMATS, sheet
 from lazytree.sudoku._generate import SYMMETRIES

@@ -1,17 +1,22 @@
 """Options that several commands share, and the exit statuses."""
 
+from __future__ import annotations
+
 import codecs
 import io
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
 from contextlib import contextmanager
 from functools import partial
+from typing import TYPE_CHECKING
 
 from lazytree._extras import extra
 from lazytree._text import Source
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 FINE, NO_SOLUTION, BAD_INPUT, OUT_OF_BUDGET = 0, 1, 2, 3
 

@@ -1,18 +1,20 @@
 """What the Sudoku commands share: read the puzzles, answer each, and keep the results in order."""
 
+from __future__ import annotations
+
 import io
 import os
 import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor
 from contextlib import closing
 from functools import cache, partial
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from more_itertools import spy
 
+from lazytree._bar import Bar
 from lazytree._text import Source, name_of, printable
 from lazytree.cli._options import (
     BAD_INPUT,
@@ -24,10 +26,12 @@ from lazytree.cli._options import (
     pair,
     source,
 )
-from lazytree.scale._progress import Bar
 from lazytree.search import OutOfBudget
 from lazytree.sudoku._grid import Grid, given_options
 from lazytree.sudoku._read import entries
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 _GRAVITY = [FINE, NO_SOLUTION, OUT_OF_BUDGET, BAD_INPUT]
 
@@ -84,17 +88,13 @@ def puzzles(args: Namespace) -> Iterator[Entry]:
 
 def _is_puzzle(argument: str) -> bool:
     """Rather than the name of a file, even a missing one."""
-    if os.path.exists(argument) or len(argument) < 16:
+    if len(argument) < 16 or os.path.exists(argument):
         return False
-    plain = sum(char.isdigit() or char in ".-*_+x, |\n" for char in argument)
-    return (
-        len(argument) > 200
-        or "{" in argument
-        or (
-            2 * plain > len(argument)
-            and not re.search(r"[a-z]{3}$|^\.?/", argument.replace("xx", "."))
-        )
-    )
+    if len(argument) > 200 or "{" in argument:
+        return True
+    cells = sum(char.isdigit() or char in ".-*_+x, |\n" for char in argument)
+    path_like = re.search(r"[a-z]{3}$|^\.?/", argument.replace("xx", "."))
+    return 2 * cells > len(argument) and not path_like
 
 
 def answer_each(args: Namespace, answerer: Answerer, only_one: str | None = None) -> int:
@@ -126,17 +126,14 @@ def answer_each(args: Namespace, answerer: Answerer, only_one: str | None = None
 def _listed(
     answerer: Callable[[Grid], Answer], entry: tuple[str, int, Grid | ValueError]
 ) -> tuple[tuple[str, int, object], Answer]:
-    answer: list[str | int] = []
+    return entry, (*_in_time(answerer(entry[2])),) if isinstance(entry[2], Grid) else ()
+
+
+def _in_time(answer: Answer) -> Answer:
     try:
-        for part in answerer(entry[2]) if isinstance(entry[2], Grid) else ():
-            answer.append(part)
+        yield from answer
     except OutOfBudget as error:
-        answer += _timed_out(error)
-    return entry, answer
-
-
-def _timed_out(error: OutOfBudget) -> Answer:
-    return "timeout", Note(error), OUT_OF_BUDGET
+        yield from ("timeout", Note(error), OUT_OF_BUDGET)
 
 
 def _print_all(
@@ -146,16 +143,6 @@ def _print_all(
     # Whoever feeds us through a pipe may be waiting for the answer.
     eager = not all(map(os.path.isfile, args.puzzles or ["-"]))
 
-    def emit(answer: Answer) -> None:
-        nonlocal status
-        for part in answer:
-            if type(part) is str:
-                write(part + "\n")
-            elif isinstance(part, int):
-                status = max(status, part, key=_GRAVITY.index)
-            else:
-                _tell(bar, f"{name_of(origin)}, line {line}: {part}")
-
     try:
         for done, ((origin, line, grid), answer) in enumerate(answers, 1):
             if isinstance(grid, ValueError):
@@ -163,10 +150,13 @@ def _print_all(
                     raise grid
                 _tell(bar, str(grid))
                 answer = "error", BAD_INPUT
-            try:
-                emit(answer)
-            except OutOfBudget as error:
-                emit(_timed_out(error))
+            for part in answer if type(answer) is tuple else _in_time(answer):
+                if type(part) is str:
+                    write(part + "\n")
+                elif isinstance(part, int):
+                    status = max(status, part, key=_GRAVITY.index)
+                else:
+                    _tell(bar, f"{name_of(origin)}, line {line}: {part}")
             if eager:
                 sys.stdout.flush()
             if bar.due():

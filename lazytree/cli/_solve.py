@@ -8,7 +8,6 @@ from itertools import islice
 from lazytree.api import solutions
 from lazytree.cli._options import NO_SOLUTION, add_timeout, add_workers, at_least, refuse_with
 from lazytree.cli._puzzles import Answer, Note, Setting, add_puzzles, answer_each, unsolvable
-from lazytree.cli._searching import each
 from lazytree.cli._strategy import add_strategy, search_of, tree_of
 from lazytree.search import Search
 from lazytree.sudoku import Grid
@@ -44,6 +43,8 @@ def _answer(args: Namespace, setting: Setting, grid: Grid) -> Answer:
 
 
 def _searched(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int]:
+    from lazytree.cli._searching import each  # most runs never get here
+
     skip = (args.nth or 1) - 1
     with closing(_search(args, setting, grid)) as search:
         found = each(search, args.timeout, setting.bar, args.all and not args.limit)
@@ -75,7 +76,7 @@ def _search(args: Namespace, setting: Setting, grid: Grid) -> Search[Grid]:
 
 def written(grid: Grid, puzzle: Grid, form: str | None, terminal: bool) -> str:
     if form or not terminal:
-        return FORMATS[form or "line"](grid)
+        return FORMATS[form](grid) if form else str(grid)
     from lazytree.view._styles import for_terminal, grid_frame
 
     return for_terminal(grid_frame(grid, puzzle, {}))

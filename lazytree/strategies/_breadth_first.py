@@ -4,7 +4,18 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from lazytree._walk import ENTER, PAUSE, SOLUTION, Link, Meter, Walk, make_judge
+from lazytree._walk import (
+    DUPLICATE,
+    ENTER,
+    PAUSE,
+    REJECT,
+    SOLUTION,
+    Kind,
+    Link,
+    Meter,
+    Walk,
+    make_judge,
+)
 from lazytree.search import Search
 from lazytree.tree import Problem, Tree, _as_tree
 
@@ -41,31 +52,55 @@ def fair(
 
 def _by_level(tree: Tree[Any], meter: Meter) -> Walk:
     edges_of, labelled, limit, expand = tree._edges, tree._labelled, tree._limit, tree._expand_goals
-    judge = make_judge(tree)
-    queue: deque[Link] = deque()
-    meter.frontier = queue
-    parent, edges, depth = None, [tree._root_edge()], 0
-    level = 0  # parents of this depth's states that are still in the queue
+    valid, key, goal = tree._valid, tree._key, tree._goal
+    seen = set()
+    # The states to expand, and each one's parent by its number. Links are made only for what
+    # is reported: one for each state would keep the garbage collector busy.
+    queue: list[Any] = []
+    parents: list[int] = []
+    links: dict[int, Link] = {-1: None}
+    parent, edges, depth = -1, [tree._root_edge()], 0
+    next_level, grows = 0, limit != 0
+    kind: Kind
+
+    def link_of(number: int) -> Link:
+        missing, ancestor = [], number
+        while ancestor not in links:
+            missing.append(ancestor)
+            ancestor = parents[ancestor]
+        for each in reversed(missing):
+            links[each] = queue[each], links[parents[each]]
+        return links[number]
+
     while True:
         for edge in edges:
             if not meter.fuel:
+                meter.frontier = range(parent + 1, len(queue))
                 yield PAUSE, None, depth
-            meter.fuel -= 1
+            meter.fuel = fuel = meter.fuel - 1
             meter.max_depth = depth
-            kind = judge(edge[1] if labelled else edge, depth, edge)
-            link = edge, parent
-            if (kind is ENTER or (expand and kind is SOLUTION)) and depth != limit:
-                queue.append(link)
-            if kind is SOLUTION or not meter.fuel:
-                yield kind, link, depth
-        if not level:
-            if not queue:
+            node = edge[1] if labelled else edge
+            if valid is not None and not valid(node):  # the plain judge, without a call
+                kind, queued = REJECT, False
+            elif key is not None and (name := key(node)) in seen:
+                kind, queued = DUPLICATE, False
+            else:
+                if key is not None:
+                    seen.add(name)
+                kind = SOLUTION if goal(node) else ENTER
+                if queued := grows and (kind is ENTER or expand):
+                    queue.append(edge)
+                    parents.append(parent)
+            if not fuel or kind is SOLUTION:
+                meter.frontier = range(parent + 1, len(queue))
+                yield kind, link_of(len(queue) - 1) if queued else (edge, link_of(parent)), depth
+        parent += 1
+        if parent == next_level:
+            if parent == len(queue):
                 return
-            level = len(queue)
-            depth += 1
-        level -= 1
-        parent = queue.popleft()
-        edges = edges_of(parent[0][1] if labelled else parent[0])
+            next_level, depth = len(queue), depth + 1
+            grows = depth != limit
+        edges = edges_of(queue[parent][1] if labelled else queue[parent])
 
 
 def _by_turns(tree: Tree[Any], meter: Meter) -> Walk:

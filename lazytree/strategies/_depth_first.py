@@ -11,6 +11,7 @@ from lazytree._walk import (
     PAUSE,
     SOLUTION,
     Judge,
+    Kind,
     Link,
     Meter,
     Place,
@@ -36,56 +37,86 @@ def dfs(
 
 
 def descend(
-    tree: Tree[Any], meter: Meter, judge: Judge, start: Place = (), stop: Place | None = None
+    tree: Tree[Any],
+    meter: Meter,
+    judge: Judge | None = None,
+    start: Place = (),
+    stop: Place | None = None,
 ) -> Walk:
-    """Walk the places from `start` up to `stop`, whose parent must be an ancestor of `start`."""
+    """Walk the places from `start` up to `stop`, whose parent must be an ancestor of `start`.
+
+    The links are the stack: each is (edge, parent's link, index, the siblings still to come).
+    """
     edges_of, labelled, limit, expand = tree._edges, tree._labelled, tree._limit, tree._expand_goals
-    stack, parent = _seek(tree, start, stop)
-    meter.frontier = stack
-    depth = len(stack) - 1
-    while stack:
-        for index, edge in stack[-1]:
-            if not meter.fuel:
-                yield PAUSE, (edge, parent, index), depth
-            meter.fuel -= 1
-            if depth > meter.max_depth:
-                meter.max_depth = depth
-            node = edge[1] if labelled else edge
-            kind = judge(node, depth, edge)
-            link = edge, parent, index
+    valid, goal = tree._valid, tree._goal
+    plain = judge is None and tree._key is None and limit is None and not labelled
+    judge = judge or make_judge(tree)
+    edges, parent, index, depth = _seek(tree, start, stop)
+    known = -1  # down to this depth, a plain tree's nodes need no bookkeeping
+    kind: Kind
+    while True:
+        for edge in edges:
+            if depth <= known and (fuel := meter.fuel) > 1:  # what `else` does, in fewer steps
+                meter.fuel = fuel - 1
+                if valid is not None and not valid(edge):
+                    index += 1
+                    continue
+                if not goal(edge):
+                    parent = edge, parent, index, edges
+                    edges, index = iter(edges_of(edge)), 0
+                    depth += 1
+                    break
+                node, kind = edge, SOLUTION
+            else:
+                if not meter.fuel:
+                    meter.frontier = range(depth + 1)
+                    yield PAUSE, (edge, parent, index), depth
+                meter.fuel -= 1
+                if depth > meter.max_depth:
+                    meter.max_depth = depth
+                if plain:
+                    known = meter.max_depth
+                node = edge[1] if labelled else edge
+                kind = judge(node, depth, edge)
+            link = edge, parent, index, edges
             if kind is SOLUTION or not meter.fuel:
+                meter.frontier = range(depth + 1)
                 yield kind, link, depth
             if kind is ENTER or (expand and kind is SOLUTION):
-                stack.append(enumerate(() if depth == limit else edges_of(node)))
                 parent = link
+                edges, index = iter(() if depth == limit else edges_of(node)), 0
                 depth += 1
                 break
+            index += 1
         else:
-            stack.pop()
-            if stack:
-                depth -= 1
-                if not meter.fuel:
-                    yield BACKTRACK, parent, depth
-                parent = parent[1]
+            if parent is None:
+                return
+            depth -= 1
+            if not meter.fuel:
+                meter.frontier = range(depth + 1)
+                yield BACKTRACK, parent, depth
+            _, parent, index, edges = parent
+            index += 1
 
 
-def _seek(tree: Tree[Any], start: Place, stop: Place | None) -> tuple[list[Iterator[Any]], Link]:
-    """The stack as it stands just before `start` is pulled, and the link of its top's parent."""
-    stack: list[Iterator[Any]] = [enumerate([tree._root_edge()])]
+def _seek(
+    tree: Tree[Any], start: Place, stop: Place | None
+) -> tuple[Iterator[Any], Link, int, int]:
+    """The edges that begin at `start`, with their parent's link, first index and depth."""
+    edges: Iterator[Any] = iter([tree._root_edge()])
     parent: Link = None
-    for depth, wanted in enumerate(start):
-        pulled = next(stack[-1], None)
-        if pulled is None:  # no such place: go on from the next that exists
+    index = depth = 0
+    for wanted in start:
+        pulled = list(islice(edges, 1))
+        if not pulled:  # no such place: go on from the next that exists
             break
-        index, edge = pulled
-        parent = edge, parent, index
-        node = tree._node(edge)
-        edges = enumerate(tree._edges(node) if tree._expands(node, depth) else ())
+        parent, node = (pulled[0], parent, index, edges), tree._node(pulled[0])
         end = None
         if stop is not None and depth < len(stop):
             end = stop[depth] + (depth + 1 < len(stop))
-        stack.append(islice(edges, wanted, end))
-    return stack, parent
+        edges = islice(tree._edges(node) if tree._expands(node, depth) else (), wanted, end)
+        index, depth = wanted, depth + 1
+    return edges, parent, index, depth
 
 
 class DepthFirst(Search[S]):
@@ -104,7 +135,7 @@ class DepthFirst(Search[S]):
     ) -> None:
         self._start, self._stop = start, stop
         meter = Meter()
-        walk = descend(tree, meter, make_judge(tree), start, stop)
+        walk = descend(tree, meter, None, start, stop)
         super().__init__(tree, meter, walk, max_nodes, timeout)
 
     def _searched(self) -> Tree[S]:
@@ -154,7 +185,7 @@ class Twinned(DepthFirst[S]):
         self._exhausted = place is None
         if place is not None:
             self._start = place
-            self._walk = descend(tree, self._meter, make_judge(tree), place, self._stop)
+            self._walk = descend(tree, self._meter, None, place, self._stop)
         self._event, self._revealed, self._max_dose = None, True, Search._max_dose
         self._dose = 1
         self._state = super()._state  # type: ignore[assignment]

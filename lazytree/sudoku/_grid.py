@@ -170,7 +170,7 @@ class Grid:
         return "".join(text for text, _ in pieces(self._written(), self._rules, ASCII))
 
     def __str__(self) -> str:
-        table = _table(self._symbols)
+        table = _DIGITS_TABLE if self._symbols is DIGITS else _table(self._symbols)
         return self._cells.translate(table).decode() if table else " ".join(self._written())
 
     def __repr__(self) -> str:
@@ -232,6 +232,9 @@ def _table(symbols: Symbols) -> bytes | None:
     return f".{text:255}".encode() if text.isascii() and len(text) == len(symbols) else None
 
 
+_DIGITS_TABLE = _table(DIGITS)
+
+
 def given_options(
     box: Any, symbols: Any, diagonal: Any, regions: Any, cages: Any
 ) -> dict[str, Any]:
@@ -246,8 +249,8 @@ def given_options(
 def build(puzzle: Puzzle, options: dict[str, Any], likely: Symbols = ()) -> Grid:
     """Read a puzzle's symbols under its rules. The caller's options outrank the text's."""
     lines, tokens, stated = puzzle
-    if not options and not stated and isinstance(tokens, str) and PLAIN(tokens):
-        return Grid(tokens.encode().translate(_VALUES), CLASSIC, DIGITS)
+    if stated is PLAIN and not options:
+        return Grid(str(tokens).encode().translate(_VALUES), CLASSIC, DIGITS)
     options, side, line = stated | options, isqrt(len(tokens)), lines[0]
     values, symbols = options.pop("values", None), options.pop("symbols", None)
     try:

@@ -1,9 +1,9 @@
 """From a run of rows to the grids that they form."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
-from statistics import mode
 from string import ascii_uppercase
 
 from more_itertools import chunked, split_before
@@ -103,7 +103,7 @@ def _are_small_puzzles(rows: list[Row], square: Puzzle | None, side: int | None)
 
 def _split(rows: list[Row], side: int | None) -> Iterator[Puzzle | ValueError]:
     """Cut at the firmest gaps, so that a short grid never borrows a row from the next."""
-    width = mode(map(_width, rows))
+    width = _usual_width(rows)
     firmest = max((row.gap for row in rows[1:]), default=0)
     pieces: list[list[Row]] = []
     if firmest and len(rows) > width:
@@ -126,10 +126,10 @@ def _split(rows: list[Row], side: int | None) -> Iterator[Puzzle | ValueError]:
 
 
 def _belong_together(first: list[Row], second: list[Row]) -> bool:
-    width = mode(map(_width, first))
+    width = _usual_width(first)
     if _square(first, None):
         return False
-    return len(first) + len(second) <= max(width, mode(map(_width, second)))
+    return len(first) + len(second) <= max(width, _usual_width(second))
 
 
 def _fault(rows: list[Row], width: int) -> ValueError:
@@ -148,6 +148,10 @@ def _fault(rows: list[Row], width: int) -> ValueError:
     else:
         cause = f"{len(rows)} rows of {width} cells; a row is missing or extra"
     return ValueError(f"line {rows[0].line}: {cause}")
+
+
+def _usual_width(rows: list[Row]) -> int:
+    return Counter(map(_width, rows)).most_common(1)[0][0]
 
 
 def _width(row: Row) -> int:

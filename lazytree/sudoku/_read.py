@@ -1,10 +1,12 @@
 """Every puzzle of a file."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
+from lazytree._native import twins
 from lazytree._text import Source, name_of, numbered_lines, opened
-from lazytree.sudoku._grid import Grid, build, given_options
+from lazytree.sudoku._grid import CLASSIC, DIGITS, Grid, build, given_options
 from lazytree.sudoku._rules import Box
 from lazytree.sudoku._scan import scan
 from lazytree.sudoku._structured import side_fixed_by
@@ -45,7 +47,14 @@ def entries(
     likely: Symbols = ()
     try:
         with opened(source, encoding) as file:
-            for puzzle in scan(numbered_lines(file), side_fixed_by(options)):
+            lines = numbered_lines(file)
+            # Large collections are bare 9×9 lines, which the twin reads faster than `scan` can.
+            for number, text in lines if twins and not options else ():
+                if not (cells := twins.parse(text)):
+                    lines = chain([(number, text)], lines)
+                    break
+                yield (line := number), Grid(cells, CLASSIC, DIGITS)
+            for puzzle in scan(lines, side_fixed_by(options)):
                 try:
                     if isinstance(puzzle, ValueError):
                         raise puzzle

@@ -6,13 +6,15 @@ A fault is yielded in the place of its puzzle, so that a reader may carry on pas
 import re
 from collections.abc import Iterator
 from itertools import chain
+from typing import Any
 
 from lazytree._text import NOT_TEXT, undecoded
 from lazytree.sudoku._layout import BLANK_GAP, FRAME_GAP, HEADING_GAP, grids
 from lazytree.sudoku._lines import FRAME, Puzzle, Row, classify, is_small_puzzle, uncommented
 from lazytree.sudoku._structured import OPENS_LITERAL, OPENS_XML, literal, puzzles_in, xml_values
 
-PLAIN = re.compile(r"([.1-9]{81}|[0-9]{81})\s*").fullmatch
+PLAIN: dict[str, Any] = {}  # the options of a line that is just a 9×9, known by their identity
+_PLAIN_LINE = re.compile(r"[.1-9]{81}\s*|[0-9]{81}\s*").fullmatch
 _SECTION = re.compile(r"\s*\[([A-Za-z][\w ]*)\]\s*")
 _TALLEST = 80  # lines of one grid, with a frame between each two rows
 
@@ -21,14 +23,14 @@ def scan(lines: Iterator[tuple[int, str]], side: int | None) -> Iterator[Puzzle 
     run: list[Row] = []  # rows that wait to be told apart into grids
     gap = 0
     for item in _items(lines, side):
+        if isinstance(item, (Puzzle, ValueError)):
+            if run:
+                yield from grids(run, side)
+                run = []
+            yield item
+            continue
         if isinstance(item, int):
             gap += item
-            continue
-        if run and not isinstance(item, Row):
-            yield from grids(run, side)
-            run = []
-        if not isinstance(item, Row):
-            yield item
             continue
         if 3 < len(run) < _TALLEST and _may_end(run, gap):
             found = list(grids(run, side))
@@ -54,8 +56,8 @@ def _items(
     sectioned = skipping = False
     record = ""  # the delimiters on the last line that held a whole puzzle
     for number, line in lines:
-        if (plain := PLAIN(line)) and not skipping:
-            yield Puzzle((number,), plain[1], {})
+        if _PLAIN_LINE(line) and not skipping:
+            yield Puzzle((number,), line[:81], PLAIN)
         elif section := _SECTION.fullmatch(line):  # SadMan keeps a game in play after the puzzle
             is_puzzle = section[1].lower().startswith("puzzle")
             sectioned, skipping = sectioned or is_puzzle, sectioned and not is_puzzle

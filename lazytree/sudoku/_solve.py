@@ -2,44 +2,45 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from lazytree._native import twins
 from lazytree._walk import PAUSE, SOLUTION, Meter, Walk, charge
 from lazytree.cover._tree import cover_twin
 from lazytree.search import _PLENTY
 from lazytree.strategies._depth_first import DepthFirst, Twinned, fastest
-from lazytree.sudoku._grid import CLASSIC, DIGITS, Grid
+from lazytree.sudoku._grid import CLASSIC, DIGITS, Grid, Rows
 from lazytree.sudoku._trees import filled
 
 _SLICE = 20_000  # nodes between returns to Python: a few milliseconds
 _AT_ROOT = None, tuple  # as a twin's link: nothing is settled, so its place is ()
 
 
-def parse(puzzle: Any) -> Grid:
-    cells = twins and twins.parse(puzzle)
-    return Grid(cells, CLASSIC, DIGITS) if cells else Grid.parse(puzzle)
-
-
 def only_solution(grid: Grid) -> Grid | None:
     """The solution of a unique 9×9, if the twin settles it within a millisecond."""
     solution = twins and grid._rules.classic and twins.settle(grid._cells)[2]
-    return grid._with(solution) if solution else None
+    return Grid(solution, grid._rules, grid._symbols) if solution else None
 
 
-def search_grid(grid: Grid | str, quota: int | None = None) -> DepthFirst[Grid]:
+def search_grid(puzzle: Grid | str | Rows, quota: int | None = None) -> DepthFirst[Grid]:
     """As `fastest`, which says what a `quota` means."""
-    grid = parse(grid) if isinstance(grid, str) else grid
-    if twins and grid._rules.classic:
-        meter = Meter(_PLENTY)
-        return Twinned(grid, meter, _nine(grid, meter, quota))
-    return fastest(grid.tree(), quota=quota)
+    if cells := twins and twins.parse(puzzle):
+        grid = Grid(cells, CLASSIC, DIGITS)
+    else:
+        grid = puzzle if isinstance(puzzle, Grid) else Grid.parse(puzzle)
+        if not (twins and grid._rules.classic):
+            return fastest(grid.tree(), quota=quota)
+    meter = Meter(_PLENTY)
+    return Twinned(grid, meter, _nine(grid, meter, quota))
 
 
 def _nine(grid: Grid, meter: Meter, quota: int | None) -> Walk:
     """The 9×9 twin has an order of its own, so it only counts, or finds an only solution."""
-    limit = 2 if quota is None else min(quota, 2**62)
     found, nodes, solution = twins.settle(grid._cells)
+    if solution and quota is None and nodes <= meter.fuel:  # by far the commonest call
+        meter.fuel -= nodes
+        yield SOLUTION, (Grid(solution, grid._rules, grid._symbols), _nowhere), 0
+        return
+    limit = 2 if quota is None else min(quota, 2**62)
     left, paid, counter = int(found < 0 or found == 2 < limit), 0, None
     if left:
         counter, found, nodes = twins.Counter(grid._cells), 0, 0

@@ -1,0 +1,78 @@
+"""What workers gain, and what checkpoints, progress and pieces cost."""
+
+import io
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stderr
+from functools import partial
+from pathlib import Path
+from time import process_time
+
+from covers import placements
+from measure import package, race, remark, row, seconds
+from trees import bitmask_queens
+
+from lazytree import Tree, count_solutions
+from lazytree.cover import ExactCover
+
+
+def lopsided(size):
+    """A state is the leaves under it. At each fork, one side has nine tenths of them."""
+    return Tree(size, lambda n: (n - 1 - n // 10, 1 + n // 10), lambda n: n == 1)
+
+
+def problems():
+    yield "13 queens", Tree(*bitmask_queens(13))
+    yield "pentominoes 6×10", ExactCover(placements(6, 10))
+    yield "a lopsided tree", lopsided(4_000_000)
+
+
+def workers(args):
+    for name, problem in problems():
+        count = partial(count_solutions, problem)
+        two, one = race(partial(count, workers=2), count)
+        yield row(f"two workers, {name}", two, "no workers", one)
+    yield remark("the machine's own gain from a second process", f"{ceiling():.2f}×")
+
+
+def spin(_):
+    return count_solutions(Tree(*bitmask_queens(12)))
+
+
+def ceiling():
+    """Two separate counts at once, against one after the other."""
+    with ProcessPoolExecutor(2) as pool:
+        both, in_turn = race(lambda: [*pool.map(spin, "ab")], lambda: [*map(spin, "ab")])
+    return in_turn / both
+
+
+def watched(problem):
+    with tempfile.TemporaryDirectory() as folder, redirect_stderr(io.StringIO()):
+        return count_solutions(problem, checkpoint=Path(folder, "run.json"), progress=True)
+
+
+def checkpoints(args):
+    for name, problem in problems():
+        ours, plain = race(partial(watched, problem), partial(count_solutions, problem))
+        yield row(f"checkpoint and progress, {name}", ours, "neither", plain)
+
+
+def piece_cost(executor):
+    """The processor time that this process spends on each piece that it hands out."""
+    submit, pieces = executor.submit, []
+    executor.submit = lambda *args: pieces.append(None) or submit(*args)
+    began = process_time()
+    count_solutions(Tree(*bitmask_queens(13)), executor=executor, workers=2)
+    return seconds((process_time() - began) / len(pieces))
+
+
+def pieces(args):
+    with ProcessPoolExecutor(2) as pool:
+        yield remark("the coordinator's cost of a piece, process pool", piece_cost(pool))
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with package("distributed").Client(n_workers=2, **options) as client:
+        cost = piece_cost(client.get_executor())
+    yield remark("the same, Dask client and scheduler together", cost)
+
+
+BENCHMARKS = [workers, checkpoints, pieces]

@@ -1,0 +1,149 @@
+"""The core against the loops that users write by hand, and against other libraries."""
+
+import sys
+from collections import deque
+from functools import partial
+from heapq import heappop, heappush
+from itertools import count
+
+from measure import lines_printed, megabytes, package, peak_bytes, race, row
+from more_itertools import ilen
+
+from lazytree import Tree, astar, bfs, dfs
+
+START, GOAL = (8, 6, 7, 2, 5, 4, 3, 0, 1), (1, 2, 3, 4, 5, 6, 7, 8, 0)
+DISTANCE = [[abs(a // 3 - b // 3) + abs(a % 3 - b % 3) for b in range(9)] for a in range(9)]
+BESIDE = [[b for b in range(9) if DISTANCE[a][b] == 1] for a in range(9)]
+
+
+def bitmask_queens(n):
+    """The root, `children` and `is_goal`. A state is the attacked columns and diagonals."""
+    full = (1 << n) - 1
+
+    def children(state):
+        columns, left, right = state
+        free = full & ~(columns | left | right)
+        while free:
+            bit = free & -free
+            free ^= bit
+            yield columns | bit, (left | bit) << 1, (right | bit) >> 1
+
+    return (0, 0, 0), children, lambda state: state[0] == full
+
+
+def queens(args):
+    root, children, is_goal = bitmask_queens(10)
+
+    def by_hand(state):
+        if is_goal(state):
+            yield state
+        else:
+            for child in children(state):
+                yield from by_hand(child)
+
+    ours, theirs = race(
+        lambda: ilen(dfs(Tree(root, children, is_goal))), lambda: ilen(by_hand(root)), rounds=40
+    )
+    yield row("`dfs`, 10 queens", ours, "recursive generator", theirs)
+
+
+def slides(tiles):
+    blank = tiles.index(0)
+    for place in BESIDE[blank]:
+        slid = list(tiles)
+        slid[blank], slid[place] = slid[place], 0
+        yield tuple(slid)
+
+
+def is_home(tiles):
+    return tiles == GOAL
+
+
+def manhattan(tiles):
+    return sum(DISTANCE[place][tile - 1] for place, tile in enumerate(tiles) if tile)
+
+
+def moves_to(state, parents):
+    moves = 0
+    while (state := parents[state]) is not None:
+        moves += 1
+    return moves
+
+
+def bfs_by_hand():
+    parents, queue = {START: None}, deque([START])
+    while queue:
+        state = queue.popleft()
+        for child in slides(state):
+            if child not in parents:
+                parents[child] = state
+                if is_home(child):
+                    return moves_to(child, parents)
+                queue.append(child)
+
+
+def astar_by_hand():
+    parents, costs, ticks = {START: None}, {START: 0}, count(0, -1)
+    heap = [(manhattan(START), next(ticks), 0, START)]
+    while heap:
+        _, _, cost, state = heappop(heap)
+        if is_home(state):
+            return moves_to(state, parents)
+        if cost == costs[state]:
+            for child in slides(state):
+                if child not in costs or cost + 1 < costs[child]:
+                    parents[child], costs[child] = state, cost + 1
+                    heappush(heap, (cost + 1 + manhattan(child), next(ticks), cost + 1, child))
+
+
+def by_lazytree(strategy, *heuristic):
+    return next(strategy(Tree(START, slides, is_home, key=tuple), *heuristic).paths()).cost
+
+
+def eight_puzzle(args):
+    for name, ours, theirs, rounds in [
+        ("bfs", partial(by_lazytree, bfs), bfs_by_hand, 9),
+        ("astar", partial(by_lazytree, astar, manhattan), astar_by_hand, 40),
+    ]:
+        times = race(ours, theirs, rounds=rounds)
+        yield row(f"`{name}`, 8-puzzle", times[0], "hand-written loop", times[1])
+        yield row("its memory", peak_bytes(ours), "the same", peak_bytes(theirs), megabytes)
+
+
+def astar_package(args):
+    find_path = package("astar").find_path
+    ours, theirs = race(
+        partial(by_lazytree, astar, manhattan),
+        lambda: ilen(find_path(START, GOAL, slides, False, lambda s, _: manhattan(s))) - 1,
+        rounds=3,
+    )
+    yield row("`astar`, 8-puzzle", ours, "the `astar` package", theirs)
+
+
+def simpleai(args):
+    search = package("simpleai.search")
+
+    class Puzzle(search.SearchProblem):
+        actions = staticmethod(lambda state: list(slides(state)))
+        result = staticmethod(lambda state, action: action)
+        is_goal, heuristic = staticmethod(is_home), staticmethod(manhattan)
+
+    ours, theirs = race(
+        partial(by_lazytree, astar, manhattan),
+        lambda: search.astar(Puzzle(START), graph_search=True).depth,
+        rounds=2,
+    )
+    yield row("`astar`, 8-puzzle", ours, "simpleai", theirs)
+
+
+def importing(args):
+    def cost(module):
+        code = f"from time import perf_counter as now; t = now(); import {module}; print(now() - t)"
+        return float(*lines_printed(sys.executable, "-c", code))
+
+    pairs = [(cost("lazytree"), cost("more_itertools")) for _ in range(20)]
+    ours, theirs = map(min, zip(*pairs, strict=True))
+    yield row("`import lazytree`", ours, "`import more_itertools`", theirs)
+
+
+BENCHMARKS = [queens, eight_puzzle, astar_package, simpleai, importing]
