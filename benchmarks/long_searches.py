@@ -24,26 +24,27 @@ def lopsided(size):
 def problems():
     yield "13 queens", Tree(*bitmask_queens(13))
     yield "pentominoes 6×10", ExactCover(placements(6, 10))
-    yield "a lopsided tree", lopsided(4_000_000)
+    yield "a lopsided tree", lopsided(2_000_000)
+
+
+def count_one(name):
+    return count_solutions(dict(problems())[name])
 
 
 def workers(args):
-    for name, problem in problems():
-        count = partial(count_solutions, problem)
-        two, one = race(partial(count, workers=2), count)
-        yield row(f"two workers, {name}", two, "no workers", one)
-    yield remark("the machine's own gain from a second process", f"{ceiling():.2f}×")
+    """Two whole counts side by side show the most that this machine's second core can give."""
 
+    def side_by_side(name):
+        return max(pool.map(count_one, [name, name]))
 
-def spin(_):
-    return count_solutions(Tree(*bitmask_queens(12)))
-
-
-def ceiling():
-    """Two separate counts at once, against one after the other."""
     with ProcessPoolExecutor(2) as pool:
-        both, in_turn = race(lambda: [*pool.map(spin, "ab")], lambda: [*map(spin, "ab")])
-    return in_turn / both
+        for name, problem in problems():
+            count = partial(count_solutions, problem)
+            two, one, both = race(
+                partial(count, workers=2), count, partial(side_by_side, name), rounds=9
+            )
+            yield row(f"two workers, {name}", two, "no workers", one)
+            yield row("the same", two, "half of two counts side by side", both / 2)
 
 
 def watched(problem):
@@ -53,7 +54,7 @@ def watched(problem):
 
 def checkpoints(args):
     for name, problem in problems():
-        ours, plain = race(partial(watched, problem), partial(count_solutions, problem))
+        ours, plain = race(partial(watched, problem), partial(count_solutions, problem), rounds=9)
         yield row(f"checkpoint and progress, {name}", ours, "neither", plain)
 
 

@@ -7,6 +7,8 @@ import os
 import subprocess
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
+from operator import truediv
+from statistics import median
 from time import perf_counter
 from unittest.mock import patch
 
@@ -29,7 +31,10 @@ def package(name):
 
 
 def race(*runners, rounds=5, agree=True):
-    """Each runner's best time. They take turns, so that a busy moment hits them alike."""
+    """A time for each runner: the last one's median, times the median ratio within a round.
+
+    The runners take turns, so that a busy spell of the machine hits them alike.
+    """
     times, answers = [[] for _ in runners], []
     for _ in range(rounds):
         for runner, own in zip(runners, times, strict=True):
@@ -39,7 +44,7 @@ def race(*runners, rounds=5, agree=True):
             own.append(perf_counter() - began)
     if agree and any(answer != answers[0] for answer in answers):
         raise AssertionError(f"the answers differ: {str(answers)[:500]}")
-    return [*map(min, times)]
+    return [median(map(truediv, own, times[-1])) * median(times[-1]) for own in times]
 
 
 def peak_bytes(runner):
@@ -77,7 +82,7 @@ def megabytes(value):
 
 
 def row(work, ours, peer, theirs, unit=seconds):
-    ratio = f"{ours / theirs:.3g}" + f" (1/{theirs / ours:.1f})" * (ours < 0.7 * theirs)
+    ratio = f"{ours / theirs:.3g}" + f" (1/{theirs / ours:.1f})" * (ours < 0.8 * theirs)
     return work, unit(ours), peer, unit(theirs), ratio
 
 

@@ -5,6 +5,7 @@ from collections import deque
 from functools import partial
 from heapq import heappop, heappush
 from itertools import count
+from statistics import median
 
 from measure import lines_printed, megabytes, package, peak_bytes, race, row
 from more_itertools import ilen
@@ -142,7 +143,7 @@ def importing(args):
         return float(*lines_printed(sys.executable, "-c", code))
 
     pairs = [(cost("lazytree"), cost("more_itertools")) for _ in range(20)]
-    ours, theirs = map(min, zip(*pairs, strict=True))
+    ours, theirs = map(median, zip(*pairs, strict=True))
     yield row("`import lazytree`", ours, "`import more_itertools`", theirs)
 
 

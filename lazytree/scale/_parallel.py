@@ -35,8 +35,10 @@ class Jobs:
     def advance(self, quota: int | None, max_nodes: int | None = None) -> None:
         """Keep the crew busy near the front of the queue, and wait a moment for outcomes."""
         width, running = self._crew.width, self._running
-        # Slices grow with the run, so that neither its start nor its end leaves workers idle.
-        seconds = min(max((perf_counter() - self._began) / 30, SHORTEST), LONGEST)
+        # Slices grow with the run, but are short when workers may soon wait for one to be split.
+        seconds = min(max((perf_counter() - self._began) / 15, 3 * SHORTEST), LONGEST)
+        if len(self.queue) <= 2 * width:
+            seconds = SHORTEST
         for job in self.queue[: 8 * width]:
             if len(running) < 2 * width and not (job.future or job.outcome):
                 terms = job.piece, seconds, quota, max_nodes
@@ -47,7 +49,7 @@ class Jobs:
             job.outcome, job.future = outcome_of(future), None
             if (place := job.outcome.place) is not None:
                 # In order, work is needed near the front. A count can use it anywhere.
-                short = quota is None or len(self.queue) < 6 * width
+                short = quota is None or len(self.queue) < 4 * width
                 rest = (
                     split(job.piece, place, 2 * width) if short else [Piece(place, job.piece.stop)]
                 )
