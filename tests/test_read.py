@@ -118,6 +118,9 @@ def test_any_layout_reads_back(seed, box, layout, blank, title, newline, letters
         json.dumps([HARD]),
         json.dumps(LINES),
         json.dumps({"name": "x", "puzzle": HARD, "solution": HARD_SOLVED}),
+        f"const board = {json.dumps(LINES)};",
+        "\n".join(" ".join(f"{int(c):.18e}" for c in x.replace(".", "0")) for x in LINES),
+        NINE.translate({ord(digit): ord(digit) + 0xFEE0 for digit in "123456789"}),
         f"# mine\nboard = {[list(line) for line in LINES]}",
         "\n".join(str([int(c) for c in x.replace(".", "0")]) for x in LINES),
     ],
@@ -140,6 +143,15 @@ def test_answers_are_in_the_puzzles_own_symbols(alphabet, blank):
     grid = Grid.parse("\n".join("".join((blank + alphabet)[v] for v in row) for row in rows))
     assert grid == Grid.parse(rows)
     assert set(str(next(solutions(grid)))) == set(alphabet)
+
+
+@pytest.mark.parametrize("count", [2, 9, 10])
+@pytest.mark.parametrize(("above", "below"), [(0, 1), (1, 0), (0, 2)])
+def test_empty_rows_between_the_grids_of_a_spreadsheet(count, above, below):
+    grids = [random_rows(Random(seed), (3, 3), 0.5) for seed in range(count)]
+    grids[1][4] = empty = [0] * 9
+    table = [row for rows in grids for row in [empty] * above + rows + [empty] * below]
+    assert rows_in("\n".join(",".join(str(v or "") for v in row) for row in table)) == grids
 
 
 def test_symbols_of_ones_own():
@@ -172,6 +184,7 @@ def test_bars_show_the_box():
         (NINE + "\n" + NINE.replace(LINES[4], LINES[4][1:]), "line 15: a row of 8"),
         (NINE.replace("45", "4?"), r"line 5: row 5, column 6: '\?'"),
         ("quizzes,solutions\n4.30021E+78,8.64371E+80\n", "line 2: a spreadsheet"),
+        ("\n".join(map(",".join, chunked(HARD, 9))).replace("8", "inf", 1), "column 1: 'inf'"),
         ("1 23 4 1\n" * 4, "line 1"),
         ("Nothing here\n", "no puzzle"),
         ("", "no puzzle"),

@@ -110,3 +110,9 @@ def test_a_picture_as_the_sample():
 def test_malformed_waves_are_refused(make, cause):
     with pytest.raises(ValueError, match=cause):
         make()
+
+
+def test_blank_lines_around_a_sample_are_cells_only_at_its_width():
+    assert list(solutions(Wave.from_sample(" \nab\n  \n     \n", 2, (2, 2)))) == [
+        (("a", "b"), (" ", " "))
+    ]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby, product
 from string import ascii_uppercase
 
 from more_itertools import chunked, split_before
@@ -29,7 +29,23 @@ def grids(run: list[Row], side: int | None) -> Iterator[Puzzle | ValueError]:
             else:
                 yield ValueError(f"line {row.line}: {miscount(len(row.cells))}")
     else:
-        yield from [puzzle] if puzzle else _split(rows, side)
+        yield from [puzzle] if puzzle else _between_empty_rows(rows, side) or _split(rows, side)
+
+
+def _between_empty_rows(rows: list[Row], side: int | None) -> list[Puzzle]:
+    """The grids of a spreadsheet, where a row between two looks like a row with no clue.
+
+    They are told apart by standing at a regular distance, if only one distance fits.
+    """
+    width, readings = _usual_width(rows), []
+    for top, space in product(range(4), range(1, 4)):
+        blocks = list(chunked(rows[top:], width + space))
+        between = chain(rows[:top], *(block[width:] for block in blocks))
+        if len(blocks) > 1 and all(row.mark == "" for row in between):
+            squares = (len(block) >= width and _square(block[:width], side) for block in blocks)
+            readings.append([square or None for square in squares])
+    whole = [[*filter(None, reading)] for reading in readings if all(reading)]
+    return whole[0] if len(whole) == 1 else []
 
 
 def _drop(rows: list[Row], keep: list[bool], gap: int) -> list[Row]:
@@ -77,7 +93,9 @@ def _without_headings(rows: list[Row]) -> list[Row]:
             2 * sum(map(_lettered, group)) > written or any(map(_lettered, sure)) or width > 9
         )
         for row in group:
-            fits = data and (lettered or not _lettered(row))
+            # One word among many values is a damaged cell, which deserves to be named.
+            damaged = sum(map(str.isdigit, row.cells)) == width - 1 and len(group) == width
+            fits = data and (lettered or damaged or not _lettered(row))
             keep.append(row.sure or fits or row.mark == "" or is_small_puzzle(row.cells))
     kept = _drop(rows, keep, HEADING_GAP)
     only_marks = all(row.mark is not None for row in kept)

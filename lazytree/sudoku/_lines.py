@@ -16,6 +16,7 @@ _FRAME = re.compile("[=~'`\u2013\u2014\u2500-\u257f]")
 _FIELDS = re.compile(r"""[^\s,;:|="'()\[\]<>#&?]+""")
 _COMMENT = re.compile(r"""(?:^["']?|\s)(?:#|//|%).*""")
 _CELL = re.compile(r"\S?|\d\d?(?:\.0*)?|null|none|nan", re.IGNORECASE)
+_SCIENTIFIC = re.compile(r"(?<![\w.])\d(?:\.\d+e|(?:\.\d+)?E)\+0[01]\b")  # as NumPy saves a cell
 _WORD = re.compile(r"[^\W\d_xX][^\W\d_]|[^\W\d_][^\W\d_xX]")
 _NUMBERING = re.compile(
     r"\(?\d{1,7}[.):]?|\d+ ?[xX×, ] ?\d+|\d\d?([./-])\d\d?\1\d{4}|\d{4}-\d\d-\d\d(?:[ T][\d:.]+)?"
@@ -53,6 +54,7 @@ def classify(number: int, line: str, side: int | None) -> Puzzle | Row | str:
     """Read a line on its own. `side` is given if the options fix it."""
     if len(line) > MAX_TEXT_LINE:
         raise ValueError(f"longer than the limit of {MAX_TEXT_LINE:,} characters")
+    line = _SCIENTIFIC.sub(lambda match: f"{float(match[0]):.12g}", line)
     fields = _FIELDS.findall(line)
     if whole := _whole_field(fields, line, side):
         return Puzzle([number], whole, {})
@@ -60,17 +62,10 @@ def classify(number: int, line: str, side: int | None) -> Puzzle | Row | str:
         raise ValueError("a spreadsheet turned this grid into a float; save the column as text")
     cells, even = _cells(line)
     if not any(map(str.isalnum, line)) and not (side and set(cells) - BLANKS and even):
-        marks = set(cells) or {""}
-        if len(marks) > 1 or not marks <= BLANKS or _FRAME.search(line):
-            return FRAME
-        if marks == {"."} and _is_area(len(cells), side):
-            return Puzzle([number], cells, {})
-        if marks == {"."} and line.strip() in fields and len(cells) in (79, 80, 82):
-            raise ValueError(miscount(len(cells)))
-        return Row(number, cells, False, _segments(line), marks.pop())
-    wordy = not even and sum(map(_is_prose, cells)) > 0
+        return _unwritten(number, line, cells, side)
     if even and _is_area(len(cells), side) and _is_puzzle_like(cells, side):
         return Puzzle([number], cells, {})
+    wordy = not even and any(map(_is_prose, cells))
     for text in fields:
         if len(text) > 36 or (wordy and len(text) >= 20):
             _refuse_if_nearly_a_puzzle(text)
@@ -84,9 +79,22 @@ def classify(number: int, line: str, side: int | None) -> Puzzle | Row | str:
     return Row(number, cells, sure or (bool(MARKS & set(cells)) and len(cells) > 10), segments)
 
 
+def _unwritten(number: int, line: str, cells: list[str], side: int | None) -> Puzzle | Row | str:
+    """A line with no letter or digit is part of a frame, an empty row or an empty puzzle."""
+    marks = set(cells) or {""}
+    if len(marks) > 1 or not marks <= BLANKS or _FRAME.search(line):
+        return FRAME
+    if marks == {"."} and _is_area(len(cells), side):
+        return Puzzle([number], cells, {})
+    if marks == {"."} and set(line.strip()) == marks and len(cells) in (79, 80, 82):
+        raise ValueError(miscount(len(cells)))
+    return Row(number, cells, False, _segments(line), marks.pop())
+
+
 def miscount(cells: int) -> str:
     side = min(BOXES, key=lambda side: abs(side * side - cells) - 8 * (side == 9))
-    return f"{cells} cells, and a {side}×{side} puzzle has {side * side}"
+    article = "an" if side in (8, 18) else "a"
+    return f"{cells} cells, and {article} {side}×{side} puzzle has {side * side}"
 
 
 def is_small_puzzle(cells: Sequence[str]) -> bool:

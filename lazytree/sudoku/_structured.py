@@ -2,10 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from math import isqrt
 from typing import Any
+
+from more_itertools import collapse
 
 from lazytree._text import MAX_LINE, clipped
 from lazytree.sudoku._lines import Puzzle, Row, classify
@@ -14,7 +16,7 @@ from lazytree.sudoku._symbols import numbers
 MAX_NESTING = 20
 
 OPENS_LITERAL = re.compile(
-    r"""\s*(?:[\w.]+\s*=\s*)?(?:[\w.]*array\()?(?=\{\s*(?:["'}]|$)|[\[(]\s*(?:[\[({"']|$)"""
+    r"""\s*(?:[A-Za-z_][\w.: ]{0,60}=\s*)?(?:[\w.]*array\()?(?=\{\s*(?:["'}]|$)|[\[(]\s*(?:[\[({"']|$)"""
     r"""|[\[(]\s*(?:\d+|null|None)\s*,|\[(?:\s*\d+\.?){4})"""
 )
 OPENS_XML = re.compile(r"\s*<(?:\?xml|!doctype|opensudoku|html)", re.IGNORECASE)
@@ -79,22 +81,20 @@ def _is_collection(value: Any, side: int | None) -> bool:
         return False
     first = value[0]
     if isinstance(first, str):
-        return (
-            len(first) >= 16
-            and not len(value) == len(first) == side
-            and (
-                (len(first) > 36 and "," not in first and " " not in first.strip())
-                or (
-                    len(value) not in (len(first), len(first.replace(",", " ").split()))
-                    and len(first) in (16, 36)
-                    and " " not in first
-                )
-                or (len(first) in (16, 36) and set("".join(map(str, value))) <= set(".0123456"))
-            )
-        )
+        return _are_whole_puzzles(value, side)
     if isinstance(first, list | tuple) and first:
         return isinstance(first[0], list | tuple) or len(first) > 40 or len(str(first[0])) > 4
     return isinstance(first, dict)
+
+
+def _are_whole_puzzles(texts: Sequence[Any], side: int | None) -> bool:
+    """Rather than the rows of one puzzle."""
+    first, size = texts[0], len(texts[0])
+    if size in (16, 36) and not len(texts) == size == side:
+        square = len(texts) in (size, len(first.replace(",", " ").split()))
+        small_values = set("".join(map(str, texts))) <= set(".0123456")
+        return small_values or not (square or " " in first)
+    return size > 36 and "," not in first and " " not in first.strip()
 
 
 def _object(value: dict[Any, Any], line: int, side: int | None) -> Iterator[Puzzle | ValueError]:
@@ -123,8 +123,6 @@ def _object(value: dict[Any, Any], line: int, side: int | None) -> Iterator[Puzz
 
 def side_fixed_by(options: dict[str, Any]) -> int | None:
     """The side that these options imply, if any. `make_rules` finds their faults."""
-    from more_itertools import collapse
-
     try:
         if options.get("box") is not None:
             return int(options["box"][0]) * int(options["box"][1])

@@ -14,7 +14,7 @@ Symbols: TypeAlias = tuple[str, ...]  # value v is written symbols[v - 1]
 MARKS = frozenset(".-*_+·")  # blanks that no alphabet of ours holds
 BLANKS = MARKS | {"", "0", "X", "NULL", "NONE", "NAN"}
 FLOAT = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d\d+")
-_NUMBER = re.compile(r"0*(\d+)(?:\.0*)?")
+_NUMBER = re.compile(r"(\d{1,9})(?:\.0*)?")
 
 
 class SymbolError(ValueError):
@@ -77,7 +77,7 @@ def _values(counts: Counter[str], alphabet: Symbols) -> dict[str, int]:
 
 def _plain(token: str) -> str:
     number = _NUMBER.fullmatch(token)
-    return number[1] if number else token.upper()
+    return str(int(number[1])) if number else token.upper()
 
 
 def _alphabets(counts: Counter[str], side: int, likely: Symbols) -> list[Symbols]:

@@ -22,7 +22,12 @@ def pixels(sample: Any) -> list[tuple[Any, ...]]:
         _require_small(len(sample) // 2)
     rows = sample.splitlines() if isinstance(sample, str) else sample
     rows = rows.tolist() if hasattr(rows, "tolist") else rows
-    numbered = list(strip(enumerate(rows, 1), lambda pair: not len(pair[1])))
+    rows = list(rows)
+    # Spaces may be cells, so only a blank line of the wrong width is a margin.
+    widths = {len(row) for row in rows if not _is_blank(row)}
+    numbered = list(
+        strip(enumerate(rows, 1), lambda p: _is_blank(p[1]) and len(p[1]) not in widths)
+    )
     if not numbered:
         raise ValueError("the sample is empty")
     first, width = numbered[0][0], len(numbered[0][1])
@@ -31,6 +36,10 @@ def pixels(sample: Any) -> list[tuple[Any, ...]]:
         if len(row) != width:
             raise ValueError(f"line {number} has {len(row)} cells, and line {first} has {width}")
     return [tuple(tuple(x) if isinstance(x, list) else x for x in row) for _, row in numbered]
+
+
+def _is_blank(row: Any) -> bool:
+    return not len(row.strip() if isinstance(row, str) else row)
 
 
 def _require_small(cells: int) -> None:
