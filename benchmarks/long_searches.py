@@ -15,6 +15,8 @@ from trees import bitmask_queens
 from lazytree import Tree, count_solutions
 from lazytree.cover import ExactCover
 
+HARD = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
+
 
 def lopsided(size):
     """A state is the leaves under it. At each fork, one side has nine tenths of them."""
@@ -24,6 +26,7 @@ def lopsided(size):
 def problems():
     yield "13 queens", Tree(*bitmask_queens(13))
     yield "pentominoes 6×10", ExactCover(placements(6, 10))
+    yield "a 9×9 with 7 million solutions", "." * 20 + HARD[20:]
     yield "a lopsided tree", lopsided(2_000_000)
 
 

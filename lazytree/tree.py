@@ -46,6 +46,7 @@ class Tree(Generic[S_co]):
     _weight: _Fn | None = None  # label -> its odds of coming first under `shuffled`
     _height = 0  # nodes that a search may need even if it never goes wrong
     _twin: _Fn | None = None  # walks this very tree in C
+    _bulk: _Fn | None = None  # may count all that is under a node, faster than the twin
     _model: Callable[[], object] | None = None  # plain data that identifies the problem
     _pristine = False  # is this the model's own tree, with no transform since?
 
@@ -217,11 +218,11 @@ class Tree(Generic[S_co]):
     def _with(self, **changes: Any) -> Tree[Any]:
         tree = copy.copy(self)
         # A twin knows only the unchanged tree.
-        vars(tree).update({"_twin": None, "_pristine": False, **changes})
+        vars(tree).update({"_twin": None, "_bulk": None, "_pristine": False, **changes})
         return tree
 
-    def _of_model(self, identity: Callable[[], object]) -> Tree[S_co]:
-        return self._with(_model=identity, _pristine=True, _twin=self._twin)
+    def _of_model(self, identity: Callable[[], object], bulk: _Fn | None = None) -> Tree[S_co]:
+        return self._with(_model=identity, _pristine=True, _twin=self._twin, _bulk=bulk)
 
     def _seeing(self, function: _Fn) -> _Fn:
         """A function of a state, as a function of a node."""

@@ -71,6 +71,16 @@ def test_a_long_count_in_slices():
     assert count_solutions(grid) == count_solutions(grid.tree()) > 10_000
 
 
+@pytest.mark.parametrize("most", [5, 600_000])
+def test_pieces_counted_in_bulk(tmp_path, monkeypatch, most):
+    monkeypatch.setattr("lazytree.sudoku._bulk._MOST", most)
+    grid, path = Grid.parse("0" * 12 + HARD[12:]), tmp_path / "count.json"
+    total = count_solutions(grid.tree())
+    for limit in range(1000, total, 3000):
+        assert count_solutions(grid, limit, checkpoint=path) == limit
+    assert count_solutions(grid, checkpoint=path) == count_solutions(grid, workers=2) == total
+
+
 def test_budgets_and_cursors_on_nine_by_nine(answered):
     for grid, expected in answered[:40]:
         search = solutions(grid)

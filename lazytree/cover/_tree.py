@@ -39,13 +39,13 @@ def cover_tree(
     label: Callable[[int], object],
 ) -> Tree[S]:
     """The tree whose states are `present(sorted options)`, and moves `label(option)`."""
-    show = partial(_show, present)
+    show = partial(show_node, present)
     root: Any = None
     return Tree.from_moves(root, partial(_moves, label), _solved, is_valid=_alive)._with(
         _start=partial(_root, matrix, givens),
         _view=show,
         _show=show,
-        _twin=partial(cover_twin, matrix, givens, present) if twins else None,
+        _twin=partial(cover_twin, matrix, givens, present),
     )
 
 
@@ -76,7 +76,7 @@ def _solved(node: _Node) -> Any:
     return node[0].solved(node[1])
 
 
-def _show(present: Callable[[tuple[int, ...]], S], node: _Node) -> S:
+def show_node(present: Callable[[tuple[int, ...]], S], node: _Node) -> S:
     form, state, parent, tried = node
     if state is not None:
         return present(tuple(sorted(form.chosen(state))))

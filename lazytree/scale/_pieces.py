@@ -1,12 +1,14 @@
 """A piece of a depth-first search: run it for a while, and split what remains."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from lazytree._walk import Place
+from lazytree._native import twins
+from lazytree._walk import ENTER, PAUSE, REJECT, SOLUTION, Kind, Meter, Place, make_judge
 from lazytree.search import OutOfBudget
-from lazytree.strategies._depth_first import fastest
+from lazytree.strategies._depth_first import descend, fastest, place_of
 from lazytree.tree import Tree
 
 BATCH = 4096  # solutions that one run hands back, at most
@@ -41,6 +43,8 @@ def run(
     tree: Tree[Any], piece: Piece, seconds: float, quota: int | None, max_nodes: int | None
 ) -> Outcome:
     """Count up to `quota` solutions, or without one gather a batch of them."""
+    if twins and tree._bulk and quota is not None and max_nodes is None:
+        return _in_bulk(tree, tree._bulk, piece, seconds, quota)
     search = fastest(tree, *piece, quota)
     search._max_dose = max(search._max_dose, 1024)  # a late slice costs less than a busy clock
     found: list[tuple[int, Any]] = []
@@ -64,6 +68,31 @@ def run(
     stats = search.stats
     place = None if error else search._place()
     return Outcome(stats.solutions, stats.visited, stats.max_depth, place, found, error)
+
+
+def _in_bulk(
+    tree: Tree[Any], bulk: Callable[[Any], Any], piece: Piece, seconds: float, quota: int
+) -> Outcome:
+    """Walk the top of the tree in Python, and have each subtree that is small enough counted."""
+    meter, plain, deadline = Meter(), make_judge(tree), perf_counter() + seconds
+    solutions = nodes = 0
+
+    def judge(node: Any, depth: int, edge: Any) -> Kind:
+        nonlocal solutions, nodes
+        kind = plain(node, depth, edge)
+        counted = bulk(node) if kind is ENTER else None
+        found, visited = counted or (kind is SOLUTION, 1)
+        solutions, nodes = solutions + found, nodes + visited
+        return REJECT if counted else kind
+
+    place = None
+    for kind, link, _ in descend(tree, meter, judge, *piece):
+        if kind is PAUSE:
+            if nodes and (solutions >= quota or perf_counter() >= deadline):
+                place = place_of(link)
+                break
+            meter.fuel = 1
+    return Outcome(solutions, nodes, meter.max_depth, place, [], None)
 
 
 def split(piece: Piece, place: Place, wanted: int) -> list[Piece]:

@@ -9,10 +9,10 @@ from time import perf_counter
 from typing import Any, Self, TypeVar
 
 from lazytree._bar import Bar
+from lazytree._native import twins
 from lazytree.scale._estimate import probe
 from lazytree.search import OutOfBudget, Search
-from lazytree.strategies._depth_first import DepthFirst, Twinned
-from lazytree.sudoku import Grid
+from lazytree.strategies._depth_first import DepthFirst
 
 T = TypeVar("T")
 
@@ -34,10 +34,11 @@ class Progress:
         self.bar, self._search, self._lasting = Bar(shown), search, lasting and shown
         # Only a depth-first search of the whole tree has a size that probes can tell.
         self._sized = whole and isinstance(search, DepthFirst)
+        self._by_solutions = False
         self._steps: Iterator[tuple[int, int] | None] | None = None
         self._probes, self._sums, self._probing = 0, (0, 0), 0.0
         self._first: tuple[int, int] | None = None
-        self._now, self._by_solutions, self._limit = (0, 0), False, limit
+        self._now, self._limit = (0, 0), limit
 
     def __enter__(self) -> Self:
         return self
@@ -56,8 +57,6 @@ class Progress:
         search._max_dose = max(search._max_dose, 1024 * (timeout is None))
         deadline = inf if timeout is None else self.bar.began + timeout
         self._first = self._first or (0, 0)
-        # The 9×9 twin counts nodes of its own, which probes of the tree say nothing about.
-        self._by_solutions = isinstance(search, Twinned) and isinstance(search._problem, Grid)
         while True:
             nodes = None if max_nodes is None else max_nodes - search._visited()
             search.set_budget(max_nodes=nodes, timeout=max(0, min(0.1, deadline - perf_counter())))
@@ -98,6 +97,8 @@ class Progress:
         began = perf_counter()
         if self._steps is None:
             tree, random = self._search._searched(), Random(0)
+            # The 9×9 twin counts nodes of its own, which probes say nothing about.
+            self._by_solutions = bool(twins and tree._bulk)
             self._steps = chain.from_iterable(probe(tree, random) for _ in count())
         while self._probing + perf_counter() - began < allowance:
             if result := next(self._steps):

@@ -5,6 +5,7 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any, TypeVar
 
+from lazytree._native import twins
 from lazytree._walk import (
     BACKTRACK,
     ENTER,
@@ -119,6 +120,10 @@ def _seek(
     return edges, parent, index, depth
 
 
+def place_of(link: Link) -> Place:
+    return tuple(each[2] for each in lineage(link)[1:])
+
+
 class DepthFirst(Search[S]):
     """A depth-first search that can say where it is."""
 
@@ -148,7 +153,7 @@ class DepthFirst(Search[S]):
         return self._start if self._event is None else self._place_after(*self._event[:2])
 
     def _place_after(self, kind: str | None, link: Link) -> Place | None:
-        place = tuple(each[2] for each in lineage(link)[1:])
+        place = place_of(link)
         if kind is BACKTRACK:
             return (*place[:-1], place[-1] + 1) if place else None
         return place if kind is PAUSE else (*place, 0)
@@ -199,7 +204,7 @@ def fastest(
     With a `quota`, the search is only good for `_count`: a twin counts up to that many
     solutions in bulk, and yields none.
     """
-    if tree._twin is None:
+    if tree._twin is None or not twins:
         return DepthFirst(tree, start=start, stop=stop)
     meter = Meter(_PLENTY)
     search = Twinned(tree, meter, tree._twin(meter, start, stop, quota))

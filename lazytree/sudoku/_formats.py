@@ -16,7 +16,7 @@ _SHEET = """\
 body { font-family: sans-serif; max-width: 180mm; margin: auto }
 h1 { font-size: 16pt; margin: 4mm 0 }
 figure { display: inline-block; width: 46%; margin: 0 2% 4mm; break-inside: avoid }
-figure svg { width: 100%; max-height: 75mm }
+figure svg { width: 100%; max-height: 68mm }
 figure.large { width: 96% }
 figure.large svg { max-height: 170mm }
 figcaption { font-size: 10pt; margin-bottom: 1mm; text-align: center }

@@ -16,7 +16,8 @@ from lazytree.sudoku._symbols import numbers
 MAX_NESTING = 20
 
 OPENS_LITERAL = re.compile(
-    r"""\s*(?:[A-Za-z_][\w.: ]{0,60}=\s*)?(?:[\w.]*array\()?(?=\{\s*(?:["'}]|$)|[\[(]\s*(?:[\[({"']|$)"""
+    r"""\s*(?:[A-Za-z_][\w.: ]{0,60}=\s*)?(?:[\w.]*array\()?"""
+    r"""(?=\{\s*(?:["'}]|$)|[\[(]\s*(?:[\[({"']|$)"""
     r"""|[\[(]\s*(?:\d+|null|None)\s*,|\[(?:\s*\d+\.?){4})"""
 )
 OPENS_XML = re.compile(r"\s*<(?:\?xml|!doctype|opensudoku|html)", re.IGNORECASE)

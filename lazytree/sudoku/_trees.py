@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
-from lazytree.cover._tree import BRANCHING, cover_tree
+from lazytree.cover._tree import BRANCHING, cover_tree, show_node
+from lazytree.sudoku._bulk import Bulk
 from lazytree.sudoku._rules import Rules, values_in
 from lazytree.tree import Tree
 
@@ -18,7 +19,8 @@ _FILLED = 255
 def by_cover(cells: bytes, rules: Rules, wrap: Callable[[bytes], G]) -> Tree[G]:
     present, label = partial(filled, rules.side, wrap), partial(_label, rules.side)
     tree = cover_tree(rules.matrix, rules.givens(cells), present, label)
-    return tree._of_model(partial(_identity, cells, rules, "propagate"))
+    bulk = Bulk(partial(show_node, partial(filled, 9, bytes))) if rules.classic else None
+    return tree._of_model(partial(_identity, cells, rules, "propagate"), bulk)
 
 
 def filled(side: int, wrap: Callable[[bytes], G], options: tuple[int, ...]) -> G:
