@@ -157,6 +157,17 @@ def test_a_killed_worker_fails_loudly(tmp_path):
         count_solutions(dying_once(queens(9), tmp_path / "died"), workers=2)
 
 
+def test_a_piece_that_the_executor_loses_is_run_again():
+    class Lossy(ThreadPoolExecutor):
+        calls = count()
+
+        def submit(self, function, *args):
+            return super().submit(function, *args if next(self.calls) else ())
+
+    with Lossy(2) as executor:
+        assert count_solutions(queens(8), executor=executor) == 92
+
+
 @posix
 def test_a_dask_cluster_survives_a_killed_worker(tmp_path):
     from distributed import Client, LocalCluster

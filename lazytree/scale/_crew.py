@@ -94,8 +94,11 @@ def pack(value: Any) -> bytes:
 _unpack_tree = lru_cache(maxsize=4)(pickle.loads)
 
 
-def run_packed(tree: bytes, *args: Any) -> bytes:
-    """`run` in a worker. Whatever holds users' classes travels packed, both ways."""
+def run_packed(_nonce: str, tree: bytes, *args: Any) -> bytes:
+    """`run` in a worker. Whatever holds users' classes travels packed, both ways.
+
+    Dask takes equal calls for one task, even a cancelled one; the nonce keeps them apart.
+    """
     outcome = run(_unpack_tree(tree), *args)
     if outcome.error is not None:
         story = "In a worker:\n" + "".join(traceback.format_exception(outcome.error))

@@ -4,6 +4,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, TypeVar
+from uuid import uuid4
 
 from lazytree._walk import PAUSE, SOLUTION, Link, Meter, Walk, charge
 from lazytree.scale._crew import Crew, outcome_of, pack, run_packed
@@ -22,6 +23,7 @@ class Job:
     piece: Piece
     future: Future[bytes] | None = None
     outcome: Outcome | None = None
+    failed: bool = False
 
 
 class Jobs:
@@ -42,11 +44,17 @@ class Jobs:
         for job in self.queue[: 8 * width]:
             if len(running) < 2 * width and not (job.future or job.outcome):
                 terms = job.piece, seconds, quota, max_nodes
-                job.future = self._crew.submit(run_packed, self._parcel, *terms)
+                job.future = self._crew.submit(run_packed, uuid4().hex, self._parcel, *terms)
                 running[job.future] = job
         for future in wait(running, _PATIENCE, FIRST_COMPLETED).done:
             job = running.pop(future)
-            job.outcome, job.future = outcome_of(future), None
+            job.future = None
+            # A user's exception comes in the outcome, so this one is the executor's. Dask
+            # raises one when a worker dies just as its result is being fetched.
+            if not job.failed and (future.cancelled() or future.exception()):
+                job.failed = True
+                continue
+            job.outcome = outcome_of(future)
             if (place := job.outcome.place) is not None:
                 # In order, work is needed near the front. A count can use it anywhere.
                 short = quota is None or len(self.queue) < 4 * width
