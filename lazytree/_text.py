@@ -10,7 +10,7 @@ from typing import TextIO, TypeAlias
 Source: TypeAlias = str | os.PathLike[str] | TextIO
 
 MAX_LINE = 20_000_000  # characters; a whole collection may be one line of JSON
-NOT_TEXT = "this is not UTF-8 text; name its encoding with --encoding, or encoding= in Python"
+NOT_TEXT = "this is not UTF-8 text; save it as text, or name its encoding (--encoding, encoding=)"
 
 
 def opened(source: Source, encoding: str) -> AbstractContextManager[TextIO]:

@@ -1,5 +1,6 @@
 import io
 import json
+from itertools import product
 from random import Random
 
 import pytest
@@ -154,6 +155,26 @@ def test_empty_rows_between_the_grids_of_a_spreadsheet(count, above, below):
     assert rows_in("\n".join(",".join(str(v or "") for v in row) for row in table)) == grids
 
 
+@pytest.mark.parametrize(("top", "left"), list(product(range(5), repeat=2)))
+def test_a_grid_anywhere_in_a_spreadsheet(top, left):
+    table = [[""] * 9] * top + [[cell.strip(".") for cell in line] for line in LINES]
+    assert Grid.parse("\n".join(",".join([""] * left + row) for row in table)) == Grid.parse(HARD)
+
+
+@pytest.mark.parametrize("layout", ROOMY)
+@pytest.mark.parametrize("box", [(2, 2), (2, 3), (3, 3), (3, 4)])
+@pytest.mark.parametrize("keep", [0, 0.1, 0.3])
+def test_sparse_grids_with_spaces_for_blanks(layout, box, keep):
+    grids = [random_rows(Random(seed), box, share) for seed, share in enumerate([0.6, keep, 0.6])]
+    tables = [[[str(v or " ") for v in row] for row in rows] for rows in grids]
+    assert rows_in("".join(f"2024\n{LAYOUTS[layout](table, box)}\n\n" for table in tables)) == grids
+
+
+def test_numbers_padded_with_zeros():
+    text = "01 00 00 00\n00 00 02 00\n00 03 00 00\n00 00 00 04\n\n"
+    assert list(read(io.StringIO(text * 2))) == [Grid.parse("1... ..2. .3.. ...4")] * 2
+
+
 def test_symbols_of_ones_own():
     assert (
         str(next(solutions(Grid.parse("w... ..o. .r.. ...d", symbols="word"))))
@@ -176,6 +197,14 @@ def test_bars_show_the_box():
         (f"{HARD}\n{HARD}0\n", "line 2: 82 cells"),
         (f"{HARD}\n{HARD[:30]}\n", "line 2: 30 cells"),
         (f"q,s\n{HARD[1:]},{HARD_SOLVED}\n", "line 2: 80 cells"),
+        (f"id,puzzle\n1,{HARD}\n2,\n3,{HARD}\n", "line 3: this record has no puzzle"),
+        (f"id,puzzle\n1,n/a\n2,{HARD}\n", "line 2: this record has no puzzle"),
+        ("2024\n1...\n..2.\n....\n...4\n", "line 1: 5 rows of 4"),
+        ("| 4 | 1 | 3 |   |\n" * 6, "line 1"),
+        (",,,,,\n" * 2 + ",,1,,,\n,,,,2,\n,,,3,,\n,,,,,4\n", "line 1: .*may be a margin"),
+        (json.dumps({"grid": HARD, "digonal": True}), "unknown option"),
+        (json.dumps({"grid": HARD, "variant": "diagonal"}), "unknown option"),
+        (json.dumps({"grid": HARD, "thermos": [[0, 1]]}), "unknown option"),
         (f"1,{HARD},easy\n2,,hard\n", "line 2: this record has no puzzle"),
         (f"{HARD}\n?{HARD[1:]}\n", r"line 2: .*'\?'"),
         (f"{HARD} {DOTS[::-1]}", "line 1: several puzzles"),

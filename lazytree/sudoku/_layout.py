@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, groupby, product
 from string import ascii_uppercase
 
-from more_itertools import chunked, split_before
+from more_itertools import chunked, sliding_window, split_before
 
 from lazytree.sudoku._lines import Puzzle, Row, is_small_puzzle, miscount
 from lazytree.sudoku._rules import BOXES
@@ -52,9 +53,7 @@ def _drop(rows: list[Row], keep: list[bool], gap: int) -> list[Row]:
     kept, pending = [], 0
     for row, wanted in zip(rows, keep, strict=True):
         if wanted:
-            kept.append(
-                Row(row.line, row.cells, row.sure, row.segments, row.mark, row.gap + pending)
-            )
+            kept.append(replace(row, gap=row.gap + pending) if pending else row)
         pending = 0 if wanted else pending + row.gap + gap
     return kept
 
@@ -62,7 +61,8 @@ def _drop(rows: list[Row], keep: list[bool], gap: int) -> list[Row]:
 def _without_frames(rows: list[Row]) -> list[Row]:
     """A line of one blank is a row only where rows are that wide and use that blank."""
     written = [row for row in rows if row.mark is None and (row.sure or len(row.cells) > 3)]
-    marks = _marks(written)
+    packed = all(row.packed for row in rows)  # if not, the 0 of a title like 2024 is no blank
+    marks = _marks([row for row in written if packed or row.sure or not row.packed])
     widths = {len(row.cells) for row in written if row.sure} or {len(row.cells) for row in rows}
 
     def is_row(row: Row) -> bool:
@@ -84,7 +84,7 @@ def _marks(rows: list[Row]) -> set[str]:
 def _without_headings(rows: list[Row]) -> list[Row]:
     """A word or a number is a row only among rows like it."""
     keep = []
-    for width, alike in groupby(rows, lambda row: len(row.cells)):
+    for (width, _), alike in groupby(rows, lambda row: (len(row.cells), row.packed)):
         group = list(alike)
         sure = [row for row in group if row.sure]
         written = sum(row.mark is None for row in group)
@@ -161,6 +161,8 @@ def _fault(rows: list[Row], width: int) -> ValueError:
             return ValueError(f"line {row.line}: {cause}")
     if len(rows) == 1:
         cause = f"{width} cells on their own: too few for a puzzle, and no grid around them"
+    elif not _without_margin(rows, None):
+        cause = "the empty rows at the edge may be a margin; remove it, or write blanks as 0"
     elif len(rows) == width:
         cause = f"no box from 2x2 to 6x6 fits a {width}×{width} grid"
     else:
@@ -186,7 +188,14 @@ def _spaced(row: Row) -> int:
 
 def _square(rows: list[Row], side: int | None) -> Puzzle | None:
     """The grid that these rows form, with or without their doubtful lines, or their labels."""
-    for body in [rows, [row for row in rows if row.mark is None]] if len(rows) < 80 else []:
+    if len(rows) >= 80 or not (rows := _without_margin(rows, side)):
+        return None
+    bodies = [rows, [row for row in rows if row.mark in (None, ".")]]
+    if len(rows[0].cells) < 9 and all(map(str.isdigit, rows[0].segments or rows[0].cells)):
+        bodies.pop()  # a number above the grid would take the place of an empty row
+    elif any(all(map(_is_drawn_empty, four)) for four in sliding_window(rows, 4)):
+        bodies.pop()  # no frame is this thick: it is an empty grid
+    for body in bodies:
         header = [cell for cell in body[0].cells if cell] if body else []
         for kept in [body[1:], body] if _are_labels(header[1 - len(body) :], body[1:]) else [body]:
             size = len(kept)
@@ -196,13 +205,40 @@ def _square(rows: list[Row], side: int | None) -> Puzzle | None:
     return None
 
 
+def _is_drawn_empty(row: Row) -> bool:
+    return row.mark is not None and bool(row.mark or row.segments)
+
+
+def _without_margin(rows: list[Row], side: int | None) -> list[Row]:
+    """A grid away from a spreadsheet's corner may pass for a larger one. In doubt, no rows."""
+    if not rows or _marks(rows) or any(row.segments for row in rows):
+        return rows
+    height, width = len(rows), min(len(row.cells) for row in rows)
+    filled = [(r, c) for r, row in enumerate(rows) for c, cell in enumerate(row.cells) if cell]
+    values = {rows[r].cells[c] for r, c in filled}
+    highest = max((int(v) for v in values if v.isdecimal() and len(v) < 3), default=0)
+    # A unique puzzle has all of its values, or all but one.
+    sizes = [n for n in (len(values), len(values) + 1) if n in BOXES and highest <= n <= width]
+    size = side or (9 if 9 in sizes else min(sizes, default=height))
+    if size >= height or not filled:
+        return rows
+    down, across = zip(*filled, strict=True)
+    tops = range(max(0, down[-1] + 1 - size), min(down[0], height - size) + 1)
+    if not tops or max(across) - min(across) >= size:
+        return rows
+    rival = height in BOXES and height <= width and size not in (9, side)
+    return [] if rival or len(tops) > 1 else rows[tops[0] :][:size]
+
+
 def _table(rows: list[Row]) -> list[list[str]] | None:
     size, table = len(rows), [row.cells for row in rows]
     if not _marks(rows) and all(row.segments for row in rows):
-        placed = [_by_position(row, size) for row in rows]
+        framed = not any(row.segments[0] or row.segments[-1] for row in rows)
+        placed = [_by_position(row, size, framed) for row in rows]
         if all(placed):
             return placed
-    while all(len(cells) > size and not cells[0] for cells in table) and _marks(rows):
+    flush_right = any(cells and cells[-1] for cells in table)
+    while all(len(c) > size and not c[0] for c in table) and (flush_right or _marks(rows)):
         table = [cells[1:] for cells in table]
     if all(len(cells) > size for cells in table) and _are_labels([c[0] for c in table], rows):
         table = [cells[1:] for cells in table]
@@ -218,12 +254,12 @@ def _are_labels(cells: list[str], rows: list[Row]) -> bool:
     return labels in (numbers(size), numbers(size, 0), tuple(ascii_uppercase[:size]))
 
 
-def _by_position(row: Row, side: int) -> list[str]:
+def _by_position(row: Row, side: int, framed: bool = False) -> list[str]:
     """The cells of a row with spaces for blanks, by where they stand between its bars."""
     readings = [row.segments, [segment for segment in row.segments if segment]]
     if not row.segments[0].strip() and not row.segments[-1].strip():
         readings = [row.segments[1:-1], [s for s in row.segments[1:-1] if s], row.segments]
-    for segments in readings:
+    for segments in readings[: 2 if framed else 3]:
         if len(segments) == side and all(len(s.split()) < 2 > len(s.strip()) - 1 for s in segments):
             return [segment.strip() for segment in segments]
         if len(segments) < 2 or side % len(segments):
@@ -239,7 +275,8 @@ def _by_position(row: Row, side: int) -> list[str]:
         margin = int(width > step * count)
         slots = [s[margin + i * step :][:step] for s in padded for i in range(count)]
         cells = [slot.strip() for slot in slots]
-        aligned = len({len(slot.rstrip()) for slot in slots if slot.strip()}) < 2
+        ends = {len(slot.rstrip()) for slot in slots if slot.strip()}
+        aligned = ends <= {1} if width == 2 * count - 1 else len(ends) < 2
         whole = "".join(cells) == "".join(row.cells) and all(" " not in cell for cell in cells)
         if aligned and whole and all(len(segment) == width for segment in padded):
             return cells

@@ -16,6 +16,8 @@ _FRAME = re.compile("[=~'`\u2013\u2014\u2500-\u257f]")
 _FIELDS = re.compile(r"""[^\s,;:|="'()\[\]<>#&?]+""")
 _COMMENT = re.compile(r"""(?:^["']?|\s)(?:#|//|%).*""")
 _CELL = re.compile(r"\S?|\d\d?(?:\.0*)?|null|none|nan", re.IGNORECASE)
+# A framed row with spaces for blanks, in which "10" is one cell.
+_SPACED_NUMBERS = re.compile(r"(?=.*\|)(?=.*(?:   |\| \|))(?:[ |]|[1-9]\d?\b)*")
 _SCIENTIFIC = re.compile(r"(?<![\w.])\d(?:\.\d+e|(?:\.\d+)?E)\+0[01]\b")  # as NumPy saves a cell
 _WORD = re.compile(r"[^\W\d_xX][^\W\d_]|[^\W\d_][^\W\d_xX]")
 _NUMBERING = re.compile(
@@ -40,6 +42,7 @@ class Row:
     sure: bool = True
     segments: list[str] = field(default_factory=list)  # between its bars
     mark: str | None = None  # if it holds just this blank, it may be part of a frame
+    packed: bool = False  # is there nothing between its cells?
     gap: int = 0  # how firmly it is set off from the row before
 
 
@@ -75,20 +78,22 @@ def classify(number: int, line: str, side: int | None) -> Puzzle | Row | str:
         raise ValueError(miscount(len(cells)))
     segments = _segments(line)
     doubtful = _WORD.search(line) or _NUMBERING.fullmatch(line.strip().rstrip(",;\t"))
-    sure = not doubtful and (len(cells) >= 4 or len(segments) > 2)
-    return Row(number, cells, sure or (bool(MARKS & set(cells)) and len(cells) > 10), segments)
+    sure = not doubtful and (len(cells) >= 4 or len(segments) > 2 or "|" in line or "│" in line)
+    sure = sure or (bool(MARKS & set(cells)) and len(cells) > 10)
+    return Row(number, cells, sure, segments, packed="".join(cells) == line.strip(" "))
 
 
 def _unwritten(number: int, line: str, cells: list[str], side: int | None) -> Puzzle | Row | str:
     """A line with no letter or digit is part of a frame, an empty row or an empty puzzle."""
     marks = set(cells) or {""}
-    if len(marks) > 1 or not marks <= BLANKS or _FRAME.search(line):
+    if len(marks) > 1 or not marks <= BLANKS or _FRAME.search(_BARS.sub("", line)):
         return FRAME
     if marks == {"."} and _is_area(len(cells), side):
         return Puzzle([number], cells, {})
     if marks == {"."} and set(line.strip()) == marks and len(cells) in (79, 80, 82):
         raise ValueError(miscount(len(cells)))
-    return Row(number, cells, False, _segments(line), marks.pop())
+    packed = "".join(cells) == line.strip(" ")
+    return Row(number, cells, False, _segments(line), marks.pop(), packed)
 
 
 def miscount(cells: int) -> str:
@@ -173,13 +178,20 @@ def _cells(line: str) -> tuple[list[str], bool]:
     words = re.sub('[,;"]', " ", _BARS.sub(" ", line)).split()
     if len(words) >= 8 and all(map(_CELL.fullmatch, words)):
         return words, True
-    if len(words) >= 4 and all(len(word) != 2 and _CELL.fullmatch(word) for word in words):
+    if len(words) >= 4 and all(_is_one_cell(word) for word in words):
+        return words, True
+    if _SPACED_NUMBERS.fullmatch(_BARS.sub("|", line.strip())):
         return words, True
     if len(set(map(len, words))) > 1:
         if len(words) > 2 and len(words[0]) == 1 and len(set(map(len, words[1:]))) == 1:
             return list("".join(words)), not _WORD.search(line)  # the first labels the row
         return words, False
     return list("".join(words)), True
+
+
+def _is_one_cell(word: str) -> bool:
+    """In a short row, "12" is the two cells of a narrow box, and "02" is a padded number."""
+    return bool(_CELL.fullmatch(word)) and (len(word) != 2 or word[0] == "0")
 
 
 def _segments(line: str) -> list[str]:

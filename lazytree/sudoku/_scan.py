@@ -54,7 +54,7 @@ def _items(
 ) -> Iterator[Puzzle | ValueError | Row | int]:
     """Whole puzzles, faults, rows, and the gaps between them."""
     sectioned = skipping = False
-    record = ""  # the delimiters on the last line that held a whole puzzle
+    record = ""  # the delimiters on the last header, or line with a whole puzzle
     for number, line in lines:
         if _PLAIN_LINE(line) and not skipping:
             yield Puzzle((number,), line[:81], PLAIN)
@@ -73,18 +73,34 @@ def _items(
             try:
                 item = classify(number, text, side)
                 delimiters = re.sub(r"[^,;\t]", "", text)
-                if isinstance(item, Puzzle):
+                if isinstance(item, Puzzle) or _is_header(text):
                     record = delimiters
-                elif isinstance(item, str):
-                    if undecoded(text) and not re.search("[A-Za-z]{2}", text):
-                        raise ValueError(NOT_TEXT)
-                    if record and delimiters == record and re.search(r"\b\d+\b", text):
-                        raise ValueError("this record has no puzzle, unlike the one before it")
+                elif record and delimiters == record and _is_stray_record(item, text):
+                    raise ValueError("this record has no puzzle")
+                if not isinstance(item, str):
+                    yield item
+                elif undecoded(text) and not re.search("[A-Za-z]{2}", text):
+                    raise ValueError(NOT_TEXT)
+                else:
                     yield FRAME_GAP if item is FRAME else HEADING_GAP
-                    continue
-                yield item
             except ValueError as error:
                 yield ValueError(f"line {number}: {error}")
+
+
+def _is_header(text: str) -> bool:
+    """Does this name columns, one of which holds puzzles?"""
+    names = [name.strip(' "').lower() for name in re.split("[,;\t]", text)]
+    return (
+        len(names) > 1
+        and all(map(str.isidentifier, names[:2]))
+        and bool({"puzzle", "quizzes"}.intersection(names))
+    )
+
+
+def _is_stray_record(item: Row | str, text: str) -> bool:
+    if isinstance(item, Row):
+        return item.mark is None and not item.sure
+    return bool(re.search(r"\b\d+\b", text))
 
 
 def _literal(

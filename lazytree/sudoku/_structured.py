@@ -7,7 +7,7 @@ from itertools import chain
 from math import isqrt
 from typing import Any
 
-from more_itertools import collapse
+from more_itertools import collapse, take
 
 from lazytree._text import MAX_LINE, clipped
 from lazytree.sudoku._lines import Puzzle, Row, classify
@@ -23,6 +23,7 @@ OPENS_LITERAL = re.compile(
 OPENS_XML = re.compile(r"\s*<(?:\?xml|!doctype|opensudoku|html)", re.IGNORECASE)
 _BRACKETS = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*|[\[\](){}]""")
 _GRID_KEYS = ["grid", "puzzle", "quiz", "board", "puzzles", "grids"]
+_NOTES = re.compile("sol[uv]|answer|tags|meta|stats|unique|minimal|valid|symmetric")
 _OPTIONS = ["box", "symbols", "diagonal", "regions", "cages"]
 
 
@@ -105,12 +106,9 @@ def _object(value: dict[Any, Any], line: int, side: int | None) -> Iterator[Puzz
     }
     options = {name: fields[name] for name in _OPTIONS if fields.get(name) is not None}
     key = next((key for key in _GRID_KEYS if key in fields), None)
-    near = [
-        k
-        for k in fields
-        if k not in _OPTIONS and k[:4] in ("diag", "regi", "cage", "symb", "jigs", "kill")
+    unknown = [
+        k for k in fields if k not in (key, "options") and _may_be_a_rule(k, fields[k], options)
     ]
-    unknown = near or [k for k in (nested if isinstance(nested, dict) else ()) if k not in _OPTIONS]
     if key is None:
         yield ValueError(f'line {line}: an object needs a "grid"')
     elif unknown:
@@ -120,6 +118,16 @@ def _object(value: dict[Any, Any], line: int, side: int | None) -> Iterator[Puzz
             if isinstance(puzzle, Puzzle):
                 puzzle = puzzle._replace(options=puzzle.options | options)
             yield puzzle
+
+
+def _may_be_a_rule(name: str, value: Any, options: dict[str, Any]) -> bool:
+    """Text and numbers are notes. To ignore anything else might be to solve another puzzle."""
+    if name in _OPTIONS or not value or _NOTES.search(name):
+        return False
+    if name in ("variant", "type", "kind", "rules"):
+        return not options and str(value).lower() not in ("classic", "standard", "sudoku")
+    misspelt = name[:4] in ("diag", "regi", "cage", "symb", "jigs", "kill")
+    return misspelt or isinstance(value, bool | list | tuple | dict)
 
 
 def side_fixed_by(options: dict[str, Any]) -> int | None:
@@ -171,7 +179,7 @@ def _listed(value: Any) -> list[Any]:
     value = value.tolist() if hasattr(value, "tolist") else value
     if not isinstance(value, Iterable) or isinstance(value, dict | set | frozenset):
         raise ValueError(f"expected text or rows, got {clipped(repr(value))}")
-    return list(value)
+    return take(36 * 36 + 1, value)  # past the largest grid, even if it is endless
 
 
 def _token(cell: Any) -> str:
