@@ -124,6 +124,10 @@ _ALL = 2**200  # a quota that no count reaches
 def _quickest(problem: Any, quota: int | None) -> DepthFirst[Any]:
     if isinstance(problem, Tree):
         return fastest(problem, quota=quota)
+    if isinstance(problem, Search):
+        raise TypeError(
+            "expected a problem, got a Search; iterate over it, or count it with ilen()"
+        )
     sudoku = _sudoku()
     if type(problem) is str or isinstance(problem, sudoku.Grid) or not hasattr(problem, "tree"):
         search: DepthFirst[Any] = sudoku.search_grid(problem, quota)

@@ -101,6 +101,8 @@ class Search(Generic[S]):
         >>> next(search)
         9
         """
+        if isinstance(max_nodes, float):
+            raise TypeError(f"max_nodes must be an integer, got {max_nodes!r}")
         if max_nodes is not None and operator.index(max_nodes) < 0:
             raise ValueError(f"max_nodes cannot be negative, got {max_nodes}")
         if timeout is not None and not timeout >= 0:
@@ -255,6 +257,11 @@ class Search(Generic[S]):
             states.append(self._state(each))
         moves = [edge[0] for edge in edges] if tree._labelled else states[1:]
         return Path(tuple(states), tuple(moves), sum(map(tree._cost, edges)))
+
+
+def _require_search(search: object) -> None:
+    if not isinstance(search, Search):
+        raise TypeError(f"expected a Search, such as dfs(problem); got {type(search).__name__}")
 
 
 class _Cursor(Iterator[T]):

@@ -5,6 +5,7 @@ import reprlib
 from collections import deque
 from collections.abc import Mapping
 from itertools import islice
+from numbers import Number
 from random import Random
 from typing import Any
 
@@ -56,7 +57,12 @@ def _children(tree: Tree[Any], node: Any, before: Any) -> list[Any]:
     """Pictures of the children, each taken when it was made."""
     nodes, pictures = [], []
     mutates = "making a child mutates its parent"
-    for edge in islice(tree._edges(node), _WIDEST):
+    if (edges := tree._edges(node)) is None:
+        raise AssertionError("children returned None; it must yield states, or return them")
+    for edge in islice(edges, _WIDEST):
+        if tree._labelled and not tree._in_place and not _is_move(edge):
+            shown = reprlib.repr(edge)
+            raise AssertionError(f"a move is (label, state) or (label, state, cost), got {shown}")
         nodes.append(tree._node(edge))
         pictures.append(_picture(tree, nodes[-1]))
         if tree._in_place:
@@ -72,6 +78,12 @@ def _children(tree: Tree[Any], node: Any, before: Any) -> list[Any]:
     for child, picture in [] if tree._in_place else zip(nodes, pictures, strict=True):
         _unchanged(tree, child, picture, "making a child mutates its sibling")
     return pictures
+
+
+def _is_move(edge: object) -> bool:
+    if not isinstance(edge, tuple | list):
+        return False
+    return len(edge) == 2 or (len(edge) == 3 and isinstance(edge[2], Number))
 
 
 def _picture(tree: Tree[Any], node: Any) -> Any:

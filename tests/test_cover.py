@@ -102,3 +102,10 @@ def test_a_hundred_thousand_sparse_options():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 200_000_000
+
+
+def test_arguments_that_would_be_misread_are_refused():
+    with pytest.raises(TypeError, match="values"):
+        ExactCover({"A": [1, 2], "B": [2]})
+    with pytest.raises(TypeError, match="collection"):
+        ExactCover([["a", "x1"], ["b", "x1"]], secondary="x1")

@@ -259,6 +259,8 @@ class Board:
         (Tree.in_place(Board, lambda b: [(Board.step, Board.unstep)]), "unstep"),
         (Tree([], lambda s: [s.append(1) or list(s)]), "mutates its parent"),
         (Tree([[0]], lambda s: [s[0].append(1) or s[:]]), "mutates its parent"),
+        (Tree(0, lambda s: None), "returned None"),
+        (Tree.from_moves("cat", lambda s: ["cot"]), "a move is"),
         (Tree([], shared_child), "sibling"),
         (Tree(0, lambda s, n=count(): [next(n)]), "differ between calls"),  # noqa: B008
         (Tree.in_place(lambda s=[]: s, lambda s: []), "make_state"),

@@ -161,3 +161,8 @@ def test_two_searches_share_nothing():
 def test_bad_budgets_are_refused(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         count_solutions(queens(4), **options)
+
+
+def test_a_search_is_not_a_problem():
+    with pytest.raises(TypeError, match="got a Search"):
+        count_solutions(dfs(Tree(0, lambda n: [n + 1])))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,6 +44,8 @@ class ExactCover:
         primary: Iterable[Hashable] | None = None,
         secondary: Iterable[Hashable] = (),
     ) -> None:
+        if isinstance(options, Mapping):
+            raise TypeError("options are known by their index, so pass the mapping's .values()")
         optional = dict.fromkeys(secondary)
         required = dict.fromkeys(() if primary is None else primary)
         for item in required.keys() & optional.keys():
@@ -64,6 +66,9 @@ class ExactCover:
                 uses[item].append(index)
                 if isinstance(entry, Colored):
                     tints[index, item] = entry.color
+
+        if isinstance(secondary, str) and len(secondary) > 1 and secondary in uses:
+            raise TypeError(f"secondary takes a collection of items, such as [{secondary!r}]")
 
         # Number items by their options, not by the order of a set, which varies between runs.
         items = [item for item in uses if item not in optional]

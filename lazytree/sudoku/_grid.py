@@ -40,7 +40,9 @@ class Grid:
 
     __slots__ = ("_cells", "_rules", "_symbols")
 
-    def __init__(self, _cells: bytes, _rules: Rules, _symbols: Symbols, /) -> None:
+    def __init__(self, _cells: bytes, _rules: Rules = CLASSIC, _symbols: Symbols = (), /) -> None:
+        if not _symbols:
+            raise TypeError("use Grid.parse() to make a Grid")
         self._cells, self._rules, self._symbols = _cells, _rules, _symbols
 
     @staticmethod

@@ -14,7 +14,7 @@ from more_itertools import ilen
 
 from lazytree._text import clipped, printable
 from lazytree._walk import BACKTRACK, ENTER, REJECT, SOLUTION, Link
-from lazytree.search import OutOfBudget, Search
+from lazytree.search import OutOfBudget, Search, _require_search
 
 S = TypeVar("S")
 
@@ -52,6 +52,7 @@ def draw(
     A state is shown as `label(state)`. By default that is its text or, if that is long, the
     move that led to it. Each round of a strategy that starts afresh is a tree of its own.
     """
+    _require_search(search)
     if operator.index(max_nodes) < 1:
         raise ValueError(f"max_nodes must be at least 1, got {max_nodes}")
     steps, tree, top = search.steps(), search._tree, _Spot("")

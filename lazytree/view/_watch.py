@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from lazytree._text import printable
 from lazytree._walk import SOLUTION
-from lazytree.search import Search, Step
+from lazytree.search import Search, Step, _require_search
 from lazytree.view._styles import Frame
 
 S = TypeVar("S")
@@ -56,6 +56,7 @@ def play(
     solutions: int | None,
     gif: str | os.PathLike[str] | None,
 ) -> list[S]:
+    _require_search(search)
     if not speed > 0:
         raise ValueError(f"speed must be above 0 steps a second, got {speed}")
     if solutions is not None and solutions < 1:
