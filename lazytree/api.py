@@ -122,17 +122,17 @@ _ALL = 2**200  # a quota that no count reaches
 
 
 def _quickest(problem: Any, quota: int | None) -> DepthFirst[Any]:
-    if isinstance(problem, Tree):
-        return fastest(problem, quota=quota)
-    if isinstance(problem, Search):
-        raise TypeError(
-            "expected a problem, got a Search; iterate over it, or count it with ilen()"
-        )
-    sudoku = _sudoku()
-    if type(problem) is str or isinstance(problem, sudoku.Grid) or not hasattr(problem, "tree"):
-        search: DepthFirst[Any] = sudoku.search_grid(problem, quota)
-        return search
-    return fastest(_as_tree(problem), quota=quota)
+    if type(problem) is not str:  # text skips the checks: microseconds count there
+        if isinstance(problem, Search):
+            raise TypeError(
+                "expected a problem, got a Search; iterate over it, or count it with ilen()"
+            )
+        if isinstance(problem, Tree) or (
+            hasattr(problem, "tree") and not isinstance(problem, _sudoku().Grid)
+        ):
+            return fastest(_as_tree(problem), quota=quota)
+    search: DepthFirst[Any] = _sudoku().search_grid(problem, quota)
+    return search
 
 
 @cache

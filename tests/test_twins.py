@@ -91,6 +91,18 @@ def test_budgets_and_cursors_on_nine_by_nine(answered):
     assert search.stats.visited > 3
 
 
+def test_an_unbudgeted_nine_by_nine_ends_up_where_a_budgeted_one_does(answered):
+    for grid, expected in answered[:40]:
+        quick, budgeted = solutions(grid), solutions(grid, timeout=60)
+        assert take(1, quick) == take(1, budgeted) == expected[:1]
+        assert save(quick) == save(budgeted) and quick.stats[:4] == budgeted.stats[:4]
+        assert [path.states[-1] for path in take(2, quick.paths())] == expected[1:3]
+    search = solutions(HARD)
+    search.close()
+    with pytest.raises(RuntimeError, match="closed"):
+        next(search)
+
+
 def assert_same_walk(problem, most=30):
     twin, tree = solutions(problem.tree(), max_nodes=400), dfs(problem, max_nodes=400)
     for _ in range(most):

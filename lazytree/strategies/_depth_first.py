@@ -171,7 +171,7 @@ class Twinned(DepthFirst[S]):
     _revealed = False
 
     def __init__(self, problem: Problem[S], meter: Meter, walk: Walk) -> None:
-        """Start with no budget; the meter must be full. This runs once a puzzle: keep it short."""
+        """Start with no budget; the meter must be full."""
         self._problem, self._meter, self._walk = problem, meter, walk
 
     def _searched(self) -> Tree[S]:
