@@ -39,11 +39,12 @@ class Jobs:
         width, running = self._crew.width, self._running
         # Slices grow with the run, but are short when workers may soon wait for one to be split.
         seconds = min(max((perf_counter() - self._began) / 15, 3 * SHORTEST), LONGEST)
-        if len(self.queue) <= 2 * width:
+        if len(self.queue) <= width:
             seconds = SHORTEST
         for job in self.queue[: 8 * width]:
             if len(running) < 2 * width and not (job.future or job.outcome):
-                terms = job.piece, seconds, quota, max_nodes
+                last = job is self.queue[-1]  # which is where most new pieces come from
+                terms = job.piece, SHORTEST if last else seconds, quota, max_nodes
                 job.future = self._crew.submit(run_packed, uuid4().hex, self._parcel, *terms)
                 running[job.future] = job
         for future in wait(running, _PATIENCE, FIRST_COMPLETED).done:
@@ -57,7 +58,7 @@ class Jobs:
             job.outcome = outcome_of(future)
             if (place := job.outcome.place) is not None:
                 # In order, work is needed near the front. A count can use it anywhere.
-                short = quota is None or len(self.queue) < 4 * width
+                short = quota is None or len(self.queue) < 2 * width or job is self.queue[-1]
                 rest = (
                     split(job.piece, place, 2 * width) if short else [Piece(place, job.piece.stop)]
                 )

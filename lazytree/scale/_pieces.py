@@ -1,9 +1,11 @@
 """A piece of a depth-first search: run it for a while, and split what remains."""
 
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 from time import perf_counter
 from typing import Any, NamedTuple
+
+from more_itertools import locate
 
 from lazytree._native import twins
 from lazytree._walk import ENTER, PAUSE, REJECT, SOLUTION, Kind, Meter, Place, make_judge
@@ -98,14 +100,15 @@ def _in_bulk(
 def split(piece: Piece, place: Place, wanted: int) -> list[Piece]:
     """Cut what remains of a piece, from `place` on, into pieces in their serial order."""
     floor = len(piece.stop) - 1 if piece.stop else 0
+    # The run got through whole subtrees from this level down, so those are not worth a cut.
+    gains = [
+        now - before for now, before in zip(place, chain(piece.start, repeat(0)), strict=False)
+    ]
+    small = next(locate(gains), len(place))
     levels = {floor + offset for offset in [0, *(2**i for i in range(len(place).bit_length()))]}
-    cuts = {(*place[:level], place[level] + 1) for level in levels if level < len(place)}
-    # Where the run got through several siblings, the rest go in strides of as many.
-    for level, index in enumerate(place):
-        stride = index - (piece.start[level] if level < len(piece.start) else 0)
-        if stride:
-            cuts.update((*place[:level], index + 1 + stride * n) for n in range(wanted))
-            break
+    cuts = {(*place[:level], place[level] + 1) for level in levels if level < small} - {piece.stop}
+    if not cuts and small < len(place):  # their siblings go in strides of as many as it got through
+        cuts = {(*place[:small], place[small] + 1 + gains[small] * n) for n in range(wanted)}
     inside = sorted(cut for cut in cuts if piece.stop is None or cut < piece.stop)
     ends: list[Any] = [place, *inside, piece.stop]
     return [Piece(*pair) for pair in pairwise(ends)]
