@@ -1,15 +1,18 @@
-"""The C twins. They are optional: if they do not compile, the install goes on without them."""
+"""The engines in C. They are optional: if they do not compile, the install goes on without them."""
 
 from glob import glob
 
 from setuptools import Extension, setup
 
-twins = Extension(
-    "lazytree._native._twins",
-    sorted(glob("lazytree/_native/*.c")),
-    depends=sorted(glob("lazytree/_native/*.h")),
-    # A fused multiply-add would round differently from Python, and so change the tree.
-    extra_compile_args=["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"],
-    optional=True,
-)
-setup(ext_modules=[twins])
+engines = [
+    Extension(
+        f"lazytree._native._{name}",
+        sorted(glob(f"lazytree/_native/*{name}*.c")),
+        depends=sorted(glob(f"lazytree/_native/*{name}*.h")),
+        # A fused multiply-add would round differently from Python, and so change the tree.
+        extra_compile_args=["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"],
+        optional=True,
+    )
+    for name in ["cover", "sudoku9"]
+]
+setup(ext_modules=engines)

@@ -1,4 +1,4 @@
-"""What workers gain, and what checkpoints, progress and pieces cost."""
+"""What workers gain, and what checkpoints, progress and spans cost."""
 
 import io
 import tempfile
@@ -62,21 +62,21 @@ def checkpoints(args):
 
 
 def piece_cost(executor):
-    """The processor time that this process spends on each piece that it hands out."""
-    submit, pieces = executor.submit, []
-    executor.submit = lambda *args: pieces.append(None) or submit(*args)
+    """The processor time that this process spends on each span that it hands out."""
+    submit, spans = executor.submit, []
+    executor.submit = lambda *args: spans.append(None) or submit(*args)
     began = process_time()
     count_solutions(Tree(*bitmask_queens(13)), executor=executor, workers=2)
-    return seconds((process_time() - began) / len(pieces))
+    return seconds((process_time() - began) / len(spans))
 
 
-def pieces(args):
+def spans(args):
     with ProcessPoolExecutor(2) as pool:
-        yield remark("the coordinator's cost of a piece, process pool", piece_cost(pool))
+        yield remark("the coordinator's cost of a span, process pool", piece_cost(pool))
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with package("distributed").Client(n_workers=2, **options) as client:
         cost = piece_cost(client.get_executor())
     yield remark("the same, Dask client and scheduler together", cost)
 
 
-BENCHMARKS = [workers, checkpoints, pieces]
+BENCHMARKS = [workers, checkpoints, spans]

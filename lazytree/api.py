@@ -6,10 +6,11 @@ import operator
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from lazytree._native import twins
+from lazytree._meter import NO_LIMIT, Meter
+from lazytree._spec import spec_of
 from lazytree.search import Search
-from lazytree.strategies._depth_first import DepthFirst, fastest
-from lazytree.tree import Problem, Tree, _as_tree
+from lazytree.strategies._engines import counting, search_at
+from lazytree.tree import Problem, Tree
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -58,9 +59,11 @@ def solutions(
     if workers is not None or executor is not None:
         from lazytree.scale._parallel import in_parallel
 
-        search = in_parallel(_quickest(problem, None)._searched(), workers, executor)
+        search = in_parallel(spec_of(_read(problem)), workers, executor)
+    elif type(problem) is str or _is_sudoku(problem):  # microseconds count with text
+        search = _sudoku().search_grid(problem)
     else:
-        search = _quickest(problem, None)
+        search = search_at(spec_of(problem), Meter())
     if max_nodes is not None or timeout is not None:
         search.set_budget(max_nodes=max_nodes, timeout=timeout)
     return search
@@ -88,16 +91,23 @@ def count_solutions(
     """
     if limit is not None and operator.index(limit) < 0:
         raise ValueError(f"limit cannot be negative, got {limit}")
-    search = _quickest(problem, _ALL if limit is None else limit)
-    if max_nodes is not None or timeout is not None:
-        search.set_budget(max_nodes=max_nodes, timeout=timeout)
-    if workers is None and executor is None and checkpoint is None and not progress:
-        return search._count(limit)
-    from lazytree.scale._count import Plan, count
-    from lazytree.scale._progress import Progress
+    if workers is not None or executor is not None or checkpoint is not None or progress:
+        from lazytree.scale._count import Plan, count
+        from lazytree.scale._progress import Progress
 
-    plan = Plan(limit, max_nodes, timeout, workers, executor, checkpoint)
-    return count(search, plan, Progress(search, shown=progress, lasting=True, limit=limit))
+        problem, plan = (
+            _read(problem),
+            Plan(limit, max_nodes, timeout, workers, executor, checkpoint),
+        )
+        return count(problem, plan, Progress(problem, shown=progress, lasting=True, limit=limit))
+    meter, limit = Meter(), NO_LIMIT if limit is None else limit
+    if max_nodes is not None or timeout is not None:
+        meter.set_budget(max_nodes, timeout)
+    if _is_sudoku(problem):
+        meter.finish(_sudoku().counting_grid(problem, meter, limit))
+    else:
+        meter.finish(counting(spec_of(problem), meter, limit))
+    return meter.solutions
 
 
 def is_unique(
@@ -111,28 +121,23 @@ def is_unique(
     >>> is_unique("1... ..2. .3.. ...4"), is_unique("." * 81)
     (True, False)
     """
-    if twins and max_nodes is None and timeout is None:
-        unique = twins.unique(problem)
+    if type(problem) is str and max_nodes is None and timeout is None:
+        unique: bool | None = _sudoku().plainly_unique(problem)
         if unique is not None:
             return unique
     return count_solutions(problem, 2, max_nodes=max_nodes, timeout=timeout) == 1
 
 
-_ALL = 2**200  # a quota that no count reaches
+def _is_sudoku(problem: object) -> bool:
+    if isinstance(problem, Search):
+        raise TypeError("expected a problem, got a Search; iterate over it, or use ilen()")
+    if isinstance(problem, Tree):
+        return False
+    return not hasattr(problem, "tree") or isinstance(problem, _sudoku().Grid)
 
 
-def _quickest(problem: Any, quota: int | None) -> DepthFirst[Any]:
-    if type(problem) is not str:  # text skips the checks: microseconds count there
-        if isinstance(problem, Search):
-            raise TypeError(
-                "expected a problem, got a Search; iterate over it, or count it with ilen()"
-            )
-        if isinstance(problem, Tree) or (
-            hasattr(problem, "tree") and not isinstance(problem, _sudoku().Grid)
-        ):
-            return fastest(_as_tree(problem), quota=quota)
-    search: DepthFirst[Any] = _sudoku().search_grid(problem, quota)
-    return search
+def _read(problem: Any) -> Any:
+    return _sudoku().as_grid(problem) if _is_sudoku(problem) else problem
 
 
 @cache

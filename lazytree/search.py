@@ -1,44 +1,20 @@
-"""A running search: it owns the clock and the budget, and feeds a strategy's loop with fuel."""
+"""A running search: it feeds a strategy's walk with fuel, and presents what the walk finds."""
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from time import perf_counter
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from lazytree._walk import PAUSE, SOLUTION, Event, Kind, Link, Meter, Walk, lineage
-from lazytree.tree import Tree
+from lazytree._meter import PLENTY, Meter, OutOfBudget, Stats
+from lazytree._spec import Cursor, Spec, spec_of
+from lazytree._walk import PAUSE, SOLUTION, Event, Kind, Walk, lineage
 
 __all__ = ["OutOfBudget", "Path", "Search", "Stats", "Step"]
 
 S = TypeVar("S")
 T = TypeVar("T")
-
-_PLENTY = 2**30 - 1  # the largest integer that CPython holds in one digit
-_TICK = 0.002  # seconds between looks at the clock, under a timeout
-_WIDE = 100  # children that a state may always queue, however small max_nodes is
-
-
-class OutOfBudget(Exception):
-    """`max_nodes` or `timeout` ran out with work left; `Search.set_budget` lets it go on.
-
-    >>> from lazytree import Tree, count_solutions
-    >>> count_solutions(Tree(0, lambda n: [n + 1]), max_nodes=5)
-    Traceback (most recent call last):
-    lazytree.search.OutOfBudget: max_nodes ran out after 5 nodes
-    """
-
-
-class Stats(NamedTuple):
-    """What a search has done so far."""
-
-    visited: int  # states examined, rejected ones and duplicates too
-    solutions: int
-    max_depth: int
-    frontier: int  # entries in the strategy's stack or queue
-    seconds: float  # spent searching, not in the consumer
 
 
 class Path(NamedTuple, Generic[S]):
@@ -69,28 +45,24 @@ class Search(Generic[S]):
     any other exception the search is broken, and every later `next` raises `RuntimeError`.
     """
 
-    # Defaults, so that making a search costs few assignments.
-    _max_nodes: int | None = None
-    _deadline: float | None = None
-    _dose = 1  # fuel between looks at the clock; it follows the cost of a node
-    _max_dose = 64  # bounds the overshoot when nodes suddenly get slow
-    _granted = 0
-    _seconds = 0.0
-    _event: Event | None = None  # the last that the walk yielded
-    _exhausted = False
     _failure: BaseException | None = None
+    _exhausted = False
 
     def __init__(
-        self, tree: Tree[S], meter: Meter, walk: Walk, max_nodes: int | None, timeout: float | None
+        self,
+        problem: object,
+        meter: Meter,
+        walk: Walk,
+        max_nodes: int | None = None,
+        timeout: float | None = None,
+        cursor: Cursor | None = None,  # whose walk it is, if it is depth first
     ) -> None:
-        self._tree, self._meter, self._walk = tree, meter, walk
-        self.set_budget(max_nodes=max_nodes, timeout=timeout)
+        self._problem, self._meter, self._walk, self._cursor = problem, meter, walk, cursor
+        if max_nodes is not None or timeout is not None:
+            meter.set_budget(max_nodes, timeout)
 
     def __iter__(self) -> Search[S]:
         return self
-
-    def __next__(self) -> S:
-        return self._advance(self._state)
 
     def set_budget(self, *, max_nodes: int | None = None, timeout: float | None = None) -> None:
         """Replace both limits, counted from now; the search goes on where it stopped.
@@ -101,26 +73,19 @@ class Search(Generic[S]):
         >>> next(search)
         9
         """
-        if isinstance(max_nodes, float):
-            raise TypeError(f"max_nodes must be an integer, got {max_nodes!r}")
-        if max_nodes is not None and operator.index(max_nodes) < 0:
-            raise ValueError(f"max_nodes cannot be negative, got {max_nodes}")
-        if timeout is not None and not timeout >= 0:
-            raise ValueError(f"timeout must be zero or more seconds, got {timeout}")
-        self._drain()
-        visited = self._visited()
-        self._max_nodes = None if max_nodes is None else visited + max_nodes
-        self._deadline = None if timeout is None else perf_counter() + timeout
-        self._max_queued = max(max_nodes or 0, _WIDE)
-        self._last_visit = visited, self._meter.queued
-        self._fuelled = 0.0
+        self._meter.set_budget(max_nodes, timeout)
 
     @property
     def stats(self) -> Stats:
         """The counters as they stand now."""
-        meter = self._meter
-        frontier = 0 if self._exhausted else len(meter.frontier)
-        return Stats(self._visited(), meter.solutions, meter.max_depth, frontier, self._seconds)
+        return self._meter.stats
+
+    @property
+    def status(self) -> str:
+        """One of "open", "exhausted", "closed" and "broken"."""
+        if self._failure is not None:
+            return "closed" if isinstance(self._failure, GeneratorExit) else "broken"
+        return "exhausted" if self._exhausted else "open"
 
     def paths(self) -> Iterator[Path[S]]:
         """Go on with the same search, yielding the `Path` to each solution.
@@ -129,8 +94,7 @@ class Search(Generic[S]):
         >>> next(dfs(Tree(0, lambda n: [n + 1], lambda n: n == 2)).paths()).states
         (0, 1, 2)
         """
-        self._reveal()
-        return _Cursor(partial(self._advance, self._path))
+        return self._view(self._path)
 
     def steps(self) -> Iterator[Step[S]]:
         """Go on with the same search, yielding each `Step` that it takes.
@@ -142,8 +106,7 @@ class Search(Generic[S]):
         A visited state is one step: enter, reject, duplicate or solution. Depth-first
         strategies add a backtrack when they leave a state that they expanded.
         """
-        self._reveal()
-        return _Cursor(partial(self._advance, self._step, True))
+        return self._view(self._step, stepping=True)
 
     def close(self) -> None:
         """Stop for good, and let go of any worker processes. Dropping a search does the same.
@@ -151,120 +114,86 @@ class Search(Generic[S]):
         >>> from lazytree import solutions
         >>> solutions("." * 81).close()
         """
-        self._walk = iter(())
         self._failure = self._failure or GeneratorExit("the search was closed")
+        self._walk, self._cursor = iter(()), None
 
-    def _reveal(self) -> None:
-        """Make sure that the walk is one that reports links and steps."""
+    @cached_property
+    def _spec(self) -> Spec:
+        return spec_of(self._problem)  # late: most Sudoku are solved in less time than this takes
 
-    def _count(self, limit: int | None) -> int:
-        """Run to the end, or to `limit` solutions in all, without making their states."""
-        meter = self._meter
-        try:
-            while limit is None or meter.solutions < limit:
-                self._advance(id)
-        except StopIteration:
-            pass
-        return meter.solutions if limit is None else min(meter.solutions, limit)
+    def _view(self, present: Callable[[Event], T], stepping: bool = False) -> Iterator[T]:
+        if not self._meter.traceable:
+            raise TypeError("paths() and steps() need a search without workers")
+        if self._cursor and (cursor := self._cursor.traced(self._spec)) is not self._cursor:
+            self._cursor, self._walk = cursor, cursor.run()
+        return _View(partial(self._advance, present, stepping))
 
-    def _advance(self, present: Callable[[Link], T], stepping: bool = False) -> T:
+    def _advance(self, present: Callable[[Event], T] | None = None, stepping: bool = False) -> Any:
         if self._failure is not None:
             raise RuntimeError(
                 "this search was closed, or broken by an exception"
             ) from self._failure
-        began = perf_counter()
-        spent = None
+        meter, began, spent = self._meter, perf_counter(), None
         try:
-            event = self._event
-            if stepping or (self._deadline is not None and began >= self._deadline):
-                self._drain()
-            if event is None or event[0] is not PAUSE or not (spent := self._refuel(stepping)):
-                for event in self._walk:
-                    self._event = event
-                    kind = event[0]
-                    if kind is SOLUTION:
-                        self._meter.solutions += 1
-                        return present(event[1])
-                    if kind is PAUSE:
-                        if spent := self._refuel(stepping):
-                            break
-                    elif stepping:
-                        return present(event[1])
+            if stepping or began >= meter.deadline:
+                meter.drain()
+            if (event := meter.event) is not None and event[0] is PAUSE:
+                spent = meter.refuel(1 if stepping else PLENTY)
+            for event in () if spent else self._walk:
+                meter.event = event
+                kind, node, link, _ = event
+                if kind is SOLUTION:
+                    meter.solutions += 1
+                    if present is not None:
+                        return present(event)
+                    return node if link is None or not (show := self._spec.show) else show(node)
+                if kind is PAUSE:
+                    if spent := meter.refuel(1 if stepping else PLENTY):
+                        break
+                elif stepping and present is not None:
+                    return present(event)
         except BaseException as error:
-            self._failure = error
+            self._failure, self._walk, self._cursor = error, iter(()), None
+            if meter.on_stop:
+                meter.on_stop()
             if isinstance(error, StopIteration):  # it must not pass for exhaustion
                 raise RuntimeError("a function of the tree raised StopIteration") from error
             raise
         finally:
-            self._seconds += perf_counter() - began
+            meter.seconds += perf_counter() - began
         if spent:
-            raise OutOfBudget(f"{spent} ran out after {self._visited():,} nodes")
-        self._exhausted = True
+            raise spent
+        self._exhausted, meter.frontier = True, ()
         raise StopIteration
 
-    def _refuel(self, stepping: bool) -> str | None:
-        """Give the paused walk fuel, or name the limit that forbids it."""
-        self._drain()
-        meter = self._meter
-        fuel = 1 if stepping else _PLENTY
-        if self._max_nodes is not None:
-            visited = self._visited()
-            if visited != self._last_visit[0]:
-                self._last_visit = visited, meter.queued
-            # Endless children can be queued for ever with no state visited.
-            if visited >= self._max_nodes or meter.queued - self._last_visit[1] > self._max_queued:
-                return "max_nodes"
-            fuel = min(fuel, self._max_nodes - visited)
-        if self._deadline is not None:
-            now = perf_counter()
-            if now >= self._deadline:
-                return "timeout"
-            quick = now - self._fuelled < _TICK
-            self._dose = min(2 * self._dose, self._max_dose) if quick else self._dose // 8 or 1
-            self._fuelled = now
-            fuel = min(fuel, self._dose)
-        meter.fuel = fuel
-        self._granted += fuel
-        return None
+    if TYPE_CHECKING:
 
-    def _drain(self) -> None:
-        self._granted -= self._meter.fuel
-        self._meter.fuel = 0
+        def __next__(self) -> S: ...
 
-    def _visited(self) -> int:
-        return self._granted - self._meter.fuel - self._meter.queued
+    else:
+        __next__ = _advance  # a wrapper would cost a call a solution
 
-    def _state(self, link: Link) -> S:
-        tree = self._tree
-        node = link[0][1] if tree._labelled else link[0]
-        state: S = node if tree._show is None else tree._show(node)
-        return state
+    def _step(self, event: Event) -> Step[S]:
+        kind, node, _, depth = event
+        assert kind is not PAUSE
+        return Step(kind, self._spec.state(node), depth)
 
-    def _step(self, link: Link) -> Step[S]:
-        assert self._event is not None and self._event[0] is not PAUSE
-        return Step(self._event[0], self._state(link), self._event[2])
-
-    def _path(self, link: Link) -> Path[S]:
-        tree, links = self._tree, lineage(link)
-        edges = [each[0] for each in links[1:]]
-        if tree._in_place:  # there is one state: take it back to the root, and forward again
+    def _path(self, event: Event) -> Path[S]:
+        spec = self._spec
+        root, *edges = (link[0] for link in lineage(event[2]))
+        if spec.in_place:  # there is one state: take it back to the root, and forward again
             for _, state, _, unstep in reversed(edges):
                 unstep(state)
-        states = [self._state(links[0])]
-        for each in links[1:]:
-            if tree._in_place:
-                each[0][0](each[0][1])
-            states.append(self._state(each))
-        moves = [edge[0] for edge in edges] if tree._labelled else states[1:]
-        return Path(tuple(states), tuple(moves), sum(map(tree._cost, edges)))
+        states = [spec.state(spec.node(root))]
+        for edge in edges:
+            if spec.in_place:
+                edge[0](edge[1])
+            states.append(spec.state(spec.node(edge)))
+        moves = [edge[0] for edge in edges] if spec.labelled else states[1:]
+        return Path(tuple(states), tuple(moves), sum(map(spec.cost, edges)))
 
 
-def _require_search(search: object) -> None:
-    if not isinstance(search, Search):
-        raise TypeError(f"expected a Search, such as dfs(problem); got {type(search).__name__}")
-
-
-class _Cursor(Iterator[T]):
+class _View(Iterator[T]):
     """Unlike a generator, this iterator outlives the exceptions that pass through it."""
 
     def __init__(self, advance: Callable[[], T]) -> None:

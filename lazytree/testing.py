@@ -9,7 +9,8 @@ from numbers import Number
 from random import Random
 from typing import Any
 
-from lazytree.tree import Problem, Tree, _as_tree, _identity
+from lazytree._spec import Spec, spec_of
+from lazytree.tree import Problem
 
 __all__ = ["check_tree"]
 
@@ -19,6 +20,7 @@ _WIDEST, _DEEPEST = 100, 50  # children looked at in a state, and states in one 
 def check_tree(problem: Problem[Any], *, samples: int = 300, seed: int = 0) -> None:
     """Try `samples` states along random descents, and raise `AssertionError` naming a mistake.
 
+    >>> from lazytree import Tree
     >>> def children(bits):
     ...     bits.append(0)
     ...     yield bits
@@ -29,17 +31,17 @@ def check_tree(problem: Problem[Any], *, samples: int = 300, seed: int = 0) -> N
     It also finds an unstep that does not restore the state, children that differ between
     calls or share mutable parts, and a `make_state` that hands out one state twice.
     """
-    tree, random = _as_tree(problem), Random(seed)
-    if tree._in_place and tree._start() is tree._start():
+    tree, random = spec_of(problem), Random(seed)
+    if tree.in_place and tree.start() is tree.start():
         raise AssertionError("make_state returns the same state each time, so searches share it")
     while samples > 0:
-        node = tree._start()
+        node = tree.start()
         for depth in range(min(samples, _DEEPEST)):
             samples -= 1
             before = _picture(tree, node)
-            expands = tree._expands(node, depth)
-            if tree._key:
-                hash(tree._key(node))
+            expands = tree.is_inner(node, depth)
+            if tree.key:
+                hash(tree.key(node))
             _unchanged(tree, node, before, "is_valid, is_goal or key mutates the state")
             children = _children(tree, node, before) if expands else []
             if expands and not _same(children, again := _children(tree, node, before)):
@@ -50,32 +52,32 @@ def check_tree(problem: Problem[Any], *, samples: int = 300, seed: int = 0) -> N
             if not children:
                 break
             chosen = random.randrange(len(children))
-            node = tree._node(next(islice(tree._edges(node), chosen, None)))
+            node = tree.node(next(islice(tree.edges(node), chosen, None)))
 
 
-def _children(tree: Tree[Any], node: Any, before: Any) -> list[Any]:
+def _children(tree: Spec, node: Any, before: Any) -> list[Any]:
     """Pictures of the children, each taken when it was made."""
     nodes, pictures = [], []
     mutates = "making a child mutates its parent"
-    if (edges := tree._edges(node)) is None:
+    if (edges := tree.edges(node)) is None:
         raise AssertionError("children returned None; it must yield states, or return them")
     for edge in islice(edges, _WIDEST):
-        if tree._labelled and not tree._in_place and not _is_move(edge):
+        if tree.labelled and not tree.in_place and not _is_move(edge):
             shown = reprlib.repr(edge)
             raise AssertionError(f"a move is (label, state) or (label, state, cost), got {shown}")
-        nodes.append(tree._node(edge))
+        nodes.append(tree.node(edge))
         pictures.append(_picture(tree, nodes[-1]))
-        if tree._in_place:
+        if tree.in_place:
             step, state, _, unstep = edge
             unstep(state)
             _unchanged(tree, node, before, "an unstep does not restore the state")
             step(state)
         else:
             _unchanged(tree, node, before, mutates)
-    if tree._in_place and len(nodes) == _WIDEST:
+    if tree.in_place and len(nodes) == _WIDEST:
         unstep(state)
-    _unchanged(tree, node, before, "moves mutates the state" if tree._in_place else mutates)
-    for child, picture in [] if tree._in_place else zip(nodes, pictures, strict=True):
+    _unchanged(tree, node, before, "moves mutates the state" if tree.in_place else mutates)
+    for child, picture in [] if tree.in_place else zip(nodes, pictures, strict=True):
         _unchanged(tree, child, picture, "making a child mutates its sibling")
     return pictures
 
@@ -86,12 +88,12 @@ def _is_move(edge: object) -> bool:
     return len(edge) == 2 or (len(edge) == 3 and isinstance(edge[2], Number))
 
 
-def _picture(tree: Tree[Any], node: Any) -> Any:
+def _picture(tree: Spec, node: Any) -> Any:
     # A snapshot may leave out the very part that an unstep forgets.
-    return copy.deepcopy(node if tree._in_place else (tree._show or _identity)(node))
+    return copy.deepcopy(node if tree.in_place else tree.state(node))
 
 
-def _unchanged(tree: Tree[Any], node: Any, before: Any, mistake: str) -> None:
+def _unchanged(tree: Spec, node: Any, before: Any, mistake: str) -> None:
     now = _picture(tree, node)
     if not _same(before, now):
         raise AssertionError(f"{mistake}: {reprlib.repr(before)} became {reprlib.repr(now)}")

@@ -52,7 +52,9 @@ def test_links_lead_somewhere(page):
         assert not anchor or f"# {anchor}\n".replace("-", " ") in target.read_text("utf-8").lower()
 
 
-@pytest.mark.parametrize("name", ["", ".sudoku", ".cover", ".wfc", ".view", ".testing", ".cli"])
+@pytest.mark.parametrize(
+    "name", ["", ".reference", ".sudoku", ".cover", ".wfc", ".view", ".testing", ".cli"]
+)
 def test_the_reference_covers_every_public_name(name):
     module = importlib.import_module(f"lazytree{name}")
     reference = (ROOT / "docs/api.md").read_text("utf-8")

@@ -87,6 +87,21 @@ def test_transformed_trees_pickle():
     assert list(dfs(pickle.loads(pickle.dumps(tree)))) == list(dfs(tree))
 
 
+@given(random_trees)
+def test_nodes_stay_hidden_behind_their_states(model):
+    tree = Tree.from_nodes(
+        lambda: {"path": ()},
+        lambda node: [(child[-1], {"path": child}) for child in model.children(node["path"])],
+        lambda node: model.is_goal(node["path"]),
+        show=lambda node: node["path"],
+        is_valid=lambda node: model.is_valid(node["path"]),
+        expand_goals=model.expand,
+    )
+    assert tree.root == ()
+    assert [path.moves for path in dfs(tree).paths()] == list(dfs(tree)) == model.expected()
+    assert list(dfs(tree.prune(lambda s: 1 in s))) == [s for s in model.expected() if 1 not in s]
+
+
 def test_validity_comes_before_duplicates_and_goals():
     tree = Tree(0, lambda n: [-1, 1, 1], lambda n: n != 0, is_valid=lambda n: n >= 0, key=abs)
     kinds = [step.kind for step in dfs(tree).steps()]

@@ -1,19 +1,25 @@
-"""The optional C twins of two hot loops. `twins` is None if they are absent or turned off."""
+"""The optional engines in C, one module a model. Each is None if it is absent or turned off."""
 
 import os
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__all__ = ["cover", "sudoku9"]
+
+
+def _optional(name: str) -> Any:
+    try:
+        pure = os.environ.get("LAZYTREE_PURE", "") not in ("", "0")
+        return None if pure else import_module(f"{__name__}._{name}")
+    except ImportError:
+        return None
+
 
 if TYPE_CHECKING:
-    from lazytree._native import _twins as twins
-elif os.environ.get("LAZYTREE_PURE", "") not in ("", "0"):
-    twins = None
+    from lazytree._native import _cover as cover
+    from lazytree._native import _sudoku9 as sudoku9
 else:
-    try:
-        from lazytree._native import _twins as twins
-    except ImportError:
-        twins = None
+    cover, sudoku9 = map(_optional, __all__)
 
-__all__ = ["twins"]
-
-if twins and os.environ.get("LAZYTREE_ISA"):
-    twins.use(os.environ["LAZYTREE_ISA"])
+if sudoku9 and os.environ.get("LAZYTREE_ISA"):
+    sudoku9.use(os.environ["LAZYTREE_ISA"])

@@ -1,5 +1,7 @@
-/* The exact cover twin, as Python sees it. Lists of ints arrive as array("i") buffers. */
-#include "binding.h"
+/* The exact cover engine, as Python sees it. Lists of ints arrive as array("i") buffers. */
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
 #include "cover.h"
 
 #define BRIEF 50000   /* work that is not worth releasing the GIL for */
@@ -55,7 +57,7 @@ static void problem_free(Problem *self) {
 
 static PyTypeObject ProblemType = {
     PyVarObject_HEAD_INIT(NULL, 0)
-    .tp_name = "lazytree._native._twins.Problem",
+    .tp_name = "lazytree._native._cover.Problem",
     .tp_basicsize = sizeof(Problem),
     .tp_flags = Py_TPFLAGS_DEFAULT,
     .tp_new = problem_new,
@@ -67,18 +69,18 @@ typedef struct {
     Problem *problem;
     CoverSearch *search;
     int *scratch;
-} Cursor;
+} Engine;
 
-static PyObject *cursor_new(PyTypeObject *type, PyObject *args, PyObject *keywords) {
+static PyObject *engine_new(PyTypeObject *type, PyObject *args, PyObject *keywords) {
     Problem *problem;
     Py_buffer givens, start, stop;
     if (!PyArg_ParseTuple(args, "O!y*y*y*", &ProblemType, &problem, &givens, &start, &stop))
         return NULL;
     const CoverProblem *p = &problem->problem;
-    Cursor *self = NULL;
+    Engine *self = NULL;
     if (!within(givens, p->options) || !within(start, INT_MAX) || !within(stop, INT_MAX)) {
-        PyErr_SetString(PyExc_ValueError, "no such option or place");
-    } else if ((self = (Cursor *)type->tp_alloc(type, 0))) {
+        PyErr_SetString(PyExc_ValueError, "no such option or position");
+    } else if ((self = (Engine *)type->tp_alloc(type, 0))) {
         self->problem = (Problem *)Py_NewRef(problem);
         self->scratch = malloc((p->primary + LENGTH(givens) + 1) * sizeof(int));
         self->search = cover_begin(p, INTS(givens), LENGTH(givens), INTS(start), LENGTH(start),
@@ -92,14 +94,14 @@ static PyObject *cursor_new(PyTypeObject *type, PyObject *args, PyObject *keywor
     return (PyObject *)self;
 }
 
-static void cursor_free(Cursor *self) {
+static void engine_free(Engine *self) {
     if (self->search) cover_end(self->search);
     free(self->scratch);
     Py_DECREF(self->problem);
     Py_TYPE(self)->tp_free(self);
 }
 
-static PyObject *cursor_run(Cursor *self, PyObject *args) {
+static PyObject *engine_run(Engine *self, PyObject *args) {
     unsigned long long fuel, quota;
     if (!PyArg_ParseTuple(args, "KK", &fuel, &quota)) return NULL;
     CoverRun run = {.fuel = fuel, .quota = quota, .work = BRIEF};
@@ -125,27 +127,32 @@ static PyObject *tuple_of(const int *ints, int n) {
     return tuple;
 }
 
-static PyObject *cursor_solution(Cursor *self, PyObject *unused) {
+static PyObject *engine_solution(Engine *self, PyObject *unused) {
     return tuple_of(self->scratch, cover_solution(self->search, self->scratch));
 }
 
-static PyObject *cursor_place(Cursor *self, PyObject *unused) {
-    return tuple_of(self->scratch, cover_place(self->search, self->scratch));
+static PyObject *engine_position(Engine *self, PyObject *unused) {
+    return tuple_of(self->scratch, cover_position(self->search, self->scratch));
 }
 
-static PyTypeObject CursorType = {
+static PyTypeObject EngineType = {
     PyVarObject_HEAD_INIT(NULL, 0)
-    .tp_name = "lazytree._native._twins.Cursor",
-    .tp_basicsize = sizeof(Cursor),
+    .tp_name = "lazytree._native._cover.Engine",
+    .tp_basicsize = sizeof(Engine),
     .tp_flags = Py_TPFLAGS_DEFAULT,
-    .tp_new = cursor_new,
-    .tp_dealloc = (destructor)cursor_free,
-    .tp_methods = (PyMethodDef[]){{"run", (PyCFunction)cursor_run, METH_VARARGS, NULL},
-                                  {"solution", (PyCFunction)cursor_solution, METH_NOARGS, NULL},
-                                  {"place", (PyCFunction)cursor_place, METH_NOARGS, NULL},
+    .tp_new = engine_new,
+    .tp_dealloc = (destructor)engine_free,
+    .tp_methods = (PyMethodDef[]){{"run", (PyCFunction)engine_run, METH_VARARGS, NULL},
+                                  {"solution", (PyCFunction)engine_solution, METH_NOARGS, NULL},
+                                  {"position", (PyCFunction)engine_position, METH_NOARGS, NULL},
                                   {0}},
 };
 
-int add_cover(PyObject *module) {
-    return PyModule_AddType(module, &ProblemType) < 0 ? -1 : PyModule_AddType(module, &CursorType);
+static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_cover", .m_size = -1};
+
+PyMODINIT_FUNC PyInit__cover(void) {
+    PyObject *module = PyModule_Create(&definition);
+    if (module && (PyModule_AddType(module, &ProblemType) || PyModule_AddType(module, &EngineType)))
+        Py_CLEAR(module);
+    return module;
 }

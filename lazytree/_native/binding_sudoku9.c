@@ -1,5 +1,7 @@
-/* The 9x9 twin, as Python sees it. */
-#include "binding.h"
+/* The 9x9 engine, as Python sees it. */
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
 #include "sudoku9.h"
 
 #define QUICK 4000 /* nodes, under a millisecond: not worth releasing the GIL for */
@@ -125,7 +127,7 @@ static PyObject *counter_run(Counter *self, PyObject *args) {
 
 static PyTypeObject CounterType = {
     PyVarObject_HEAD_INIT(NULL, 0)
-    .tp_name = "lazytree._native._twins.Counter",
+    .tp_name = "lazytree._native._sudoku9.Counter",
     .tp_basicsize = sizeof(Counter),
     .tp_flags = Py_TPFLAGS_DEFAULT,
     .tp_new = counter_new,
@@ -139,7 +141,9 @@ static PyMethodDef functions[] = {
     {"in_use", in_use, METH_NOARGS, NULL}, {0},
 };
 
-int add_sudoku9(PyObject *module) {
+static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_sudoku9", NULL, -1, functions};
+
+PyMODINIT_FUNC PyInit__sudoku9(void) {
     n_engines = 0;
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw"))
@@ -148,6 +152,7 @@ int add_sudoku9(PyObject *module) {
 #endif
     engines[n_engines++] = &sudoku9_baseline;
     engine = engines[0];
-    if (PyModule_AddFunctions(module, functions) < 0) return -1;
-    return PyModule_AddType(module, &CounterType);
+    PyObject *module = PyModule_Create(&definition);
+    if (module && PyModule_AddType(module, &CounterType)) Py_CLEAR(module);
+    return module;
 }

@@ -1,6 +1,4 @@
 /* The depth-first walk over either form of an exact cover state. */
-#include "cover_search.h"
-
 #include "cover_narrow.h"
 #include "cover_wide.h"
 
@@ -12,8 +10,8 @@ void cover_release(CoverProblem *p) {
 }
 
 static int *copy(const int *ints, int n) {
-    int *twin = malloc((n + 1) * sizeof(int));
-    return twin && n ? memcpy(twin, ints, n * sizeof(int)) : twin;
+    int *same = malloc((n + 1) * sizeof(int));
+    return same && n ? memcpy(same, ints, n * sizeof(int)) : same;
 }
 
 CoverSearch *cover_begin(const CoverProblem *p, const int *givens, int n_givens, const int *start,
@@ -67,7 +65,7 @@ static Outcome visit(CoverSearch *s) {
 static void seek(CoverSearch *s) {
     int level = s->sought++;
     if (s->frames[s->depth].next >= s->frames[s->depth].end || visit(s) != OPEN) {
-        s->sought = s->n_start; /* no such place: go on from the next that exists */
+        s->sought = s->n_start; /* no such position: go on from the next that exists */
         return;
     }
     Frame *f = &s->frames[s->depth];
@@ -99,7 +97,8 @@ int cover_solution(const CoverSearch *s, int *out) {
     return s->n_chosen;
 }
 
-int cover_place(const CoverSearch *s, int *out) {
+int cover_position(CoverSearch *s, int *out) {
+    while (s->sought < s->n_start) seek(s);
     int depth = s->depth;
     while (depth >= 0 && s->frames[depth].next >= s->frames[depth].end) depth--;
     for (int d = 1; d <= depth; d++)

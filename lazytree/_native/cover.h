@@ -34,7 +34,7 @@ typedef struct {
 bool cover_prepare(CoverProblem *);
 void cover_release(CoverProblem *);
 
-/* Search under the given options, from place `start` up to `stop` (NULL: to the end). */
+/* Search under the given options, from position `start` up to `stop` (NULL: to the end). */
 CoverSearch *cover_begin(const CoverProblem *, const int *givens, int n_givens, const int *start,
                          int n_start, const int *stop, int n_stop);
 CoverStatus cover_run(CoverSearch *, CoverRun *);
@@ -42,6 +42,6 @@ void cover_end(CoverSearch *);
 
 /* These fill `out`, which has room for `primary + 1` ints, and return a length. */
 int cover_solution(const CoverSearch *, int *out);
-int cover_place(const CoverSearch *, int *out); /* of the next node; -1 if there is none */
+int cover_position(CoverSearch *, int *out); /* of the next node; -1 if there is none */
 
 #endif

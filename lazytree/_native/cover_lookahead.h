@@ -1,6 +1,8 @@
-/* Stronger inference and a better choice of branch, in the wide form. The twin of
+/* Stronger inference and a better choice of branch, in the wide form. It follows
  * lazytree/cover/_lookahead.py, which explains it; sums must keep the order they have there. */
 #include <math.h>
+
+#include "cover_counts.h"
 
 #define LOCKED_MOST 6
 #define BELIEF_ROUNDS 10

@@ -1,6 +1,7 @@
 /* The narrow form, for problems of up to 256 items and colours. A state is the list of its
  * live options. An option `has` some bits and `bars` every option that has others, so a
  * child's list is one pass over its parent's. `W` is a constant once inlined. */
+#include "cover_search.h"
 
 #define WORDS(w) for (int w = 0; w < W; w++)
 #define UNROLLED(i, n) _Pragma("GCC unroll 4") for (ptrdiff_t i = 0; i < (n); i++)

@@ -1,4 +1,5 @@
 /* What the walk in cover.c shares with the two forms of a state. */
+#pragma once
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>

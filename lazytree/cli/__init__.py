@@ -10,8 +10,8 @@ from importlib import import_module
 from typing import NoReturn
 
 import lazytree
-from lazytree._native import twins
-from lazytree._text import printable
+from lazytree._native import sudoku9
+from lazytree._support.text import printable
 from lazytree.cli._options import BAD_INPUT, OUT_OF_BUDGET
 from lazytree.search import OutOfBudget
 
@@ -81,7 +81,7 @@ def _fail(cause: object, status: int = BAD_INPUT) -> int:
 
 def _parser(words: list[str]) -> argparse.ArgumentParser:
     parser = _Parser("lazytree", description="Backtracking search.", epilog=_STATUSES)
-    engine = f"C twins, {twins.in_use()}" if twins else "pure Python"
+    engine = f"native, {sudoku9.in_use()}" if sudoku9 else "pure Python"
     version = f"lazytree {lazytree.__version__} ({engine})"
     parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

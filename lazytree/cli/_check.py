@@ -32,7 +32,10 @@ def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int
         remarks.append(f"conflict: {_clues(grid, conflict) or 'the rules alone allow no solution'}")
         marked = {(r, c): "undone" for r, c, _ in conflict}
     if verdict is Verdict.UNIQUE and args.grade:
-        remarks.append(f"grade: {'unknown' if grid._rules.cages else grade(grid)}")
+        try:
+            remarks.append(f"grade: {grade(grid)}")
+        except ValueError:  # a killer
+            remarks.append("grade: unknown")
     if verdict is Verdict.UNIQUE and args.minimal:
         spare = redundant_clues(grid, timeout=args.timeout)
         remarks.append(f"redundant: {_clues(grid, spare)}" if spare else "minimal")
@@ -49,4 +52,4 @@ def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int
 
 
 def _clues(grid: Grid, clues: Iterable[tuple[int, int, int]]) -> str:
-    return " ".join(f"r{r + 1}c{c + 1}={grid._symbols[value - 1]}" for r, c, value in clues)
+    return " ".join(f"r{r + 1}c{c + 1}={grid.symbols[value - 1]}" for r, c, value in clues)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from itertools import islice
 
-from lazytree._text import printable
+from lazytree._support.text import printable
 from lazytree.api import solutions
 from lazytree.cli._options import (
     FINE,

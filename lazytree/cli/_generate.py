@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from lazytree._bar import Bar
+from lazytree._support.bar import Bar
 from lazytree.api import solutions
 from lazytree.cli._options import FINE, at_least, pair
 from lazytree.cli._solve import written

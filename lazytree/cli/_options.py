@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
-from lazytree._extras import extra
-from lazytree._text import Source
+from lazytree._support.extras import extra
+from lazytree._support.text import Source
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from more_itertools import spy
 
-from lazytree._bar import Bar
-from lazytree._text import Source, name_of, printable
+from lazytree._support.bar import Bar
+from lazytree._support.text import Source, name_of, printable
 from lazytree.cli._options import (
     BAD_INPUT,
     FINE,
@@ -112,10 +112,10 @@ def answer_each(args: Namespace, answerer: Answerer, only_one: str | None = None
         located = ((name_of(origin), line, grid) for origin, line, grid in found)
         answers: Generator[tuple[tuple[Source, int, object], Answer], None, None]
         if spread:
-            from lazytree.scale._crew import Crew
+            from lazytree.scale._pool import Pool
 
             work = partial(_listed, partial(answerer, args, Setting(terminal)))
-            answers = Crew(workers, executor).map(work, located)
+            answers = Pool(workers, executor).map(work, located)
         else:
             one = partial(answerer, args, Setting(terminal, shown, workers, executor))
             answers = ((e, one(e[2]) if isinstance(e[2], Grid) else ()) for e in found)

@@ -4,12 +4,10 @@ import sys
 from argparse import Namespace
 from collections.abc import Generator
 from concurrent.futures import Executor
-from functools import partial
 from typing import Any, TypeVar
 
-from lazytree.api import _ALL, _quickest
 from lazytree.scale._progress import Progress
-from lazytree.search import OutOfBudget, Search
+from lazytree.search import Search
 
 S = TypeVar("S")
 
@@ -19,19 +17,17 @@ def each(
 ) -> Generator[S, None, None]:
     """The solutions, with the bar out of the way while each is printed."""
     sys.stdout.flush()
-    with Progress(search, shown=bar, whole=whole) as progress:
-        advance = partial(next, search, None)
-        while True:
-            try:  # most solutions come within the slice that is running
-                solution = (
-                    advance() if search._meter.solutions else progress.patiently(advance, timeout)
-                )
-            except OutOfBudget:
-                sys.stdout.flush()
-                solution = progress.patiently(advance, timeout)
-            if solution is None:
-                return
-            if sys.stdout.isatty():
+    meter, terminal = search._meter, sys.stdout.isatty()
+    with Progress(search._spec if whole and search._cursor else None, shown=bar) as progress:
+
+        def tick() -> None:
+            sys.stdout.flush()
+            progress.update(meter.visited, meter.solutions)
+
+        meter.on_tick = tick
+        search.set_budget(timeout=timeout)
+        for solution in search:
+            if terminal:
                 progress.bar.clear()
             yield solution
 
@@ -49,6 +45,5 @@ def counted(
         return f"{solutions}, {found.nodes:.3g} +- {found.nodes_error:.2g} nodes"
     from lazytree.scale._count import Plan, count
 
-    search = _quickest(problem, _ALL if args.limit is None else args.limit)
     plan = Plan(args.limit, None, args.timeout, workers, executor, args.checkpoint)
-    return count(search, plan, Progress(search, shown=bar, limit=args.limit))
+    return count(problem, plan, Progress(problem, shown=bar, limit=args.limit))

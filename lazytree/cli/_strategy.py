@@ -10,7 +10,7 @@ from lazytree.tree import Tree
 
 
 def _blanks(grid: Grid) -> int:
-    return grid._cells.count(0)
+    return sum(row.count(0) for row in grid)
 
 
 _STRATEGIES: dict[str, Any] = {

@@ -32,4 +32,4 @@ def run(args: Namespace) -> int:
     search = search_of(args, grids[0])
     search.set_budget(timeout=args.timeout)
     found = play(search, scene(search, grids[0]), args.speed, None if args.all else 1, args.gif)
-    return NO_SOLUTION if search._exhausted and not found else FINE
+    return NO_SOLUTION if search.status == "exhausted" and not found else FINE

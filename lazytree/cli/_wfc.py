@@ -8,8 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from lazytree._extras import extra
-from lazytree._text import MAX_LINE, NOT_TEXT, name_of, opened, printable, undecoded
+from lazytree._support.extras import extra
+from lazytree._support.text import MAX_LINE, NOT_TEXT, name_of, opened, printable, undecoded
 from lazytree.cli._options import (
     FINE,
     NO_SOLUTION,

@@ -7,7 +7,7 @@ The table counts each item's live options. A change is an option that was discar
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lazytree._versions import Store, Version
+from lazytree._support.versions import Store, Version
 from lazytree.cover._matrix import Matrix
 
 CLOSED = 1 << 29  # added to the size of an item that is covered

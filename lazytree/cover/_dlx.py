@@ -2,7 +2,15 @@
 
 from collections.abc import Iterator
 
-from lazytree._text import NOT_TEXT, Source, clipped, name_of, numbered_lines, opened, undecoded
+from lazytree._support.text import (
+    NOT_TEXT,
+    Source,
+    clipped,
+    name_of,
+    numbered_lines,
+    opened,
+    undecoded,
+)
 from lazytree.cover._model import Colored, ExactCover
 
 

@@ -6,7 +6,7 @@ Inference runs to a fixed point, which does not depend on the order of its steps
 - Probing: each option of a two-option item is tried, and goes if propagation fails.
 
 The branch is the two-option item whose probes have the largest product of impacts. Its
-likelier option, by belief propagation, comes first. The C twin must get the same floats, so
+likelier option, by belief propagation, comes first. C must get the same floats, so
 sums are plain loops in a fixed order: `sum` rounds differently from Python 3.12 on.
 """
 

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate, chain
 from typing import Any
-
-from lazytree._native import twins
 
 
 class Matrix:
@@ -41,13 +37,3 @@ class Matrix:
             for item in items:
                 options_of[item].append(option)
         return options_of
-
-    @cached_property
-    def native(self) -> twins.Problem:
-        starts = array("i", accumulate(map(len, self.options), initial=0))
-        entries = array("i", chain.from_iterable(self.options))
-        colors = array("i", [0]) * len(entries)
-        for (option, item), color in self.colors.items():
-            colors[starts[option] + self.options[option].index(item)] = color
-        sizes = self.items, self.primary, self.branchable
-        return twins.Problem(*sizes, self.lookahead, starts, entries, colors)

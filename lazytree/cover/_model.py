@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
+from lazytree._spec import Model
 from lazytree.cover._matrix import Matrix
-from lazytree.cover._tree import BRANCHING, cover_tree
+from lazytree.cover._tree import cover_spec
 from lazytree.tree import Tree
 
 
@@ -119,14 +121,8 @@ class ExactCover:
 
         A state branches on the item with fewest options, and a child includes what it forces.
         """
-        return cover_tree(self._matrix, (), tuple, int)._of_model(self._identity)
+        trees = {1: partial(cover_spec, self._matrix, (), tuple, int)}
+        return Tree._of(Model("exact cover", self._data, trees).spec())
 
-    def _identity(self) -> object:
-        matrix = self._matrix
-        return (
-            "exact cover",
-            BRANCHING,
-            matrix.primary,
-            matrix.options,
-            sorted(matrix.colors.items()),
-        )
+    def _data(self) -> list[Any]:
+        return [self._matrix.primary, self._matrix.options, sorted(self._matrix.colors.items())]

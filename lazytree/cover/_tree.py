@@ -9,43 +9,65 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any, TypeAlias, TypeVar
+from itertools import accumulate, chain
+from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
 
-from lazytree._native import twins
-from lazytree._walk import PAUSE, SOLUTION, Meter, Place, Walk
+from lazytree._meter import Meter
+from lazytree._native import cover
+from lazytree._spec import Cursor, Spec, spec_of
+from lazytree._walk import Position
 from lazytree.cover._bits import MAX_ENTRIES, Bits
 from lazytree.cover._counts import Counts
 from lazytree.cover._lookahead import Lookahead
 from lazytree.cover._matrix import Matrix
+from lazytree.strategies._depth_first import PythonCursor
+from lazytree.strategies._engines import NativeCursor
 from lazytree.tree import Tree
 
-S = TypeVar("S")
-
-# Raise this with any change to the shape or order of the tree: saved places depend on it.
-BRANCHING = 1
+Present: TypeAlias = Callable[[tuple[int, ...]], Any]
 
 # (form, state or None if invalid, and for an invalid state what to show: a state and options)
 _Node: TypeAlias = tuple[Any, Any, Any, Sequence[int]]
 
 _bits: WeakKeyDictionary[Matrix, Bits] = WeakKeyDictionary()
+_problems: WeakKeyDictionary[Matrix, cover.Problem] = WeakKeyDictionary()
 
 
-def cover_tree(
+def cover_spec(
+    matrix: Matrix, givens: Sequence[int], present: Present, label: Callable[[int], object]
+) -> Spec:
+    """The tree whose states are `present(sorted options)`, and moves `label(option)`."""
+    root, moves = partial(_root, matrix, givens), partial(_moves, label)
+    tree = Tree.from_nodes(root, moves, _solved, show=partial(show_node, present), is_valid=_alive)
+    return replace(spec_of(tree), native=partial(open_cursor, matrix, givens, present, label))
+
+
+def open_cursor(
     matrix: Matrix,
     givens: Sequence[int],
-    present: Callable[[tuple[int, ...]], S],
+    present: Present,
     label: Callable[[int], object],
-) -> Tree[S]:
-    """The tree whose states are `present(sorted options)`, and moves `label(option)`."""
-    show = partial(show_node, present)
-    root: Any = None
-    return Tree.from_moves(root, partial(_moves, label), _solved, is_valid=_alive)._with(
-        _start=partial(_root, matrix, givens),
-        _view=show,
-        _show=show,
-        _twin=partial(cover_twin, matrix, givens, present),
+    meter: Meter,
+    start: Position,
+    stop: Position | None,
+) -> Cursor:
+    """Walk that tree in C, if it is there. A worker may lack what its coordinator has."""
+    if not cover:
+        return PythonCursor(cover_spec(matrix, givens, present, label), meter, start, stop)
+    if matrix not in _problems:
+        starts = array("i", accumulate(map(len, matrix.options), initial=0))
+        entries = array("i", chain.from_iterable(matrix.options))
+        colors = array("i", [0]) * len(entries)
+        for (option, item), color in matrix.colors.items():
+            colors[starts[option] + matrix.options[option].index(item)] = color
+        sizes = matrix.items, matrix.primary, matrix.branchable
+        _problems[matrix] = cover.Problem(*sizes, matrix.lookahead, starts, entries, colors)
+    span = (array("i", [min(index, 2**30) for index in end]) for end in (start, stop or ()))
+    return NativeCursor(
+        cover.Engine(_problems[matrix], array("i", givens), *span), present, meter, stop
     )
 
 
@@ -76,37 +98,8 @@ def _solved(node: _Node) -> Any:
     return node[0].solved(node[1])
 
 
-def show_node(present: Callable[[tuple[int, ...]], S], node: _Node) -> S:
+def show_node(present: Present, node: _Node) -> Any:
     form, state, parent, tried = node
     if state is not None:
         return present(tuple(sorted(form.chosen(state))))
     return present(tuple(sorted([*(form.chosen(parent) if parent else ()), *tried])))
-
-
-def cover_twin(
-    matrix: Matrix,
-    givens: Sequence[int],
-    present: Callable[[tuple[int, ...]], object],
-    meter: Meter,
-    start: Place,
-    stop: Place | None,
-    quota: int | None,
-) -> Walk:
-    """Walk the same tree in C."""
-    places = (array("i", [min(index, 2**30) for index in place]) for place in (start, stop or ()))
-    cursor = twins.Cursor(matrix.native, array("i", givens), *places)
-    run, paused = cursor.run, (None, cursor.place)
-    while quota is None or meter.solutions < quota:
-        wanted = 1 if quota is None else min(quota - meter.solutions, 2**62)
-        meter.fuel, found, depth, deepest = run(meter.fuel, wanted)
-        meter.frontier = range(depth + 1)
-        if deepest > meter.max_depth:
-            meter.max_depth = deepest
-        if quota is None and found:
-            yield SOLUTION, (present(cursor.solution()), cursor.place), depth
-            continue
-        meter.solutions += found
-        if depth < 0:
-            return
-        if found < wanted:
-            yield PAUSE, paused, depth

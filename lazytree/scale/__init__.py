@@ -1,4 +1,4 @@
-"""Long searches, on one idea: a place in a tree is the child indices that lead to it."""
+"""Long searches, on one idea: a position in a tree is the child indices that lead to it."""
 
 from lazytree.scale._estimate import Estimate, estimate
 from lazytree.scale._saving import resume, save

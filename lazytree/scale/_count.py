@@ -3,17 +3,18 @@
 from collections.abc import Generator
 from concurrent.futures import Executor
 from contextlib import closing
-from math import inf
 from os import PathLike
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from lazytree.scale._pieces import Outcome, Piece, require_places, run
+from lazytree._meter import NO_LIMIT, Meter
+from lazytree._spec import Spec, spec_of
 from lazytree.scale._progress import Progress
 from lazytree.scale._saving import Checkpoint, Ledger
+from lazytree.scale._spans import Outcome, Span, require_positions, run
 from lazytree.search import OutOfBudget
-from lazytree.strategies._depth_first import DepthFirst
-from lazytree.tree import Tree
+from lazytree.strategies._engines import counting
+from lazytree.tree import Problem
 
 _SLICE = 0.2  # seconds
 
@@ -27,22 +28,23 @@ class Plan(NamedTuple):
     checkpoint: str | PathLike[str] | None = None
 
 
-def count(search: DepthFirst[Any], plan: Plan, progress: Progress) -> int:
-    """Count what a fresh search would, by way of pieces if the plan needs them."""
-    tree = require_places(search._searched())
+def count(problem: Problem[Any], plan: Plan, progress: Progress) -> int:
+    """Count a problem's solutions, by way of spans if the plan needs them."""
+    tree, meter = require_positions(spec_of(problem)), Meter()
+    limit = NO_LIMIT if plan.limit is None else plan.limit
+    meter.set_budget(plan.max_nodes, plan.timeout)
     with progress:
-        if plan.workers is None and plan.executor is None and plan.checkpoint is None:
-            return progress.patiently(
-                lambda: search._count(plan.limit), plan.timeout, plan.max_nodes
-            )
-        return _by_pieces(tree, plan, progress)
+        if plan.workers is not None or plan.executor is not None or plan.checkpoint is not None:
+            return _by_spans(tree, plan, limit, meter.deadline, progress)
+        meter.on_tick = lambda: progress.update(meter.visited, meter.solutions)
+        meter.finish(counting(tree, meter, limit))
+        progress.update(meter.visited, meter.solutions)
+        return meter.solutions
 
 
-def _by_pieces(tree: Tree[Any], plan: Plan, progress: Progress) -> int:
-    deadline = inf if plan.timeout is None else perf_counter() + plan.timeout
-    limit = 2**200 if plan.limit is None else plan.limit
+def _by_spans(tree: Spec, plan: Plan, limit: int, deadline: float, progress: Progress) -> int:
     checkpoint = None if plan.checkpoint is None else Checkpoint(plan.checkpoint, tree)
-    ledger = checkpoint.load() if checkpoint else Ledger()
+    tree, ledger = checkpoint.load() if checkpoint else (tree, Ledger())
     before = ledger.nodes
     # One node past the budget proves that work remained.
     most = None if plan.max_nodes is None else before + plan.max_nodes + 1
@@ -69,36 +71,36 @@ def _by_pieces(tree: Tree[Any], plan: Plan, progress: Progress) -> int:
 
 
 def _alone(
-    tree: Tree[Any], ledger: Ledger, limit: int, most: int | None, deadline: float
+    tree: Spec, ledger: Ledger, limit: int, most: int | None, deadline: float
 ) -> Generator[Ledger, None, None]:
     while True:
-        piece, *others = ledger.pending
+        span, *others = ledger.pending
         seconds = max(0, min(_SLICE, deadline - perf_counter()))
-        outcome = run(tree, piece, seconds, limit - ledger.solutions, most and most - ledger.nodes)
-        rest = [] if outcome.place is None else [Piece(outcome.place, piece.stop)]
+        outcome = run(tree, span, seconds, limit - ledger.solutions, most and most - ledger.nodes)
+        rest = [] if outcome.position is None else [Span(outcome.position, span.stop)]
         ledger = _booked(ledger, [outcome], [*rest, *others])
         yield ledger
 
 
 def _together(
-    tree: Tree[Any], ledger: Ledger, limit: int, most: int | None, plan: Plan
+    tree: Spec, ledger: Ledger, limit: int, most: int | None, plan: Plan
 ) -> Generator[Ledger, None, None]:
-    from lazytree.scale._crew import Crew
     from lazytree.scale._parallel import Jobs
+    from lazytree.scale._pool import Pool
 
-    jobs = Jobs(tree, Crew(plan.workers, plan.executor), ledger.pending)
+    jobs = Jobs(tree, Pool(plan.workers, plan.executor), ledger.pending)
     try:
         while True:
             jobs.advance(limit - ledger.solutions, most and most - ledger.nodes)
             outcomes = [job.outcome for job in jobs.queue if job.outcome]
             jobs.queue = [job for job in jobs.queue if not job.outcome]
-            ledger = _booked(ledger, outcomes, [job.piece for job in jobs.queue])
+            ledger = _booked(ledger, outcomes, [job.span for job in jobs.queue])
             yield ledger
     finally:
         jobs.rest()
 
 
-def _booked(ledger: Ledger, outcomes: list[Outcome], pending: list[Piece]) -> Ledger:
+def _booked(ledger: Ledger, outcomes: list[Outcome], pending: list[Span]) -> Ledger:
     """A new ledger, whole or not at all: an interrupt finds the old one or this one."""
     for outcome in outcomes:
         if outcome.error is not None:

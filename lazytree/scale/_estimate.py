@@ -7,9 +7,13 @@ from math import inf, isqrt
 from random import Random
 from typing import Any, NamedTuple
 
-from lazytree._walk import ENTER, SOLUTION, make_judge
-from lazytree.scale._pieces import require_places
-from lazytree.tree import Problem, Tree, _as_tree
+from lazytree._spec import Spec, spec_of
+from lazytree._visited import classifier
+from lazytree._walk import (
+    SOLUTION,
+)
+from lazytree.scale._spans import require_positions
+from lazytree.tree import Problem
 
 MAX_PROBE = 2_000_000  # states that one probe examines
 
@@ -26,13 +30,14 @@ class Estimate(NamedTuple):
 def estimate(problem: Problem[Any], *, probes: int = 1000, seed: int | None = 0) -> Estimate:
     """Estimate the nodes and solutions of a finite tree from random descents.
 
+    >>> from lazytree import Tree
     >>> estimate(Tree("", lambda s: (s + "0", s + "1"), lambda s: len(s) == 40), probes=10)
     Estimate(nodes=2199023255551.0, solutions=1099511627776.0, nodes_error=0.0, solutions_error=0.0)
 
     The estimate is unbiased. But where most of a tree hides under a few rare branches, it is
     usually too low, and so are its errors.
     """
-    tree, random = require_places(_as_tree(problem)), Random(seed)
+    tree, random = require_positions(spec_of(problem)), Random(seed)
     if operator.index(probes) < 1:
         raise ValueError(f"probes must be at least 1, got {probes}")
     results = []
@@ -45,30 +50,28 @@ def estimate(problem: Problem[Any], *, probes: int = 1000, seed: int | None = 0)
     return Estimate(nodes, found, nodes_error, found_error)
 
 
-def probe(tree: Tree[Any], random: Random) -> Iterator[tuple[int, int] | None]:
+def probe(tree: Spec, random: Random) -> Iterator[tuple[int, int] | None]:
     """Yield None for each state examined, and at last one guess at the nodes and solutions."""
-    judge = make_judge(tree)
+    classify = classifier(tree)
     nodes = solutions = depth = 0
-    weight, edges, parent = 1, [tree._root_edge()], None
+    weight, edges, parent = 1, tree.root_edges(), None
     while True:
         inner = []
         for index, edge in enumerate(edges):
-            kind = judge(tree._node(edge), depth, edge)
+            kind = classify(tree.node(edge), depth, None)
             nodes += weight
             solutions += weight * (kind is SOLUTION)
-            if depth != tree._limit and (
-                kind is ENTER or (kind is SOLUTION and tree._expand_goals)
-            ):
+            if tree.expands(kind, depth):
                 inner.append((index, edge))
             yield None
         if not inner:
             yield nodes, solutions
             return
         index, edge = inner[int(random.random() * len(inner))]
-        if tree._in_place and depth:  # the state has been stepped back since
-            edge = next(islice(tree._edges(parent), index, None))
-        weight, parent, depth = weight * len(inner), tree._node(edge), depth + 1
-        edges = tree._edges(parent)
+        if tree.in_place and depth:  # the state has been stepped back since
+            edge = next(islice(tree.edges(parent), index, None))
+        weight, parent, depth = weight * len(inner), tree.node(edge), depth + 1
+        edges = tree.edges(parent)
 
 
 def _mean(values: tuple[int, ...]) -> tuple[float, float]:

@@ -9,12 +9,15 @@ from random import Random
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
-from lazytree._text import name_of
+from lazytree._meter import Meter
+from lazytree._spec import Model, Spec, spec_of
+from lazytree._support.functions import identity
+from lazytree._support.text import name_of
 from lazytree.scale._estimate import probe
-from lazytree.scale._pieces import Piece, require_places
+from lazytree.scale._spans import Span, require_positions
 from lazytree.search import Search
-from lazytree.strategies._depth_first import DepthFirst, fastest
-from lazytree.tree import Problem, Tree, _as_tree
+from lazytree.strategies._engines import search_at
+from lazytree.tree import Problem
 
 S = TypeVar("S")
 
@@ -25,28 +28,28 @@ _SAMPLED = 400  # states, at the start of a tree and again along random descents
 
 
 class Ledger(NamedTuple):
-    """What has been counted, and the pieces that hold all the rest."""
+    """What has been counted, and the spans that hold all the rest."""
 
     solutions: int = 0
     nodes: int = 0
-    pending: tuple[Piece, ...] = (Piece(),)
+    pending: tuple[Span, ...] = (Span(),)
 
 
 def save(search: Search[Any]) -> str:
     """Write down where a depth-first search is, as JSON.
 
-    >>> from lazytree import dfs
+    >>> from lazytree import Tree, dfs
     >>> tree = Tree(1, lambda n: [2 * n, 2 * n + 1]).limit_depth(2)
     >>> search = dfs(tree)
     >>> next(search), next(search), list(resume(tree, save(search)))
     (1, 2, [4, 5, 3, 6, 7])
     """
-    if not isinstance(search, DepthFirst):
+    if isinstance(search, Search) and search.status in ("closed", "broken"):
+        raise ValueError("this search was closed, or broken by an exception: its position is lost")
+    if not isinstance(search, Search) or search._cursor is None:
         raise TypeError("only dfs(), and solutions() without workers, can be saved")
-    if search._failure is not None:
-        raise ValueError("this search was closed, or broken by an exception: its place is lost")
-    tree, place, stats = require_places(search._searched()), search._place(), search.stats
-    pending = () if place is None else (Piece(place),)
+    tree, position, stats = require_positions(search._spec), search._cursor.position(), search.stats
+    pending = () if position is None else (Span(position),)
     return _dumps("search", _fingerprint(tree), Ledger(stats.solutions, stats.visited, pending))
 
 
@@ -55,37 +58,39 @@ def resume(
 ) -> Search[S]:
     """Go on with a search from where it was saved.
 
-    >>> from lazytree import dfs
+    >>> from lazytree import Tree, dfs
     >>> tree = Tree(0, lambda n: [n + 1], lambda n: n == 3)
     >>> next(resume(tree, save(dfs(tree))))
     3
 
     Text that is damaged, or was saved from another problem, raises `ValueError`.
     """
-    tree = require_places(_as_tree(problem))
-    ledger = _loads(text, "search", _fingerprint(tree), "the saved search")
-    search = fastest(tree, *ledger.pending[0]) if ledger.pending else fastest(tree, (0,), (0,))
-    search._meter.solutions = ledger.solutions
-    search._granted += ledger.nodes
+    tree = require_positions(spec_of(problem))
+    tree, _, ledger = _loads(text, "search", tree, "the saved search")
+    meter = Meter()
+    meter.solutions, meter.granted = ledger.solutions, meter.granted + ledger.nodes
+    search = search_at(tree, meter, ledger.pending[0].start if ledger.pending else None)
     search.set_budget(max_nodes=max_nodes, timeout=timeout)
     return search
 
 
 class Checkpoint:
-    def __init__(self, path: str | os.PathLike[str], tree: Tree[Any]) -> None:
+    def __init__(self, path: str | os.PathLike[str], tree: Spec) -> None:
         self._path, self._name = os.path.realpath(path), f"checkpoint {name_of(path)}"
-        self._problem = _fingerprint(tree)
+        self._tree = tree
         self._kept: Ledger | None = None
         self._due = 0.0
 
-    def load(self) -> Ledger:
+    def load(self) -> tuple[Spec, Ledger]:
+        """The tree that the file's positions are in, and its ledger."""
         if not os.path.exists(self._path):
-            return Ledger()
+            self._problem = _fingerprint(self._tree)
+            return self._tree, Ledger()
         if not os.path.isfile(self._path) or os.path.getsize(self._path) > MAX_BYTES:
             raise ValueError(f"{self._name} is not a file of up to {MAX_BYTES:,} bytes")
         with open(self._path, encoding="utf-8-sig", errors="replace") as file:
-            self._kept = _loads(file.read(), "count", self._problem, self._name)
-        return self._kept
+            tree, self._problem, self._kept = _loads(file.read(), "count", self._tree, self._name)
+        return tree, self._kept
 
     def keep(self, ledger: Ledger, now: bool = False) -> None:
         """Replace the file in one step, so that a crash or a full disk leaves the old one."""
@@ -116,7 +121,7 @@ def _dumps(kind: str, problem: dict[str, Any], ledger: Ledger) -> str:
     return json.dumps(data | {"checksum": _digest(data)})
 
 
-def _loads(text: str, kind: str, problem: dict[str, Any], name: str) -> Ledger:
+def _loads(text: str, kind: str, tree: Spec, name: str) -> tuple[Spec, dict[str, Any], Ledger]:
     try:
         data = json.loads(text)
     except (ValueError, RecursionError):
@@ -130,25 +135,26 @@ def _loads(text: str, kind: str, problem: dict[str, Any], name: str) -> Ledger:
         raise ValueError(f"{name} is damaged: its checksum does not match")
     if data["kind"] != kind:
         raise ValueError(f"{name} holds a {data['kind']}, not a {kind}")
-    if data["problem"] != problem:
+    tree = tree.branched(data["problem"]["branching"])
+    if data["problem"] != _fingerprint(tree):
         raise ValueError(f"{name} is from another problem, or another branching of it")
-    pending = (Piece(tuple(start), stop and tuple(stop)) for start, stop in data["pending"])
-    return Ledger(data["solutions"], data["nodes"], tuple(pending))
+    pending = (Span(tuple(start), stop and tuple(stop)) for start, stop in data["pending"])
+    return tree, data["problem"], Ledger(data["solutions"], data["nodes"], tuple(pending))
 
 
-def _fingerprint(tree: Tree[Any]) -> dict[str, Any]:
+def _fingerprint(tree: Spec) -> dict[str, Any]:
     """A model is known by its data. Functions have none, so they are known by what they do."""
-    model: Any = tree._model() if tree._model else ["tree", 0]
-    sample = None if tree._pristine else _sample(tree)
-    return {"model": model[0], "branching": model[1], "digest": _digest([model[2:], sample])}
+    model = tree.model or Model("tree", list, {}, transforms=(identity,))
+    digest = _digest([model.data(), _sample(tree) if model.transforms else None])
+    return {"model": model.name, "branching": model.branching, "digest": digest}
 
 
-def _sample(tree: Tree[Any]) -> object:
-    steps = islice(DepthFirst(tree).steps(), _SAMPLED)
+def _sample(tree: Spec) -> object:
+    steps = islice(search_at(tree, Meter()).steps(), _SAMPLED)
     first = [(step.kind, step.depth, _plain(step.state, 4)) for step in steps]
     random = Random(0)
     guesses = islice(chain.from_iterable(probe(tree, random) for _ in range(20)), _SAMPLED)
-    return tree._limit, first, [[n % 2**61 for n in guess] for guess in guesses if guess]
+    return tree.limit, first, [[n % 2**61 for n in guess] for guess in guesses if guess]
 
 
 def _plain(state: Any, levels: int) -> object:

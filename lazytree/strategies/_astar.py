@@ -5,10 +5,22 @@ from heapq import heappop, heappush
 from math import inf
 from typing import Any, TypeVar
 
-from lazytree._walk import DUPLICATE, ENTER, PAUSE, REJECT, SOLUTION, Kind, Meter, Walk, stale
+from lazytree._meter import Meter
+from lazytree._spec import Spec, spec_of
+from lazytree._support.functions import require_function
+from lazytree._visited import UnlessCheaper, stale
+from lazytree._walk import (
+    DUPLICATE,
+    ENTER,
+    PAUSED,
+    REJECT,
+    SOLUTION,
+    Kind,
+    Walk,
+)
 from lazytree.search import Search
-from lazytree.strategies._costs import bad_cost, improves
-from lazytree.tree import Problem, Tree, _as_tree, _require_function
+from lazytree.strategies._costs import bad_cost
+from lazytree.tree import Problem
 
 S = TypeVar("S")
 
@@ -22,6 +34,7 @@ def astar(
 ) -> Search[S]:
     """Search cheapest first, by path cost plus `heuristic(state)`; Dijkstra without one.
 
+    >>> from lazytree import Tree
     >>> moves = lambda n: [("walk", n + 1, 1), ("fly", n + 3, 5)]
     >>> next(astar(Tree.from_moves(0, moves, lambda n: n == 3, key=int)).paths()).moves
     ('walk', 'walk', 'walk')
@@ -29,28 +42,30 @@ def astar(
     The heuristic need not be consistent: with `key`, a state that is reached cheaper is
     expanded again. A negative cost raises `ValueError`.
     """
-    tree, meter = _as_tree(problem), Meter()
-    tree._refuse_in_place("astar")
+    spec, meter = spec_of(problem), Meter()
+    spec.refuse_in_place("astar")
     if heuristic is not None:
-        _require_function("heuristic", heuristic)
-        heuristic = tree._seeing(heuristic)
-    return Search(tree, meter, _cheapest_first(tree, meter, heuristic), max_nodes, timeout)
+        require_function("heuristic", heuristic)
+        heuristic = spec.seeing(heuristic)
+    return Search(spec, meter, _cheapest_first(spec, meter, heuristic), max_nodes, timeout)
 
 
-def _cheapest_first(tree: Tree[Any], meter: Meter, guess: Callable[[Any], Any] | None) -> Walk:
-    edges_of, labelled, limit, expand = tree._edges, tree._labelled, tree._limit, tree._expand_goals
-    valid, key, goal = tree._valid, tree._key, tree._goal
+def _cheapest_first(spec: Spec, meter: Meter, guess: Callable[[Any], Any] | None) -> Walk:
+    edges_of, labelled, limit, expand = spec.edges, spec.labelled, spec.limit, spec.expand_goals
+    valid, key, goal = spec.valid, spec.key, spec.goal
     heap: list[tuple[Any, int, Any, int, Any, Any]] = []
     meter.frontier = heap
-    best: dict[Any, Any] = {}  # key -> its lowest cost; under a depth limit, its best arrivals
+    # Without a depth limit, `best` does the work of `visited` with no call for each child.
+    best: dict[Any, Any] = {}
+    visited = UnlessCheaper(spec)
     yielded = set()
-    name, parent, edges, depth, tick = None, None, [tree._root_edge()], 0, 0
+    name, parent, edges, depth, tick = None, None, spec.root_edges(), 0, 0
     paid = 0 if labelled else -1  # so that the root costs nothing
     kind: Kind
     while True:
         for edge in edges:
             if not meter.fuel:
-                yield PAUSE, None, depth
+                yield PAUSED
             meter.fuel -= 1
             if not labelled:
                 node, cost = edge, paid + 1
@@ -65,7 +80,7 @@ def _cheapest_first(tree: Tree[Any], meter: Meter, guess: Callable[[Any], Any] |
             elif key is not None and (
                 (name := key(node)) in best and best[name] <= cost
                 if limit is None
-                else not improves(best, name := key(node), cost, depth)
+                else not visited.add(name := key(node), depth, cost)
             ):
                 kind = DUPLICATE
             else:
@@ -80,11 +95,11 @@ def _cheapest_first(tree: Tree[Any], meter: Meter, guess: Callable[[Any], Any] |
             if depth > meter.max_depth:
                 meter.max_depth = depth
             if not meter.fuel:
-                yield kind, (edge, parent), depth
+                yield kind, node, (edge, parent), depth
         if not heap:
             return
         if not meter.fuel:
-            yield PAUSE, None, depth
+            yield PAUSED
         meter.fuel -= 1
         total, _, paid, depth, name, parent = heappop(heap)
         if depth > meter.max_depth:
@@ -97,12 +112,12 @@ def _cheapest_first(tree: Tree[Any], meter: Meter, guess: Callable[[Any], Any] |
         elif not goal(node):
             kind = ENTER
         elif key is not None and name in yielded:
-            kind = stale(expand)
+            kind = stale(spec)
         else:
             kind = SOLUTION
             yielded.add(name)
         if kind is SOLUTION or not meter.fuel:
-            yield kind, parent, depth
+            yield kind, node, parent, depth
         grows = depth != limit and (kind is ENTER or (expand and kind is SOLUTION))
         edges = edges_of(node) if grows else []
         depth += 1

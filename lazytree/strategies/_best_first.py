@@ -7,9 +7,11 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import Any, Generic, TypeVar
 
+from lazytree._spec import spec_of
+from lazytree._support.functions import require_function
 from lazytree.search import Search
 from lazytree.strategies._frontier import Node, explore
-from lazytree.tree import Problem, _as_tree, _require_function
+from lazytree.tree import Problem
 
 S = TypeVar("S")
 
@@ -30,7 +32,7 @@ def best_first(
     Ties go depth first, so a constant score visits as `dfs` does. `score` never sees an
     invalid state.
     """
-    _require_function("score", score)
+    require_function("score", score)
     return explore(problem, lambda: _Heap(score), max_nodes=max_nodes, timeout=timeout)
 
 
@@ -51,13 +53,11 @@ def beam(
     Invalid states and duplicates take no room. What falls outside the beam is lost, so
     running dry proves nothing.
     """
-    _require_function("score", score)
+    require_function("score", score)
     if operator.index(width) < 1:
         raise ValueError(f"width must be at least 1, got {width}")
-    tree = _as_tree(problem)
-    return explore(
-        tree, lambda: _Beam(score, width, tree._key), max_nodes=max_nodes, timeout=timeout
-    )
+    key = spec_of(problem).key
+    return explore(problem, lambda: _Beam(score, width, key), max_nodes=max_nodes, timeout=timeout)
 
 
 class _Heap(Generic[S]):

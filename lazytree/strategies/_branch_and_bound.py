@@ -3,10 +3,19 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from lazytree._walk import ENTER, REJECT, SOLUTION, Kind, Meter, make_judge
+from lazytree._meter import Meter
+from lazytree._spec import spec_of
+from lazytree._support.functions import require_function
+from lazytree._visited import classifier
+from lazytree._walk import (
+    ENTER,
+    REJECT,
+    SOLUTION,
+    Kind,
+)
 from lazytree.search import Search
 from lazytree.strategies._depth_first import descend
-from lazytree.tree import Problem, _as_tree, _require_function
+from lazytree.tree import Problem
 
 S = TypeVar("S")
 
@@ -29,25 +38,25 @@ def branch_and_bound(
     `bound(state)` must be at most the objective of every solution at or under the state. A
     state whose bound cannot beat the best so far is rejected.
     """
-    tree, meter = _as_tree(problem), Meter()
-    _require_function("objective", objective)
+    spec, meter = spec_of(problem), Meter()
+    require_function("objective", objective)
     if bound is not None:
-        _require_function("bound", bound)
-    value_of, bound_of = tree._seeing(objective), bound and tree._seeing(bound)
-    plain = make_judge(tree)
+        require_function("bound", bound)
+    value_of, bound_of = spec.seeing(objective), bound and spec.seeing(bound)
+    classify = classifier(spec)
     best = None
 
-    def judge(node: Any, depth: int, edge: Any) -> Kind:
+    def examine(node: Any, depth: int, edge: Any) -> Kind:
         nonlocal best
-        kind = plain(node, depth, edge)
+        kind = classify(node, depth, None)
         if kind is SOLUTION:
             value = value_of(node)
             if best is None or value < best:
                 best = value
                 return SOLUTION
-            kind = ENTER if tree._expand_goals else REJECT
+            kind = ENTER if spec.expand_goals else REJECT
         if kind is ENTER and bound_of and best is not None and not bound_of(node) < best:
             return REJECT
         return kind
 
-    return Search(tree, meter, descend(tree, meter, judge), max_nodes, timeout)
+    return Search(spec, meter, descend(spec, meter, examine), max_nodes, timeout)

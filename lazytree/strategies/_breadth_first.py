@@ -4,20 +4,21 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
+from lazytree._meter import Meter
+from lazytree._spec import Spec, spec_of
+from lazytree._visited import classifier
 from lazytree._walk import (
     DUPLICATE,
     ENTER,
-    PAUSE,
+    PAUSED,
     REJECT,
     SOLUTION,
     Kind,
     Link,
-    Meter,
     Walk,
-    make_judge,
 )
 from lazytree.search import Search
-from lazytree.tree import Problem, Tree, _as_tree
+from lazytree.tree import Problem
 
 S = TypeVar("S")
 
@@ -27,12 +28,13 @@ def bfs(
 ) -> Search[S]:
     """Search breadth first, so that solutions come in order of depth.
 
+    >>> from lazytree import Tree
     >>> list(bfs(Tree(1, lambda n: [2 * n, 2 * n + 1]).limit_depth(2)))
     [1, 2, 3, 4, 5, 6, 7]
     """
-    tree, meter = _as_tree(problem), Meter()
-    tree._refuse_in_place("bfs")
-    return Search(tree, meter, _by_level(tree, meter), max_nodes, timeout)
+    spec, meter = spec_of(problem), Meter()
+    spec.refuse_in_place("bfs")
+    return Search(spec, meter, _by_level(spec, meter), max_nodes, timeout)
 
 
 def fair(
@@ -40,30 +42,31 @@ def fair(
 ) -> Search[S]:
     """Take one child from each open state in turn, and so reach every node of any tree.
 
+    >>> from lazytree import Tree
     >>> from itertools import count
     >>> endless = Tree((), lambda s: ((*s, n) for n in count()), lambda s: s == (2, 1))
     >>> next(fair(endless))
     (2, 1)
     """
-    tree, meter = _as_tree(problem), Meter()
-    tree._refuse_in_place("fair")
-    return Search(tree, meter, _by_turns(tree, meter), max_nodes, timeout)
+    spec, meter = spec_of(problem), Meter()
+    spec.refuse_in_place("fair")
+    return Search(spec, meter, _by_turns(spec, meter), max_nodes, timeout)
 
 
-def _by_level(tree: Tree[Any], meter: Meter) -> Walk:
-    edges_of, labelled, limit, expand = tree._edges, tree._labelled, tree._limit, tree._expand_goals
-    valid, key, goal = tree._valid, tree._key, tree._goal
+def _by_level(spec: Spec, meter: Meter) -> Walk:
+    edges_of, labelled, limit, expand = spec.edges, spec.labelled, spec.limit, spec.expand_goals
+    valid, key, goal = spec.valid, spec.key, spec.goal
     seen = set()
     # The states to expand, and each one's parent by its number. Links are made only for what
     # is reported: one for each state would keep the garbage collector busy.
     queue: list[Any] = []
     parents: list[int] = []
-    links: dict[int, Link] = {-1: None}
-    parent, edges, depth = -1, [tree._root_edge()], 0
+    links: dict[int, Link | None] = {-1: None}
+    parent, edges, depth = -1, spec.root_edges(), 0
     next_level, grows = 0, limit != 0
     kind: Kind
 
-    def link_of(number: int) -> Link:
+    def link_of(number: int) -> Link | None:
         missing, ancestor = [], number
         while ancestor not in links:
             missing.append(ancestor)
@@ -76,11 +79,12 @@ def _by_level(tree: Tree[Any], meter: Meter) -> Walk:
         for edge in edges:
             if not meter.fuel:
                 meter.frontier = range(parent + 1, len(queue))
-                yield PAUSE, None, depth
+                yield PAUSED
             meter.fuel = fuel = meter.fuel - 1
             meter.max_depth = depth
             node = edge[1] if labelled else edge
-            if valid is not None and not valid(node):  # the plain judge, without a call
+            # This is `classifier` written out: its two calls a child would add a fifth to the time.
+            if valid is not None and not valid(node):
                 kind, queued = REJECT, False
             elif key is not None and (name := key(node)) in seen:
                 kind, queued = DUPLICATE, False
@@ -93,7 +97,8 @@ def _by_level(tree: Tree[Any], meter: Meter) -> Walk:
                     parents.append(parent)
             if not fuel or kind is SOLUTION:
                 meter.frontier = range(parent + 1, len(queue))
-                yield kind, link_of(len(queue) - 1) if queued else (edge, link_of(parent)), depth
+                link = link_of(len(queue) - 1) if queued else (edge, link_of(parent))
+                yield kind, node, link, depth
         parent += 1
         if parent == next_level:
             if parent == len(queue):
@@ -103,23 +108,24 @@ def _by_level(tree: Tree[Any], meter: Meter) -> Walk:
         edges = edges_of(queue[parent][1] if labelled else queue[parent])
 
 
-def _by_turns(tree: Tree[Any], meter: Meter) -> Walk:
-    judge = make_judge(tree)
-    queue: deque[tuple[Iterator[Any], Link, int]] = deque([(iter([tree._root_edge()]), None, 0)])
+def _by_turns(spec: Spec, meter: Meter) -> Walk:
+    classify = classifier(spec)
+    queue: deque[tuple[Iterator[Any], Link | None, int]] = deque(
+        [(iter(spec.root_edges()), None, 0)]
+    )
     meter.frontier = queue
     while queue:
         edges, parent, depth = turn = queue.popleft()
         for edge in edges:
             queue.append(turn)
             if not meter.fuel:
-                yield PAUSE, None, depth
+                yield PAUSED
             meter.fuel -= 1
             meter.max_depth = max(meter.max_depth, depth)
-            node, link = tree._node(edge), (edge, parent)
-            kind = judge(node, depth, edge)
+            node, link = spec.node(edge), (edge, parent)
+            kind = classify(node, depth, None)
             if kind is SOLUTION or not meter.fuel:
-                yield kind, link, depth
-            grows = kind is ENTER or (tree._expand_goals and kind is SOLUTION)
-            if grows and depth != tree._limit:
-                queue.append((iter(tree._edges(node)), link, depth + 1))
+                yield kind, node, link, depth
+            if spec.expands(kind, depth):
+                queue.append((iter(spec.edges(node)), link, depth + 1))
             break

@@ -3,15 +3,27 @@
 Both strategies yield each solution once, and end when a round is not cut short.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from dataclasses import replace
 from math import inf
 from typing import Any, TypeVar
 
-from lazytree._walk import DUPLICATE, ENTER, REJECT, SOLUTION, Kind, Meter, Walk, stale
+from lazytree._meter import Meter
+from lazytree._spec import Spec, spec_of
+from lazytree._support.functions import require_function
+from lazytree._visited import Arrival, UnlessCheaper, classifier, stale
+from lazytree._walk import (
+    DUPLICATE,
+    ENTER,
+    REJECT,
+    SOLUTION,
+    Kind,
+    Walk,
+)
 from lazytree.search import Search
-from lazytree.strategies._costs import bad_cost, improves
+from lazytree.strategies._costs import bad_cost
 from lazytree.strategies._depth_first import descend
-from lazytree.tree import Problem, Tree, _as_tree, _require_function
+from lazytree.tree import Problem
 
 S = TypeVar("S")
 
@@ -21,11 +33,12 @@ def iddfs(
 ) -> Search[S]:
     """Search depth first to depth 0, 1, 2 and so on: the order of `bfs`, the memory of `dfs`.
 
+    >>> from lazytree import Tree
     >>> list(iddfs(Tree(1, lambda n: [2 * n, 2 * n + 1]).limit_depth(2)))
     [1, 2, 3, 4, 5, 6, 7]
     """
-    tree, meter = _as_tree(problem), Meter()
-    return Search(tree, meter, _by_depth(tree, meter), max_nodes, timeout)
+    spec, meter = spec_of(problem), Meter()
+    return Search(spec, meter, _by_depth(spec, meter), max_nodes, timeout)
 
 
 def idastar(
@@ -37,6 +50,7 @@ def idastar(
 ) -> Search[S]:
     """Search depth first under a growing bound on path cost plus `heuristic(state)`.
 
+    >>> from lazytree import Tree
     >>> tree = Tree(0, lambda n: [n - 1, n + 1], lambda n: n == 3)
     >>> next(idastar(tree, lambda n: abs(3 - n)).paths()).states
     (0, 1, 2, 3)
@@ -44,60 +58,64 @@ def idastar(
     Solutions come cheapest first if the heuristic never overestimates. A negative cost raises
     `ValueError`.
     """
-    _require_function("heuristic", heuristic)
-    tree, meter = _as_tree(problem), Meter()
-    return Search(tree, meter, _by_cost(tree, meter, tree._seeing(heuristic)), max_nodes, timeout)
+    require_function("heuristic", heuristic)
+    spec, meter = spec_of(problem), Meter()
+    return Search(spec, meter, _by_cost(spec, meter, spec.seeing(heuristic)), max_nodes, timeout)
 
 
-def _by_depth(tree: Tree[Any], meter: Meter) -> Walk:
-    valid, key, goal, expand = tree._valid, tree._key, tree._goal, tree._expand_goals
-    depths: dict[Any, int] = {}  # the round that first meets a state gives its least depth
-    seen = set()
+class _OnceARound:
+    """The round that first meets a key gives its least depth, and only there is it visited."""
+
+    def __init__(self) -> None:
+        self.depths: dict[Hashable, int] = {}
+        self.seen: set[Hashable] = set()
+
+    def add(self, key: Hashable, depth: int, cost: Any) -> Arrival:
+        if key in self.seen or self.depths.setdefault(key, depth) < depth:
+            return None
+        self.seen.add(key)
+        return "first"
+
+
+def _by_depth(spec: Spec, meter: Meter) -> Walk:
+    visited = _OnceARound()
+    classify = classifier(spec, visited)
     bound, cut_short = -1, True
 
-    def judge(node: Any, depth: int, edge: Any) -> Kind:
+    def examine(node: Any, depth: int, edge: Any) -> Kind:
         nonlocal cut_short
-        if valid is not None and not valid(node):
-            return REJECT
-        if key is not None:
-            name = key(node)
-            if name in seen or depths.setdefault(name, depth) < depth:
-                return DUPLICATE
-            seen.add(name)
-        is_goal = goal(node)
+        kind = classify(node, depth, None)
         if depth < bound:
-            return stale(expand) if is_goal else ENTER
-        cut_short = cut_short or expand or not is_goal
-        return SOLUTION if is_goal else ENTER
+            return stale(spec) if kind is SOLUTION else kind
+        cut_short = cut_short or spec.expands(kind, depth)
+        return kind
 
-    while cut_short and bound != tree._limit:
+    while cut_short:
         bound, cut_short = bound + 1, False
-        seen.clear()
-        yield from descend(tree.limit_depth(bound), meter, judge)
+        visited.seen.clear()
+        yield from descend(replace(spec, limit=bound), meter, examine)
 
 
-def _by_cost(tree: Tree[Any], meter: Meter, guess: Callable[[Any], Any]) -> Walk:
-    valid, key, goal, expand = tree._valid, tree._key, tree._goal, tree._expand_goals
+def _by_cost(spec: Spec, meter: Meter, guess: Callable[[Any], Any]) -> Walk:
+    key, visited = spec.key, UnlessCheaper(spec)
+    # Goals are looked for only within the bound.
+    classify = classifier(replace(spec, goal=lambda node: False), visited)
     path: list[tuple[Any, Any]] = []  # for each depth: the cost, and the highest total so far
-    arrivals: dict[Any, Any] = {}
     cuts: dict[Any, Any] = {}  # key -> the lowest total at which this round left it unexplored
     yielded: set[Any] = set()
 
-    def judge(node: Any, depth: int, edge: Any) -> Kind:
+    def examine(node: Any, depth: int, edge: Any) -> Kind:
         cost = peak = 0
         if depth:
-            if not (price := tree._cost(edge)) >= 0:
+            if not (price := spec.cost(edge)) >= 0:
                 raise bad_cost(price)
             cost, peak = path[depth - 1]
             cost += price
-        if valid is not None and not valid(node):
-            return REJECT
-        name = spot = None
-        if key is not None:
-            name = key(node)
-            spot = name, 0 if tree._limit is None else depth
-            if not improves(arrivals, name, cost, spot[1]):
-                return DUPLICATE
+        kind = classify(node, depth, cost)
+        if kind is REJECT or kind is DUPLICATE:
+            return kind
+        name = key and key(node)
+        spot = name, 0 if key is None or spec.limit is None else depth
         total = cost + max(guess(node), 0)
         if total > bound:
             cuts[spot] = min(total, cuts.get(spot, inf))
@@ -106,16 +124,16 @@ def _by_cost(tree: Tree[Any], meter: Meter, guess: Callable[[Any], Any]) -> Walk
             cuts.pop(spot, None)
         peak = max(peak, total)
         path[depth:] = [(cost, peak)]
-        if not goal(node):
+        if not spec.goal(node):
             return ENTER
         if peak <= last_bound if key is None else name in yielded:
-            return stale(expand)
+            return stale(spec)
         yielded.add(name)
         return SOLUTION
 
     last_bound, bound = -inf, 0.0
     while bound < inf:
-        yield from descend(tree, meter, judge)
+        yield from descend(spec, meter, examine)
         last_bound, bound = bound, min(cuts.values(), default=inf)
-        arrivals.clear()
+        visited.arrivals.clear()
         cuts.clear()

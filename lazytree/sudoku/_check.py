@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from math import inf
 from time import perf_counter
 from typing import NamedTuple, TypeAlias
 
 from more_itertools import take
 
-from lazytree.search import Search
 from lazytree.sudoku._grid import Grid
-from lazytree.sudoku._solve import search_grid
+from lazytree.sudoku._solve import count_grid, search_grid
 
 Clue: TypeAlias = tuple[int, int, int]
 
@@ -42,8 +40,10 @@ def check(grid: Grid, *, timeout: float | None = None) -> Report:
     The conflict is minimal: without any one of its clues, the rest have a solution. It is
     empty if the cages or regions alone allow none.
     """
-    search = _searcher(grid, timeout)
-    found = tuple(take(2, search(grid, None)))
+    left = _countdown(grid, timeout)
+    search = search_grid(grid)
+    search.set_budget(timeout=left())
+    found = tuple(take(2, search))
     if len(found) == 2:
         first, second = found
         differences = tuple((r, c) for r, c in grid.empty_cells() if first[r][c] != second[r][c])
@@ -52,7 +52,7 @@ def check(grid: Grid, *, timeout: float | None = None) -> Report:
         return Report(Verdict.UNIQUE, found, (), ())
     # Clues that clash outright need no search, and are the plainest evidence.
     clash = not grid.is_valid()
-    for test in [Grid.is_valid] * clash + [lambda rest: search(rest, 1)._count(1)]:
+    for test in [Grid.is_valid] * clash + [lambda rest: count_grid(rest, 1, left())]:
         for r, c, _ in _clues(grid):
             if not test(rest := grid.place(r, c, 0)):
                 grid = rest
@@ -67,11 +67,11 @@ def redundant_clues(grid: Grid, *, timeout: float | None = None) -> tuple[Clue, 
 
     A puzzle that is not unique raises `ValueError`.
     """
-    search = _searcher(grid, timeout)
-    if search(grid, 2)._count(2) != 1:
+    left = _countdown(grid, timeout)
+    if count_grid(grid, 2, left()) != 1:
         raise ValueError("only a unique puzzle has redundant clues")
     return tuple(
-        (r, c, v) for r, c, v in _clues(grid) if search(grid.place(r, c, 0), 2)._count(2) == 1
+        (r, c, v) for r, c, v in _clues(grid) if count_grid(grid.place(r, c, 0), 2, left()) == 1
     )
 
 
@@ -86,17 +86,10 @@ def require_grid(grid: object) -> None:
         raise TypeError(f"expected a Grid, got {type(grid).__name__}; Grid.parse() makes one")
 
 
-def _searcher(grid: Grid, timeout: float | None) -> Callable[[Grid, int | None], Search[Grid]]:
-    """A maker of searches that share one deadline."""
+def _countdown(grid: Grid, timeout: float | None) -> Callable[[], float | None]:
+    """A function that gives the time left, so that several searches share one deadline."""
     require_grid(grid)
     if timeout is not None and not timeout >= 0:
         raise ValueError(f"timeout must be zero or more seconds, got {timeout}")
-    deadline = inf if timeout is None else perf_counter() + timeout
-
-    def search(grid: Grid, quota: int | None) -> Search[Grid]:
-        search = search_grid(grid, quota)
-        if timeout is not None:
-            search.set_budget(timeout=max(0, deadline - perf_counter()))
-        return search
-
-    return search
+    began = perf_counter()
+    return lambda: timeout and max(0, began + timeout - perf_counter())

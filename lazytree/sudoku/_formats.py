@@ -6,7 +6,7 @@ from html import escape
 
 from more_itertools import chunked
 
-from lazytree.sudoku._draw import svg
+from lazytree.sudoku._draw import UNICODE, pieces, svg
 from lazytree.sudoku._grid import Grid
 
 _SHEET = """\
@@ -35,6 +35,11 @@ def as_csv(grid: Grid) -> str:
     # A spreadsheet would take a leading = + - or @ for a formula.
     written = [f"'{text}" if text[0] in "=+-@" else text for text in grid._written(_blank(grid))]
     return "".join(",".join(row) + "\n" for row in chunked(written, len(grid)))
+
+
+def framed(grid: Grid) -> Iterator[tuple[str, int | None]]:
+    """The drawing for a terminal: each bit of its text, and the cell that it shows, if any."""
+    return pieces(grid._written(), grid._rules, UNICODE)
 
 
 def _blank(grid: Grid) -> str:

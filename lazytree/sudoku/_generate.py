@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from random import Random
 
-from lazytree._native import twins
+from lazytree._meter import Meter
 from lazytree.cover._matrix import Matrix
-from lazytree.cover._tree import cover_tree
+from lazytree.cover._tree import open_cursor
 from lazytree.search import OutOfBudget
-from lazytree.strategies._depth_first import fastest
 from lazytree.sudoku._grade import Difficulty, difficulty_of
 from lazytree.sudoku._grid import Grid
+from lazytree.sudoku._nine import settled
 from lazytree.sudoku._rules import Box, Rules, checked_box, make_rules
-from lazytree.sudoku._solve import search_grid
+from lazytree.sudoku._solve import count_grid, search_grid
 from lazytree.sudoku._symbols import usual
 
 SYMMETRIES: dict[str | None, Callable[[int, int, int], tuple[int, int]]] = {
@@ -78,7 +78,7 @@ def _solved(empty: Grid, box: Box, random: Random) -> bytes:
         for step in range(min(box)):
             for i, value in enumerate(_permutation(side, random)):
                 cells[(step * rows + i // columns) * side + step * columns + i % columns] = value
-        for grid in fastest(empty._with(bytes(cells)).tree()):
+        for grid in search_grid(empty._with(bytes(cells))):
             return grid._cells.translate(bytes([0, *_permutation(side, random)]).ljust(256))
 
 
@@ -111,11 +111,10 @@ def _dig(
     empty: Grid, solution: bytes, orbits: list[tuple[int, ...]]
 ) -> tuple[bytearray, list[tuple[int, ...]]]:
     cells, gone = bytearray(solution), []
-    quick = twins and empty._rules.classic
     for orbit in orbits:
         for cell in orbit:
             cells[cell] = 0
-        found = twins.settle(bytes(cells))[0] if quick else -1
+        found = settled(bytes(cells), empty._rules)[0]
         if found == 1 or (found < 0 and _still_unique(empty._with(bytes(cells)), orbit)):
             gone.append(orbit)
         else:
@@ -129,11 +128,13 @@ def _still_unique(grid: Grid, emptied: tuple[int, ...]) -> bool:
     if all(rules.candidates(cells, cell).bit_count() == 1 for cell in emptied):
         return True
     if rules.side <= 9:
-        return search_grid(grid, 2)._count(2) == 1
-    search = fastest(cover_tree(_plain_matrix(rules), rules.givens(cells), tuple, int), quota=2)
-    search.set_budget(max_nodes=NODE_BUDGET)
+        return count_grid(grid, 2) == 1
+    meter = Meter()
+    cursor = open_cursor(_plain_matrix(rules), rules.givens(cells), tuple, int, meter, (), None)
+    meter.set_budget(NODE_BUDGET, None)
     try:
-        return search._count(2) == 1
+        meter.finish(cursor.count(2))
+        return meter.solutions == 1
     except OutOfBudget:
         return False
 

@@ -13,7 +13,7 @@ from operator import or_
 from lazytree.sudoku._check import require_grid
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._rules import Rules, values_in
-from lazytree.sudoku._solve import search_grid
+from lazytree.sudoku._solve import count_grid
 
 
 class Difficulty(StrEnum):
@@ -37,7 +37,7 @@ def grade(grid: Grid) -> Difficulty:
     require_grid(grid)
     if grid._rules.cages:
         raise ValueError("a killer cannot be graded: the techniques know no sums")
-    if search_grid(grid, 2)._count(2) != 1:
+    if count_grid(grid, 2) != 1:
         raise ValueError("only a unique puzzle can be graded")
     return difficulty_of(grid._cells, grid._rules)
 

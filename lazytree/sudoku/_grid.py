@@ -12,14 +12,14 @@ from typing import Any, Literal, TypeAlias
 
 from more_itertools import sliced
 
-from lazytree._text import numbered_lines
+from lazytree._support.text import numbered_lines
 from lazytree.sudoku._draw import ASCII, pieces, svg
 from lazytree.sudoku._lines import Puzzle, miscount
 from lazytree.sudoku._rules import BOXES, Box, Rules, make_rules, values_in
 from lazytree.sudoku._scan import PLAIN, scan
 from lazytree.sudoku._structured import one_puzzle, side_fixed_by
 from lazytree.sudoku._symbols import SymbolError, Symbols, checked_symbols, decode, usual
-from lazytree.sudoku._trees import by_cell, by_cover
+from lazytree.sudoku._trees import grid_tree
 from lazytree.tree import Tree
 
 Rows: TypeAlias = Iterable[Iterable[Any]]
@@ -95,6 +95,11 @@ class Grid:
         """The rows and columns of a box; None in a jigsaw."""
         return self._rules.box
 
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        """How the values are written, from 1 up."""
+        return self._symbols
+
     def empty_cells(self) -> list[tuple[int, int]]:
         """The (row, column) of each empty cell, in reading order.
 
@@ -151,11 +156,7 @@ class Grid:
         fills the first cell with fewest candidates. "propagate" also branches on the places of
         a value, and fills in all that a move forces.
         """
-        if branching == "propagate":
-            return by_cover(self._cells, self._rules, self._with)
-        if branching in ("fewest", "first"):
-            return by_cell(self._cells, self._rules, self._with, branching, self.is_valid)
-        raise ValueError(f"branching is 'propagate', 'fewest' or 'first', got {branching!r}")
+        return grid_tree(self._cells, self._rules, self._with, branching)
 
     def pretty(self) -> str:
         """The grid in a frame.

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from lazytree._native import twins
-from lazytree._text import Source, name_of, numbered_lines, opened
+from lazytree._support.text import Source, name_of, numbered_lines, opened
 from lazytree.sudoku._grid import CLASSIC, DIGITS, Grid, build, given_options
+from lazytree.sudoku._nine import plain_cells
 from lazytree.sudoku._rules import Box
 from lazytree.sudoku._scan import scan
 from lazytree.sudoku._structured import side_fixed_by
@@ -48,9 +48,9 @@ def entries(
     try:
         with opened(source, encoding) as file:
             lines = numbered_lines(file)
-            # Large collections are bare 9×9 lines, which the twin reads faster than `scan` can.
-            for number, text in lines if twins and not options else ():
-                if not (cells := twins.parse(text)):
+            # Large collections are bare 9×9 lines, which C reads faster than `scan` can.
+            for number, text in lines if not options else ():
+                if not (cells := plain_cells(text)):
                     lines = chain([(number, text)], lines)
                     break
                 yield (line := number), Grid(cells, CLASSIC, DIGITS)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from lazytree._text import NOT_TEXT, undecoded
+from lazytree._support.text import NOT_TEXT, undecoded
 from lazytree.sudoku._layout import BLANK_GAP, FRAME_GAP, HEADING_GAP, grids
 from lazytree.sudoku._lines import FRAME, Puzzle, Row, classify, is_small_puzzle, uncommented
 from lazytree.sudoku._structured import OPENS_LITERAL, OPENS_XML, literal, puzzles_in, xml_values

@@ -1,97 +1,87 @@
-"""The quickest search of a grid: the 9×9 twin, the exact cover twin, or the Python tree."""
+"""Searching and counting a grid. A plain 9×9 is settled before its tree is made, if it can be."""
 
-from collections.abc import Callable
-from functools import cached_property, partial
-from time import perf_counter
-
-from lazytree._native import twins
-from lazytree._walk import PAUSE, SOLUTION, Event, Meter, Walk, charge
-from lazytree.cover._tree import cover_twin
-from lazytree.search import _PLENTY
-from lazytree.strategies._depth_first import DepthFirst, Twinned, fastest
+from lazytree._meter import NO_LIMIT, Meter
+from lazytree._spec import Cursor, Spec, spec_of
+from lazytree._walk import SOLUTION, Position, Walk
+from lazytree.search import Search
+from lazytree.strategies._depth_first import PythonCursor
+from lazytree.strategies._engines import counting, search_at
+from lazytree.sudoku import _nine
 from lazytree.sudoku._grid import CLASSIC, DIGITS, Grid, Rows
-from lazytree.sudoku._trees import filled
+from lazytree.sudoku._trees import cover_cursor
 
-_SLICE = 20_000  # nodes between returns to Python: a few milliseconds
-_AT_ROOT = None, tuple  # as a twin's link: nothing is settled, so its place is ()
-
-
-def _nowhere() -> None:
-    return None
+plainly_unique = _nine.plainly_unique
 
 
-_SOLVED: Event = SOLUTION, (None, _nowhere), 0
+def as_grid(puzzle: Grid | str | Rows) -> Grid:
+    if cells := _nine.plain_cells(puzzle):
+        return Grid(cells, CLASSIC, DIGITS)
+    return puzzle if isinstance(puzzle, Grid) else Grid.parse(puzzle)
 
 
 def only_solution(grid: Grid) -> Grid | None:
-    """The solution of a unique 9×9, if the twin settles it within a millisecond."""
-    solution = twins and grid._rules.classic and twins.settle(grid._cells)[2]
+    """The solution of a unique 9×9, if it can be settled within a millisecond."""
+    solution = _nine.settled(grid._cells, grid._rules)[2]
     return Grid(solution, grid._rules, grid._symbols) if solution else None
 
 
-def search_grid(puzzle: Grid | str | Rows, quota: int | None = None) -> DepthFirst[Grid]:
-    """As `fastest`, which says what a `quota` means."""
-    if cells := twins and twins.parse(puzzle):
-        grid = Grid(cells, CLASSIC, DIGITS)
-    else:
-        grid = puzzle if isinstance(puzzle, Grid) else Grid.parse(puzzle)
-        if not (twins and grid._rules.classic):
-            return fastest(grid.tree(), quota=quota)
-    if quota is None:
-        return _Nine(grid)
-    meter = Meter(_PLENTY)
-    return Twinned(grid, meter, _nine(grid, meter, quota))
+def search_grid(puzzle: Grid | str | Rows) -> Search[Grid]:
+    grid, meter = as_grid(puzzle), Meter()
+    if not _nine.serves(grid._rules):
+        return search_at(spec_of(grid), meter)
+    cursor = _Settling(grid, meter)
+    return Search(grid, meter, cursor.run(), None, None, cursor)
 
 
-class _Nine(Twinned[Grid]):
-    """Most callers take a 9×9's one solution and leave, so a meter and a walk are made late."""
-
-    _problem: Grid
-    _untouched = True
-    _nodes = 0  # that the shortcut visited
-
-    def __init__(self, grid: Grid) -> None:
-        self._problem = grid
-
-    def __next__(self) -> Grid:
-        if self._untouched and self._failure is None:
-            self._untouched, grid, began = False, self._problem, perf_counter()
-            _, nodes, solution = twins.settle(grid._cells)
-            if solution:
-                self._event, self._nodes, self._seconds = _SOLVED, nodes, perf_counter() - began
-                return Grid(solution, grid._rules, grid._symbols)
-        return super().__next__()
-
-    @cached_property
-    def _meter(self) -> Meter:  # type: ignore[override]
-        self._untouched = False
-        meter = Meter(_PLENTY - self._nodes)
-        meter.solutions = int(self._event is _SOLVED)
-        return meter
-
-    @cached_property
-    def _walk(self) -> Walk:  # type: ignore[override]
-        return iter(()) if self._event is _SOLVED else _nine(self._problem, self._meter, None)
+def counting_grid(puzzle: Grid | str | Rows, meter: Meter, limit: int) -> Walk:
+    grid = as_grid(puzzle)
+    if _nine.serves(grid._rules):
+        return _nine.count(grid._cells, meter, limit)
+    return counting(spec_of(grid), meter, limit)
 
 
-def _nine(grid: Grid, meter: Meter, quota: int | None) -> Walk:
-    """The 9×9 twin has an order of its own, so it only counts, or finds an only solution."""
-    found, nodes, solution = twins.settle(grid._cells)
-    limit = 2 if quota is None else min(quota, 2**62)
-    left, paid, counter = int(found < 0 or found == 2 < limit), 0, None
-    if left:
-        counter, found, nodes = twins.Counter(grid._cells), 0, 0
-    while quota is not None or found < 2:
-        yield from charge(meter, nodes - paid, _AT_ROOT)
-        paid = nodes
-        if quota is not None:
-            meter.solutions = found
-        elif solution:
-            yield SOLUTION, (grid._with(solution), _nowhere), 0
-        if not left or not counter:
-            return
-        yield PAUSE, _AT_ROOT, 0
-        left, found, nodes, solution = counter.run(limit, min(meter.fuel, _SLICE))
-    rules = grid._rules
-    present: Callable[[tuple[int, ...]], Grid] = partial(filled, 9, grid._with)
-    yield from cover_twin(rules.matrix, rules.givens(grid._cells), present, meter, (), None, None)
+def count_grid(grid: Grid, limit: int = NO_LIMIT, timeout: float | None = None) -> int:
+    meter = Meter()
+    if timeout is not None:
+        meter.set_budget(None, timeout)
+    meter.finish(counting_grid(grid, meter, limit))
+    return meter.solutions
+
+
+class _Settling:
+    """A `Cursor` that walks the tree only if there are several solutions to put in order."""
+
+    _settled = False
+    _rest: Cursor | None = None
+
+    def __init__(self, grid: Grid, meter: Meter) -> None:
+        self._grid, self._meter = grid, meter
+
+    def run(self) -> Walk:
+        grid, meter = self._grid, self._meter
+        found, nodes, solution = _nine.settled(grid._cells, grid._rules)
+        if 0 <= found < 2 and nodes <= meter.fuel:
+            meter.fuel -= nodes
+        elif found < 2:
+            solution = yield from _nine.count(grid._cells, meter, 2)
+            found, meter.solutions = meter.solutions, 0
+        self._settled = found < 2
+        if solution:
+            yield SOLUTION, Grid(solution, grid._rules, grid._symbols), None, 0
+        elif found:
+            yield from self._walker().run()
+
+    def count(self, limit: int) -> Walk:
+        return self._walker().count(limit)
+
+    def position(self) -> Position | None:
+        return self._rest.position() if self._rest else None if self._settled else ()
+
+    def traced(self, spec: Spec) -> Cursor:
+        return PythonCursor(spec, self._meter, self.position())
+
+    def _walker(self) -> Cursor:
+        self._rest = cover_cursor(
+            self._grid._cells, self._grid._rules, self._grid._with, self._meter
+        )
+        return self._rest

@@ -9,7 +9,7 @@ from typing import Any
 
 from more_itertools import collapse, take
 
-from lazytree._text import MAX_LINE, clipped
+from lazytree._support.text import MAX_LINE, clipped
 from lazytree.sudoku._lines import Puzzle, Row, classify
 from lazytree.sudoku._symbols import numbers
 

@@ -7,7 +7,7 @@ from functools import cache
 from string import ascii_uppercase, digits
 from typing import Any, TypeAlias
 
-from lazytree._text import NOT_TEXT, clipped, undecoded
+from lazytree._support.text import NOT_TEXT, clipped, undecoded
 
 Symbols: TypeAlias = tuple[str, ...]  # value v is written symbols[v - 1]
 

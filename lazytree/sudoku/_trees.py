@@ -1,29 +1,54 @@
 """A grid's three search trees. Each is given `wrap`, which makes a `Grid` of cells."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
-from lazytree.cover._tree import BRANCHING, cover_tree, show_node
-from lazytree.sudoku._bulk import Bulk
+from lazytree._meter import Meter
+from lazytree._spec import Cursor, Model, Spec, spec_of
+from lazytree.cover._tree import cover_spec, open_cursor, show_node
+from lazytree.sudoku import _nine
 from lazytree.sudoku._rules import Rules, values_in
 from lazytree.tree import Tree
 
-G = TypeVar("G")
+Wrap: TypeAlias = Callable[[bytes], Any]
 
 # The cells, each one's candidates, and how many those are; None if the clues clash.
 _Node: TypeAlias = tuple[bytes, list[int], bytearray | None]
 _FILLED = 255
 
 
-def by_cover(cells: bytes, rules: Rules, wrap: Callable[[bytes], G]) -> Tree[G]:
+def grid_tree(cells: bytes, rules: Rules, wrap: Wrap, branching: str) -> Tree[Any]:
+    if branching not in _TREES:
+        raise ValueError(f"branching is 'propagate', 'fewest' or 'first', got {branching!r}")
+    trees = {n: partial(make, cells, rules, wrap) for n, make in _TREES[branching].items()}
+    return Tree._of(Model("sudoku", partial(_data, cells, rules, branching), trees).spec())
+
+
+def _data(cells: bytes, rules: Rules, branching: str) -> list[Any]:
+    return [branching, list(cells), rules.regions, rules.diagonal, rules.cages]
+
+
+def _by_cover(cells: bytes, rules: Rules, wrap: Wrap) -> Spec:
+    spec = cover_spec(*_as_cover(cells, rules, wrap))
+    if not _nine.serves(rules):
+        return spec
+    bulk = _nine.Bulk(partial(show_node, partial(filled, 9, bytes)))
+    return replace(spec, counter=partial(_nine.count, cells), bulk=bulk)
+
+
+def cover_cursor(cells: bytes, rules: Rules, wrap: Wrap, meter: Meter) -> Cursor:
+    """The cursor of that tree, without the time that it takes to describe the tree."""
+    return open_cursor(*_as_cover(cells, rules, wrap), meter, (), None)
+
+
+def _as_cover(cells: bytes, rules: Rules, wrap: Wrap) -> tuple[Any, list[int], Any, Any]:
     present, label = partial(filled, rules.side, wrap), partial(_label, rules.side)
-    tree = cover_tree(rules.matrix, rules.givens(cells), present, label)
-    bulk = Bulk(partial(show_node, partial(filled, 9, bytes))) if rules.classic else None
-    return tree._of_model(partial(_identity, cells, rules, "propagate"), bulk)
+    return rules.matrix, rules.givens(cells), present, label
 
 
-def filled(side: int, wrap: Callable[[bytes], G], options: tuple[int, ...]) -> G:
+def filled(side: int, wrap: Wrap, options: tuple[int, ...]) -> Any:
     cells, end = bytearray(side * side), side**3
     for option in options:
         if option < end:  # the rest belong to cages
@@ -35,35 +60,18 @@ def _label(side: int, option: int) -> tuple[int, int, int]:
     return *divmod(option // side, side), option % side + 1
 
 
-def _identity(cells: bytes, rules: Rules, branching: str) -> object:
-    return "sudoku", BRANCHING, branching, list(cells), rules.regions, rules.diagonal, rules.cages
+def _by_cell(pick: Callable[[Any], int], cells: bytes, rules: Rules, wrap: Wrap) -> Spec:
+    root, moves = partial(_root, cells, rules, wrap), partial(_moves, rules, pick)
+    tree = Tree.from_nodes(root, moves, _full, show=partial(_show, wrap), is_valid=_sound)
+    return replace(spec_of(tree), height=cells.count(0))
 
 
-def by_cell(
-    cells: bytes,
-    rules: Rules,
-    wrap: Callable[[bytes], G],
-    branching: str,
-    valid: Callable[[], bool],
-) -> Tree[G]:
-    root: Any = None
-    moves = partial(_moves, rules, _first if branching == "first" else _fewest)
-    show = partial(_show, wrap)
-    tree = Tree.from_moves(root, moves, _full, is_valid=_sound)._with(
-        _start=partial(_root, cells, rules, valid),
-        _view=show,
-        _show=show,
-        _height=cells.count(0),
-    )
-    return tree._of_model(partial(_identity, cells, rules, branching))
-
-
-def _root(cells: bytes, rules: Rules, valid: Callable[[], bool]) -> _Node:
+def _root(cells: bytes, rules: Rules, wrap: Wrap) -> _Node:
     masks = [0 if value else rules.candidates(cells, cell) for cell, value in enumerate(cells)]
     counts = (
         _FILLED if value else mask.bit_count() for value, mask in zip(cells, masks, strict=True)
     )
-    return cells, masks, bytearray(counts) if valid() else None
+    return cells, masks, bytearray(counts) if wrap(cells).is_valid() else None
 
 
 def _moves(
@@ -103,5 +111,13 @@ def _sound(node: _Node) -> bool:
     return node[2] is not None
 
 
-def _show(wrap: Callable[[bytes], G], node: _Node) -> G:
+def _show(wrap: Wrap, node: _Node) -> Any:
     return wrap(node[0])
+
+
+# For each way to branch, its trees by the branching number that saved files hold.
+_TREES: dict[str, dict[int, Callable[[bytes, Rules, Wrap], Spec]]] = {
+    "propagate": {1: _by_cover},
+    "fewest": {1: partial(_by_cell, _fewest)},
+    "first": {1: partial(_by_cell, _first)},
+}

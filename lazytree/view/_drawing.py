@@ -12,9 +12,10 @@ from typing import Any, TypeVar
 
 from more_itertools import ilen
 
-from lazytree._text import clipped, printable
+from lazytree._support.text import clipped, printable
 from lazytree._walk import BACKTRACK, ENTER, REJECT, SOLUTION, Link
-from lazytree.search import OutOfBudget, Search, _require_search
+from lazytree.search import OutOfBudget, Search
+from lazytree.view._watch import latest_link, require_search
 
 S = TypeVar("S")
 
@@ -52,11 +53,11 @@ def draw(
     A state is shown as `label(state)`. By default that is its text or, if that is long, the
     move that led to it. Each round of a strategy that starts afresh is a tree of its own.
     """
-    _require_search(search)
+    require_search(search)
     if operator.index(max_nodes) < 1:
         raise ValueError(f"max_nodes must be at least 1, got {max_nodes}")
-    steps, tree, top = search.steps(), search._tree, _Spot("")
-    spots: dict[int, tuple[Link, _Spot]] = {id(None): (None, top)}
+    steps, tree, top = search.steps(), search._spec, _Spot("")
+    spots: dict[int, tuple[Any, _Spot]] = {id(None): (None, top)}
     expanded: dict[int, int] = {}  # with their depths
     left, earlier = set(), 0
 
@@ -66,8 +67,7 @@ def draw(
 
     with suppress(OutOfBudget):
         for step in steps:
-            assert search._event is not None
-            link = search._event[1]
+            link = latest_link(search)
             if step.kind is BACKTRACK:
                 left.add(id(link))
                 continue
@@ -76,20 +76,20 @@ def draw(
                 spots[id(link[1])] = link[1], _Spot(f"(earlier, at depth {step.depth - 1})")
                 top.children.append(spots[id(link[1])][1])
             text = str(label(step.state) if label else step.state)
-            if not label and len(text) > _LONGEST and tree._labelled and not tree._in_place:
+            if not label and len(text) > _LONGEST and tree.labelled and not tree.in_place:
                 text = str(link[0][0]) if step.depth else "start"
             add(link, text, {ENTER: "", REJECT: "dead end"}.get(step.kind, step.kind))
-            if step.kind is ENTER or (step.kind is SOLUTION and tree._expand_goals):
+            if step.kind is ENTER or (step.kind is SOLUTION and tree.expand_goals):
                 expanded[id(link)] = step.depth
             if len(spots) - earlier > max_nodes:
                 break
     for key, depth in expanded.items():
         link, spot = spots[key]
         shown = len(spot.children)
-        if depth == tree._limit or tree._in_place:
-            more = depth != tree._limit and key not in left
+        if depth == tree.limit or tree.in_place:
+            more = depth != tree.limit and key not in left
         else:  # a round that is cut short backtracks too, so ask the tree
-            more = ilen(islice(tree._edges(tree._node(link[0])), shown + 1)) > shown
+            more = ilen(islice(tree.edges(tree.node(link[0])), shown + 1)) > shown
         if more:
             spot.children.append(_Spot("...", "unexplored"))
         elif not shown and not spot.mark:

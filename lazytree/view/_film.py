@@ -3,7 +3,7 @@
 import os
 from typing import Any, Self
 
-from lazytree._extras import extra
+from lazytree._support.extras import extra
 from lazytree.view._styles import ROLES, Frame
 
 MAX_FRAMES = 200

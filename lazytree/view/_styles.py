@@ -1,10 +1,11 @@
 """Text with roles, and how each role looks. Without colour they still differ in weight."""
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import TYPE_CHECKING, TypeAlias
 
 from lazytree.sudoku import Grid
-from lazytree.sudoku._draw import UNICODE, pieces
+from lazytree.sudoku._formats import framed
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -25,12 +26,14 @@ ROLES = {
 def grid_frame(grid: Grid, puzzle: Grid, marked: Mapping[tuple[int, int], str]) -> Frame:
     """A grid whose cells are clues, forced or empty, unless they are marked otherwise."""
 
-    def role(cell: int | None) -> str:
-        if cell is None or not grid._cells[cell]:
-            return "frame"
-        return marked.get(divmod(cell, len(grid)), "clue" if puzzle._cells[cell] else "forced")
+    values, clues = [*chain(*grid)], [*chain(*puzzle)]
 
-    return [(text, role(cell)) for text, cell in pieces(grid._written(), grid._rules, UNICODE)]
+    def role(cell: int | None) -> str:
+        if cell is None or not values[cell]:
+            return "frame"
+        return marked.get(divmod(cell, len(grid)), "clue" if clues[cell] else "forced")
+
+    return [(text, role(cell)) for text, cell in framed(grid)]
 
 
 def styled(frame: Frame) -> "Text":

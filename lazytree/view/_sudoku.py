@@ -9,7 +9,7 @@ from lazytree._walk import BACKTRACK, REJECT, Link, lineage
 from lazytree.search import Search, Step
 from lazytree.sudoku import Grid
 from lazytree.view._styles import Frame, grid_frame
-from lazytree.view._watch import Scene
+from lazytree.view._watch import Scene, latest_link
 
 _LEGEND = {"clue": "clue", "guess": "guess", "forced": "forced", "undone": "taken back"}
 
@@ -18,11 +18,10 @@ def scene(search: Search[Grid], puzzle: Grid) -> Scene:
     known: dict[int, tuple[Link, bool]] = {}  # on the last path: was each move one of several?
 
     def path() -> list[Link]:
-        assert search._event is not None
-        return lineage(search._event[1])[1:]
+        return lineage(latest_link(search))[1:]
 
     def is_guess(link: Link) -> bool:
-        return ilen(islice(search._tree._edges(link[1][0][1]), 2)) > 1
+        return ilen(islice(search._spec.edges(_parent_node(link)), 2)) > 1
 
     def picture(step: Step[Grid]) -> Frame:
         nonlocal known
@@ -32,7 +31,7 @@ def scene(search: Search[Grid], puzzle: Grid) -> Scene:
             link[0][0][:2]: "guess" for link, guess in known.values() if guess
         }
         if links and step.kind in (REJECT, BACKTRACK):
-            before = search._state(links[-1][1])
+            before = search._spec.state(_parent_node(links[-1]))
             marked |= dict.fromkeys(before.empty_cells(), "undone")
         frame = grid_frame(step.state, puzzle, marked)
         breaks = [i for i, (text, _) in enumerate(frame) if text.endswith("\n")]
@@ -42,7 +41,11 @@ def scene(search: Search[Grid], puzzle: Grid) -> Scene:
 
     def line(step: Step[Grid]) -> str:
         moves = (link[0][0] for link in path()[-1:])
-        move = "".join(f"r{r + 1}c{c + 1}={puzzle._symbols[v - 1]}" for r, c, v in moves)
+        move = "".join(f"r{r + 1}c{c + 1}={puzzle.symbols[v - 1]}" for r, c, v in moves)
         return f"{move or 'start':<10} {step.state}"
 
     return Scene(picture, line)
+
+
+def _parent_node(link: Link) -> Any:
+    return link[1] and link[1][0][1]

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any, NamedTuple, TypeVar
 
-from lazytree._text import printable
-from lazytree._walk import SOLUTION
-from lazytree.search import Search, Step, _require_search
+from lazytree._support.text import printable
+from lazytree._walk import SOLUTION, Link
+from lazytree.search import Search, Step
 from lazytree.view._styles import Frame
 
 S = TypeVar("S")
@@ -56,7 +56,7 @@ def play(
     solutions: int | None,
     gif: str | os.PathLike[str] | None,
 ) -> list[S]:
-    _require_search(search)
+    require_search(search)
     if not speed > 0:
         raise ValueError(f"speed must be above 0 steps a second, got {speed}")
     if solutions is not None and solutions < 1:
@@ -91,3 +91,15 @@ def play(
             for step in steps():
                 print(f"{step.kind:<10}{step.depth:>3}  {scene.line(step)}")
     return found
+
+
+def require_search(search: object) -> None:
+    if not isinstance(search, Search):
+        raise TypeError(f"expected a Search, such as dfs(problem); got {type(search).__name__}")
+
+
+def latest_link(search: Search[Any]) -> Link:
+    """The link of the step that a search has just taken."""
+    event = search._meter.event
+    assert event is not None and event[2] is not None
+    return event[2]

@@ -12,7 +12,7 @@ from heapq import heapify, heappop, heappush
 from math import fsum, log, prod
 from typing import Any, NamedTuple, TypeAlias
 
-from lazytree._versions import Store, Version
+from lazytree._support.versions import Store, Version
 
 Change: TypeAlias = tuple[int, int, int]  # a cell, its mask before, and its mask after
 

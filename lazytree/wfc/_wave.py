@@ -5,19 +5,22 @@ from __future__ import annotations
 import operator
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from math import inf, prod
 from typing import Any
 
 from more_itertools import batched
 
-from lazytree._mix import salt_of
-from lazytree.tree import Tree, _require_function
+from lazytree._spec import Model, Spec, spec_of
+from lazytree._support.functions import require_function
+from lazytree._support.mix import salt_of
+from lazytree._transforms import seeded
+from lazytree.tree import Tree
 from lazytree.wfc._field import Choice, Field, Layout, bits
 from lazytree.wfc._sample import Pattern, overlap, patterns, pixels
 
 MAX_CELLS, MAX_TILES = 4_000_000, 4096
-BRANCHING = 1  # raise this with any change to the tree: saved places depend on it
 
 
 class Wave:
@@ -44,7 +47,7 @@ class Wave:
         periodic: bool | Sequence[bool] = False,
         seed: int | None = None,
     ) -> None:
-        _require_function("allowed", allowed)
+        require_function("allowed", allowed)
         self._tiles = tiles = list(tiles)
         self._shape = shape = _checked_shape(shape)
         if len(tiles) > MAX_TILES:
@@ -94,15 +97,14 @@ class Wave:
 
         Moves are labelled (position, tile's index).
         """
-        root: Any = None
-        tree = Tree.from_moves(root, self._moves, Choice.is_collapsed, is_valid=Choice.holds)._with(
-            _start=self._root,
-            _view=self._show,
-            _show=self._show,
-            _weight=self._weight,
-            _height=prod(self._shape),
+        return Tree._of(Model("wave", self._data, {1: self._by_entropy}).spec())
+
+    def _by_entropy(self) -> Spec:
+        tree = Tree.from_nodes(
+            self._root, self._moves, Choice.is_collapsed, show=self._show, is_valid=Choice.holds
         )
-        return tree.shuffled(self.seed)._of_model(self._identity)
+        spec = replace(spec_of(tree), weight=self._weight, height=prod(self._shape))
+        return seeded(spec, salt_of(self.seed))
 
     def _root(self) -> Choice:
         return Choice(Field(self._layout), None)
@@ -130,8 +132,8 @@ class Wave:
             cells = batched(cells, size)
         return tuple(cells)
 
-    def _identity(self) -> object:
-        return "wave", BRANCHING, self._layout, salt_of(self.seed)
+    def _data(self) -> list[Any]:
+        return [self._layout, salt_of(self.seed)]
 
     def _pin(self, position: Any, tile: Any) -> tuple[int, int]:
         indices = position if isinstance(position, tuple) else (position,)

@@ -16,15 +16,15 @@ from multiprocessing.connection import wait
 from time import perf_counter
 from typing import Any, TypeVar
 
-from lazytree._extras import extra
-from lazytree.scale._pieces import Outcome, run
+from lazytree._support.extras import extra
+from lazytree.scale._spans import Outcome, run
 
 T = TypeVar("T")
 
 MAX_WORKERS = 1024  # processes of our own
 
 
-class Crew:
+class Pool:
     """Our own pool starts at the first `submit`, and again after a `dismiss`."""
 
     def __init__(self, workers: int | None, executor: Executor | None) -> None:

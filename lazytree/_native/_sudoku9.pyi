@@ -1,4 +1,4 @@
-from array import array
+"""The 9×9 engine. Its order is its own, so it only counts, or finds an only solution."""
 
 def use(instruction_set: str, /) -> None: ...
 def in_use() -> str: ...
@@ -15,25 +15,3 @@ class Counter:
     def __init__(self, cells: bytes, /) -> None: ...
     def run(self, limit: int, nodes: int, /) -> tuple[int, int, int, bytes | None]:
         """Boards left (0 at the end), solutions and nodes so far, and the only solution."""
-
-class Problem:
-    def __init__(
-        self,
-        items: int,
-        primary: int,
-        branchable: int,
-        lookahead: bool,
-        starts: array[int],
-        entries: array[int],
-        colors: array[int],
-        /,
-    ) -> None: ...
-
-class Cursor:
-    def __init__(
-        self, problem: Problem, givens: array[int], start: array[int], stop: array[int], /
-    ) -> None: ...
-    def run(self, fuel: int, quota: int, /) -> tuple[int, int, int, int]:
-        """Fuel left, solutions found, depth (-1 at the end) and the greatest depth of this run."""
-    def solution(self) -> tuple[int, ...]: ...
-    def place(self) -> tuple[int, ...] | None: ...

@@ -193,6 +193,36 @@ def test_branch_and_bound_improves_to_the_best(model, bounded):
     assert values[-1:] == sorted(map(objective, model.expected()))[:1]
 
 
+def by_priority(priority):
+    class Frontier(list):
+        def pop(self):
+            return super().pop(self.index(min(self, key=priority)))
+
+    return Frontier
+
+
+def test_an_astar_of_ones_own_reopens_what_it_reaches_cheaper():
+    roads = {"s": [("a", 1), ("b", 3)], "a": [("b", 1)], "b": [("t", 3)]}
+    tree = Tree.from_moves("s", lambda s: [(t, t, c) for t, c in roads[s]], "t".__eq__, key=str)
+    frontier = by_priority(lambda node: node.cost + 4 * (node.state == "a"))
+    assert [path.cost for path in explore(tree, frontier).paths()] == [6]
+    assert [path.cost for path in explore(tree, frontier, reopen="cheaper").paths()] == [5]
+    with pytest.raises(ValueError, match="reopen"):
+        explore(tree, frontier, reopen=True)
+
+
+@given(graphs)
+def test_reopening_finds_the_cheapest_and_the_shallowest(graph):
+    cheap = by_priority(lambda node: node.cost + graph.guess[node.state])
+    paths = list(explore(graph, cheap, reopen="cheaper").paths())
+    assert sorted((p.states[-1], p.cost) for p in paths) == sorted(graph.costs().items())
+    depths = {}
+    for step in explore(graph, list, reopen="shallower").steps():
+        if step.kind != "duplicate" or step.state in graph.goals:
+            depths[step.state] = min(step.depth, depths.get(step.state, inf))
+    assert {n: depths[n] for n in depths.keys() & graph.goals} == graph.costs(unit=True)
+
+
 def test_restarts_start_afresh_and_still_end():
     steps = list(restarts(Tree(1, lambda n: [2 * n, 2 * n + 1]).limit_depth(8), seed=1).steps())
     assert sum(step.depth == 0 and step.kind != "backtrack" for step in steps) > 2
@@ -216,7 +246,7 @@ def test_in_place_works_or_is_refused_at_the_call(name, model):
 
 
 def test_the_published_table():
-    example = runpy.run_path(str(Path(__file__).parent.parent / "examples/compare_strategies.py"))
+    example = runpy.run_path(str(Path(__file__).parents[2] / "examples/compare_strategies.py"))
     table = {
         ("dfs", "top left"): [485, 89_524],
         ("bfs", "top left"): [4_754, 169_952],

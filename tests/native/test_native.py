@@ -1,4 +1,4 @@
-"""The C twins against the Python tree, which is their definition."""
+"""The engines in C against the Python tree, which is their definition."""
 
 import os
 import runpy
@@ -15,24 +15,24 @@ from hypothesis import strategies as st
 from more_itertools import take
 
 from lazytree import OutOfBudget, count_solutions, dfs, is_unique, resume, save, solutions
-from lazytree._native import twins
+from lazytree._native import cover, sudoku9
 from lazytree.cover import Colored, ExactCover
 from lazytree.sudoku import Grid, generate
 
-if os.environ.get("LAZYTREE_REQUIRE_TWINS") and not twins:
-    raise ImportError("the C twins were not built")
-pytestmark = pytest.mark.skipif(not twins, reason="needs the C twins")
+if os.environ.get("LAZYTREE_REQUIRE_NATIVE") and not (cover and sudoku9):
+    raise ImportError("the engines in C were not built")
+pytestmark = pytest.mark.skipif(not (cover and sudoku9), reason="needs the engines in C")
 
 
 @pytest.fixture(params=["baseline", "avx2", "avx512"])
 def instruction_set(request):
-    before = twins.in_use()
+    before = sudoku9.in_use()
     try:
-        twins.use(request.param)
+        sudoku9.use(request.param)
     except ValueError:
         pytest.skip("this processor cannot run it")
     yield
-    twins.use(before)
+    sudoku9.use(before)
 
 
 def nine_by_nines():
@@ -72,8 +72,8 @@ def test_a_long_count_in_slices():
 
 
 @pytest.mark.parametrize("most", [5, 600_000])
-def test_pieces_counted_in_bulk(tmp_path, monkeypatch, most):
-    monkeypatch.setattr("lazytree.sudoku._bulk._MOST", most)
+def test_spans_counted_in_bulk(tmp_path, monkeypatch, most):
+    monkeypatch.setattr("lazytree.sudoku._nine._MOST", most)
     grid, path = Grid.parse("0" * 12 + HARD[12:]), tmp_path / "count.json"
     total = count_solutions(grid.tree())
     for limit in range(1000, total, 3000):
@@ -84,7 +84,8 @@ def test_pieces_counted_in_bulk(tmp_path, monkeypatch, most):
 def test_budgets_and_cursors_on_nine_by_nine(answered):
     for grid, expected in answered[:40]:
         search = solutions(grid)
-        assert in_instalments(search, islice(search, 1), 3) in (expected[:1], [])
+        if len(expected) < 40:
+            assert in_instalments(search, search, 3) == expected
         assert take(3, solutions(grid).paths()) == take(3, dfs(grid).paths())
     search = solutions(HARD)
     assert in_instalments(search, search, 3) == answered[0][1]
@@ -104,21 +105,21 @@ def test_an_unbudgeted_nine_by_nine_ends_up_where_a_budgeted_one_does(answered):
 
 
 def assert_same_walk(problem, most=30):
-    twin, tree = solutions(problem.tree(), max_nodes=400), dfs(problem, max_nodes=400)
+    native, tree = solutions(problem.tree(), max_nodes=400), dfs(problem, max_nodes=400)
     for _ in range(most):
         try:
             expected = next(tree, None)
         except OutOfBudget:
             with pytest.raises(OutOfBudget):
-                next(twin)
+                next(native)
             break
-        assert next(twin, None) == expected
-        assert twin.stats[:3] == tree.stats[:3]
-    rest = [resume(problem, save(tree), max_nodes=50), resume(problem, save(twin), max_nodes=50)]
-    for search in [twin, tree]:
+        assert next(native, None) == expected
+        assert native.stats[:3] == tree.stats[:3]
+    rest = [resume(problem, save(tree), max_nodes=50), resume(problem, save(native), max_nodes=50)]
+    for search in [native, tree]:
         search.set_budget(max_nodes=50)
     visits = [
-        (s for s in search.steps() if s.kind != "backtrack") for search in [twin, tree, *rest]
+        (s for s in search.steps() if s.kind != "backtrack") for search in [native, tree, *rest]
     ]
     first, *others = (take(5, steps) for steps in visits)
     assert others == [first] * 3
@@ -157,7 +158,7 @@ def test_sudoku_of_every_kind(seed, box, killer):
 
 
 def test_published_counts():
-    example = runpy.run_path(str(Path(__file__).parent.parent / "examples/pentominoes.py"))
+    example = runpy.run_path(str(Path(__file__).parents[2] / "examples/pentominoes.py"))
     for rows, columns, tilings in [(3, 20, 8), (4, 15, 1472), (6, 10, 9356)]:
         assert count_solutions(ExactCover(example["placements"](rows, columns))) == tilings
     options, diagonals = queens_options(12)

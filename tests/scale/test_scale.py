@@ -18,12 +18,13 @@ from hypothesis import strategies as st
 from more_itertools import ilen, take
 
 from lazytree import OutOfBudget, Tree, bfs, count_solutions, dfs, estimate, resume, save, solutions
+from lazytree._spec import spec_of
 from lazytree.cover import ExactCover
-from lazytree.scale._pieces import Piece, run, split
+from lazytree.scale._spans import Span, run, split
 from lazytree.sudoku import Grid
 from lazytree.wfc import Wave
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parents[1] / "data"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
 
@@ -77,14 +78,14 @@ def test_models_resume(problem):
     random_trees.map(RandomTree.tree) | st.integers(1, 6).map(lambda n: cover(n).tree()),
     st.integers(1, 9),
 )
-def test_pieces_hold_each_node_once_and_in_order(tree, nodes):
-    pending, found, visited = [Piece()], [], 0
+def test_spans_hold_each_node_once_and_in_order(tree, nodes):
+    pending, found, visited = [Span()], [], 0
     while pending:
-        piece = pending.pop(0)
-        outcome = run(tree, piece, 10, None, nodes)
+        span = pending.pop(0)
+        outcome = run(spec_of(tree), span, 10, None, nodes)
         found += [solution for _, solution in outcome.found]
         visited += outcome.nodes
-        pending[:0] = [] if outcome.place is None else split(piece, outcome.place, 3)
+        pending[:0] = [] if outcome.position is None else split(span, outcome.position, 3)
     serial = dfs(tree)
     assert (found, visited) == (list(serial), serial.stats.visited)
 
@@ -271,7 +272,7 @@ def test_a_full_disk_leaves_the_last_checkpoint(tmp_path, monkeypatch):
 
 
 def test_progress(capsys, monkeypatch):
-    monkeypatch.setattr("lazytree._bar.DELAY", 0)
+    monkeypatch.setattr("lazytree._support.bar.DELAY", 0.1)
     monkeypatch.setattr("lazytree.scale._progress._PROBING", 1)
     tree = Tree(1, lambda n: time.sleep(0.001) or [2 * n, 2 * n + 1]).limit_depth(9)
     assert count_solutions(tree, progress=True) == 1023
@@ -281,7 +282,7 @@ def test_progress(capsys, monkeypatch):
     assert "100%  1,023 solutions" in last
 
 
-def test_what_cannot_be_placed_is_refused(tmp_path):
+def test_what_has_no_positions_is_refused(tmp_path):
     keyed = Tree(0, lambda n: [], key=int)
     for call in [
         lambda: estimate(keyed),

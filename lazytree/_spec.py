@@ -1,0 +1,132 @@
+"""What strategies and models know of each other: a tree's `Spec`, and an engine's `Cursor`.
+
+A tree is made of *nodes*. A node is the user's state, unless a model or a transform keeps more
+beside it. An *edge* is a child node or, in a labelled tree, `(label, node[, cost])`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from lazytree._meter import Meter
+from lazytree._support.functions import Function, after
+from lazytree._walk import ENTER, SOLUTION, Kind, Position, Walk
+
+Transform: TypeAlias = Callable[["Spec"], "Spec"]
+
+
+class Cursor(Protocol):
+    """A depth-first engine, part of the way through a tree. It runs on its meter's fuel."""
+
+    def run(self) -> Walk:
+        """The walk over the solutions that are left."""
+
+    def count(self, limit: int) -> Walk:
+        """Instead, add them to `meter.solutions`, until that is `limit`. This only pauses."""
+
+    def position(self) -> Position | None:
+        """The first position that has not been visited; None proves that nothing is left."""
+
+    def traced(self, spec: Spec) -> Cursor:
+        """A cursor at the same position whose events have links, and include every step."""
+
+
+class Model(NamedTuple):
+    """What a saved position needs: the problem, and which of its trees was searched."""
+
+    name: str
+    data: Callable[[], list[Any]]  # plain data that identifies the problem
+    trees: Mapping[int, Callable[[], Spec]]  # by branching number; none may ever change
+    branching: int = 0  # by default the newest
+    transforms: tuple[Transform, ...] = ()  # applied to that tree since
+
+    def spec(self) -> Spec:
+        bare = self._replace(branching=self.branching or max(self.trees), transforms=())
+        own = replace(self.trees[bare.branching](), model=bare)
+        return reduce(Spec.then, self.transforms, own)
+
+
+@dataclass(frozen=True)
+class Spec:
+    """All that a strategy may know of a tree. Its functions take nodes."""
+
+    start: Callable[[], Any]  # makes the root, once for each search
+    edges: Function
+    goal: Function
+    valid: Function | None = None
+    key: Function | None = None
+    expand_goals: bool = False
+    labelled: bool = False
+    limit: int | None = None  # the depth at which nothing is expanded
+    view: Function | None = None  # gives the state that predicates and scores see
+    show: Function | None = None  # gives the state that is handed out
+    in_place: bool = False
+    weight: Function | None = None  # gives a label's odds of coming first under `shuffled`
+    height: int = 0  # nodes that a search may need even if it never goes wrong
+    model: Model | None = None
+
+    # A model sets these three if it has C. They know only the model's own tree.
+    # Opens a cursor over the positions from a start up to a stop:
+    native: Callable[[Meter, Position, Position | None], Cursor] | None = None
+    # As `Cursor.count` over the whole tree, by any inference, and so with no position:
+    counter: Callable[[Meter, int], Walk] | None = None
+    # Gives the solutions under a node and the nodes that they took, if that is quick and they
+    # are within a limit; else None:
+    bulk: Callable[[Any, int], tuple[int, int] | None] | None = None
+
+    def then(self, transform: Transform) -> Spec:
+        """The transformed tree. A model's remembers how, so as to do the same to an older one."""
+        model = self.model and self.model._replace(transforms=(*self.model.transforms, transform))
+        return replace(transform(self), model=model, native=None, counter=None, bulk=None)
+
+    def branched(self, branching: int) -> Spec:
+        """The tree that this one was under a model's other branching number, if it has that."""
+        model = self.model
+        if model is None or branching == model.branching or branching not in model.trees:
+            return self
+        return model._replace(branching=branching).spec()
+
+    def root_edges(self) -> list[Any]:
+        return [(None, self.start(), 0) if self.labelled else self.start()]
+
+    def node(self, edge: Any) -> Any:
+        return edge[1] if self.labelled else edge
+
+    def cost(self, edge: Any) -> Any:
+        return edge[2] if self.labelled and len(edge) > 2 else 1
+
+    def state(self, node: Any) -> Any:
+        return node if self.show is None else self.show(node)
+
+    def seeing(self, function: Function) -> Function:
+        """A function of a state, as a function of a node."""
+        return after(function, self.view)
+
+    def expands(self, kind: Kind, depth: int) -> bool:
+        """Are the children of a node of this kind part of the tree?"""
+        return depth != self.limit and (kind is ENTER or (kind is SOLUTION and self.expand_goals))
+
+    def is_inner(self, node: Any, depth: int) -> bool:
+        """The same, of a node that has not been classified; duplicates aside."""
+        if depth == self.limit or (self.valid and not self.valid(node)):
+            return False
+        return self.expand_goals or not self.goal(node)
+
+    def refuse_in_place(self, what: str) -> None:
+        if self.in_place:
+            raise TypeError(f"{what} holds several states at once, and an in-place tree has one")
+
+
+def spec_of(problem: Any) -> Spec:
+    """The spec of a `Tree`, or of a model's tree."""
+    tree = problem.tree() if hasattr(problem, "tree") else problem
+    spec = tree._spec if hasattr(tree, "subtrees") else tree
+    if not isinstance(spec, Spec):
+        hint = "; Grid.parse() makes one of a Sudoku" if isinstance(tree, str | list) else ""
+        raise TypeError(
+            f"expected a Tree or a model with a .tree() method, got {type(tree).__name__}{hint}"
+        )
+    return spec

@@ -1,0 +1,29 @@
+"""Functions made of functions. They are partials, not closures, so that they pickle."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeAlias, TypeVar
+
+T = TypeVar("T")
+Function: TypeAlias = Callable[..., Any]
+
+
+def require_function(name: str, given: object) -> None:
+    if not callable(given):
+        raise TypeError(f"{name} must be a function, got {type(given).__name__}")
+
+
+def identity(x: T) -> T:
+    return x
+
+
+def always(_: object) -> bool:
+    return True
+
+
+def after(outer: Function, inner: Function | None) -> Function:
+    return outer if inner is None else partial(_composed, outer, inner)
+
+
+def _composed(outer: Function, inner: Function, x: object) -> Any:
+    return outer(inner(x))

@@ -1,0 +1,91 @@
+"""A tree's transforms, each from one `Spec` to another. None of them evaluates anything."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from math import log
+from operator import itemgetter
+from typing import Any
+
+from lazytree._spec import Spec
+from lazytree._support.functions import Function, after, always, identity
+from lazytree._support.mix import mix
+
+
+def pruned(bad: Function, spec: Spec) -> Spec:
+    return replace(spec, valid=partial(_spared, spec.valid or always, spec.seeing(bad)))
+
+
+def _spared(valid: Function, bad: Function, node: object) -> object:
+    return valid(node) and not bad(node)
+
+
+def mapped(view: Function, spec: Spec) -> Spec:
+    show = after(view, spec.show)
+    return replace(spec, view=show, show=show)
+
+
+def limited(depth: int, spec: Spec) -> Spec:
+    return replace(spec, limit=depth if spec.limit is None else min(depth, spec.limit))
+
+
+def ordered(key: Function, spec: Spec) -> Spec:
+    return replace(spec, edges=partial(_ordered_edges, spec, spec.seeing(key)))
+
+
+def _ordered_edges(spec: Spec, key: Function, node: object) -> list[Any]:
+    def rank(edge: object) -> tuple[Any, ...]:
+        child = spec.node(edge)
+        return (key(child),) if (spec.valid or always)(child) else ()
+
+    return sorted(spec.edges(node), key=rank)
+
+
+def subtrees(spec: Spec) -> Iterator[Spec]:
+    # A model's other trees do not have these nodes.
+    spec = replace(spec, model=spec.model and spec.model._replace(trees={}, transforms=()))
+    root = spec.start()
+    for node in map(spec.node, spec.edges(root) if spec.is_inner(root, 0) else ()):
+        if (spec.valid or always)(node):
+            yield spec.then(partial(_under, node))
+
+
+def _under(node: object, spec: Spec) -> Spec:
+    return replace(spec, start=partial(identity, node), limit=spec.limit and spec.limit - 1)
+
+
+def seeded(spec: Spec, salt: int) -> Spec:
+    """Shuffle a model's oldest tree, so that a seed gives what it always gave."""
+    oldest = min(spec.model.trees, default=0) if spec.model else 0
+    return spec.branched(oldest).then(partial(_shuffled, salt))
+
+
+def _shuffled(salt: int, spec: Spec) -> Spec:
+    """A node is (inner node, salt, trail): its old position, as (index, parent's trail)."""
+    inner = itemgetter(0)
+    return replace(
+        spec,
+        start=partial(_shuffled_root, spec, salt),
+        edges=partial(_shuffled_edges, spec),
+        goal=after(spec.goal, inner),
+        valid=spec.valid and after(spec.valid, inner),
+        key=spec.key and after(spec.key, inner),
+        view=after(spec.view or identity, inner),
+        show=after(spec.show or identity, inner),
+    )
+
+
+def _shuffled_root(spec: Spec, salt: int) -> tuple[Any, int, None]:
+    return spec.start(), salt, None
+
+
+def _shuffled_edges(spec: Spec, node: tuple[Any, int, Any]) -> list[Any]:
+    inner, salt, trail = node
+    drawn = []
+    for index, edge in enumerate(spec.edges(inner)):
+        draw = mix(salt, index)
+        child = spec.node(edge), draw, (index, trail)
+        # In a race of exponential clocks, each wins in proportion to its rate.
+        rank = -log((draw + 1) / 2**64) / spec.weight(edge[0]) if spec.weight else draw
+        drawn.append((rank, index, (edge[0], child, *edge[2:]) if spec.labelled else child))
+    return [edge for _, _, edge in sorted(drawn)]
