@@ -3,31 +3,27 @@
 import argparse
 import os
 import platform
+from importlib import import_module
 from pathlib import Path
 
-import covers
-import long_searches
-import sudoku
-import trees
-import waves
 from measure import Absent
 
+# A module lists its groups in BENCHMARKS, and may ask for inputs in add_arguments(parser).
+MODULES = [
+    import_module(path.stem)
+    for path in sorted(Path(__file__).parent.glob("*.py"))
+    if path.stem != "run"
+]
 GROUPS = {
-    function.__name__: function
-    for module in (sudoku, trees, covers, waves, long_searches)
-    for function in module.BENCHMARKS
+    group.__name__: group for module in MODULES for group in getattr(module, "BENCHMARKS", [])
 }
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", help=f"any of {', '.join(GROUPS)} (all)")
-    add("--sets", nargs="+", type=Path, default=[], metavar="FILE", help="unique 9×9 puzzles")
-    add("--sixteens", type=Path, metavar="FILE", help="ordinary 16×16 puzzles")
-    add("--large", nargs="+", type=Path, default=[], metavar="FILE", help="hard large puzzles")
-    add("--tdoku", metavar="LIBRARY", help="tdoku, built for this processor")
-    add("--tdoku-avx2", metavar="LIBRARY", help="tdoku, built for AVX2")
-    add("--norvig", metavar="FILE", help="Norvig's sudoku.py")
+    for module in MODULES:
+        getattr(module, "add_arguments", id)(parser)
     args = parser.parse_args()
     for name in set(args.names) - GROUPS.keys():
         parser.error(f"there is no benchmark {name!r}")

@@ -18,6 +18,16 @@ from lazytree.sudoku import Grid, generate, read
 LAZYTREE = sys.executable, "-m", "lazytree"
 
 
+def add_arguments(parser):
+    add = parser.add_argument
+    add("--sets", nargs="+", type=Path, default=[], metavar="FILE", help="unique 9×9 puzzles")
+    add("--sixteens", type=Path, metavar="FILE", help="ordinary 16×16 puzzles")
+    add("--large", nargs="+", type=Path, default=[], metavar="FILE", help="hard large puzzles")
+    add("--tdoku", metavar="LIBRARY", help="tdoku, built for this processor")
+    add("--tdoku-avx2", metavar="LIBRARY", help="tdoku, built for AVX2")
+    add("--norvig", metavar="FILE", help="Norvig's sudoku.py")
+
+
 def disguised(grid, random):
     """The same puzzle with its bands, stacks, lines and values shuffled, and perhaps transposed."""
     n = grid.box[0]

@@ -58,6 +58,6 @@ else:
     def __getattr__(name):  # the upper layers load on first use, so that importing is quick
         if name in __all__:
             return getattr(_import("lazytree.scale"), name)
-        if name in ("cover", "reference", "sudoku", "testing", "view", "wfc"):
+        if name in ("cover", "csp", "reference", "sudoku", "testing", "view", "wfc"):
             return _import(f"lazytree.{name}")
         raise AttributeError(f"module 'lazytree' has no attribute {name!r}")

@@ -9,8 +9,9 @@ from lazytree.api import solutions
 from lazytree.cli._options import FINE, at_least, pair
 from lazytree.cli._solve import written
 from lazytree.sudoku import Difficulty, Grid, generate
-from lazytree.sudoku._formats import FORMATS, sheet
 from lazytree.sudoku._generate import SYMMETRIES
+from lazytree.sudoku._pictures import sheet
+from lazytree.sudoku.io._formats import FORMATS
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -27,8 +27,9 @@ from lazytree.cli._options import (
     source,
 )
 from lazytree.search import OutOfBudget
-from lazytree.sudoku._grid import Grid, given_options
-from lazytree.sudoku._read import entries
+from lazytree.sudoku._grid import Grid
+from lazytree.sudoku.io._parse import given_options
+from lazytree.sudoku.io._read import entries
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -11,8 +11,8 @@ from lazytree.cli._puzzles import Answer, Note, Setting, add_puzzles, answer_eac
 from lazytree.cli._strategy import add_strategy, search_of, tree_of
 from lazytree.search import Search
 from lazytree.sudoku import Grid
-from lazytree.sudoku._formats import FORMATS
 from lazytree.sudoku._solve import only_solution
+from lazytree.sudoku.io._formats import FORMATS
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ from lazytree.sudoku._check import Report, Verdict, check, redundant_clues
 from lazytree.sudoku._generate import generate
 from lazytree.sudoku._grade import Difficulty, grade
 from lazytree.sudoku._grid import Grid
-from lazytree.sudoku._read import read
+from lazytree.sudoku.io._read import read
 
 __all__ = [
     "Difficulty",

@@ -13,7 +13,7 @@ from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._nine import settled
 from lazytree.sudoku._rules import Box, Rules, checked_box, make_rules
 from lazytree.sudoku._solve import count_grid, search_grid
-from lazytree.sudoku._symbols import usual
+from lazytree.sudoku.io._symbols import usual
 
 SYMMETRIES: dict[str | None, Callable[[int, int, int], tuple[int, int]]] = {
     None: lambda r, c, last: (r, c),

@@ -2,30 +2,21 @@
 
 from __future__ import annotations
 
-import io
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
-from math import isqrt
 from typing import Any, Literal, TypeAlias
 
 from more_itertools import sliced
 
-from lazytree._support.text import numbered_lines
 from lazytree.sudoku._draw import ASCII, pieces, svg
-from lazytree.sudoku._lines import Puzzle, miscount
-from lazytree.sudoku._rules import BOXES, Box, Rules, make_rules, values_in
-from lazytree.sudoku._scan import PLAIN, scan
-from lazytree.sudoku._structured import one_puzzle, side_fixed_by
-from lazytree.sudoku._symbols import SymbolError, Symbols, checked_symbols, decode, usual
+from lazytree.sudoku._rules import BOXES, Box, Rules, values_in
 from lazytree.sudoku._trees import grid_tree
+from lazytree.sudoku.io._parse import CLASSIC, DIGITS, given_options, parse
+from lazytree.sudoku.io._symbols import Symbols, usual
 from lazytree.tree import Tree
 
 Rows: TypeAlias = Iterable[Iterable[Any]]
-
-CLASSIC, DIGITS = make_rules(9), usual(9)
-_VALUES = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
 
 
 class Grid:
@@ -65,25 +56,9 @@ class Grid:
         are a Sudoku with no solutions.
         """
         options = given_options(box, symbols, diagonal, regions, cages)
-        side = side_fixed_by(options) if options else None
         if isinstance(text_or_rows, Grid):
-            own = text_or_rows._options()
-            puzzle = one_puzzle(text_or_rows.rows, 1, side)
-            return build(puzzle._replace(options=puzzle.options | own), options)
-        if isinstance(text_or_rows, bytes | bytearray) or not isinstance(text_or_rows, Iterable):
-            raise TypeError(f"expected a Sudoku as text or rows, got {type(text_or_rows).__name__}")
-        if not isinstance(text_or_rows, str):
-            return build(one_puzzle(text_or_rows, 0, side), options)
-        found = []
-        for each in islice(scan(numbered_lines(io.StringIO(text_or_rows, None)), side), 2):
-            if isinstance(each, ValueError):
-                raise each
-            found.append(each)
-        if not found:
-            raise ValueError("line 1: there is no puzzle in this text")
-        if len(found) > 1:
-            raise ValueError(f"line {found[1].lines[0]}: a second puzzle; sudoku.read() reads many")
-        return build(found[0], options)
+            return Grid(*parse(text_or_rows.rows, options, text_or_rows._options()))
+        return Grid(*parse(text_or_rows, options))
 
     @property
     def rows(self) -> tuple[tuple[int, ...], ...]:
@@ -236,37 +211,3 @@ def _table(symbols: Symbols) -> bytes | None:
 
 
 _DIGITS_TABLE = _table(DIGITS)
-
-
-def given_options(
-    box: Any, symbols: Any, diagonal: Any, regions: Any, cages: Any
-) -> dict[str, Any]:
-    """The options that a caller set, in a form that serves for many puzzles."""
-    options = {"box": box, "symbols": symbols, "regions": regions, "cages": cages}
-    options = {
-        k: list(v) if isinstance(v, Iterator) else v for k, v in options.items() if v is not None
-    }
-    return options | {"diagonal": diagonal} if diagonal else options
-
-
-def build(puzzle: Puzzle, options: dict[str, Any], likely: Symbols = ()) -> Grid:
-    """Read a puzzle's symbols under its rules. The caller's options outrank the text's."""
-    lines, tokens, stated = puzzle
-    if stated is PLAIN and not options:
-        return Grid(str(tokens).encode().translate(_VALUES), CLASSIC, DIGITS)
-    options, side, line = stated | options, isqrt(len(tokens)), lines[0]
-    values, symbols = options.pop("values", None), options.pop("symbols", None)
-    try:
-        if side * side != len(tokens):
-            raise ValueError(miscount(len(tokens)))
-        rules = make_rules(side, **options)
-        symbols = None if symbols is None else checked_symbols(symbols, side)
-        cells, alphabet = decode(tokens, side, values or symbols, likely)
-        return Grid(cells, rules, symbols or alphabet)
-    except ValueError as error:
-        where = f"line {line}: " if line else ""
-        if isinstance(error, SymbolError):
-            row, column = divmod(error.cell, side)
-            where = f"line {lines[row]}: " if len(lines) > 1 else where
-            where += f"row {row + 1}, column {column + 1}: "
-        raise ValueError(f"{where}{error}") from None

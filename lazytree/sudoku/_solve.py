@@ -7,8 +7,9 @@ from lazytree.search import Search
 from lazytree.strategies._depth_first import PythonCursor
 from lazytree.strategies._engines import counting, search_at
 from lazytree.sudoku import _nine
-from lazytree.sudoku._grid import CLASSIC, DIGITS, Grid, Rows
+from lazytree.sudoku._grid import Grid, Rows
 from lazytree.sudoku._trees import cover_cursor
+from lazytree.sudoku.io._parse import CLASSIC, DIGITS
 
 plainly_unique = _nine.plainly_unique
 

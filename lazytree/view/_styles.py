@@ -5,7 +5,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, TypeAlias
 
 from lazytree.sudoku import Grid
-from lazytree.sudoku._formats import framed
+from lazytree.sudoku._pictures import framed
 
 if TYPE_CHECKING:
     from rich.text import Text

@@ -11,7 +11,8 @@ from more_itertools import chunked
 
 from lazytree import solutions
 from lazytree.sudoku import Grid, read
-from lazytree.sudoku._formats import FORMATS, sheet
+from lazytree.sudoku._pictures import sheet
+from lazytree.sudoku.io._formats import FORMATS
 
 DOTS = HARD.replace("0", ".")
 LINES = [DOTS[i : i + 9] for i in range(0, 81, 9)]

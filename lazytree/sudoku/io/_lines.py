@@ -7,7 +7,7 @@ from math import isqrt
 from typing import Any, NamedTuple
 
 from lazytree.sudoku._rules import BOXES
-from lazytree.sudoku._symbols import BLANKS, FLOAT, MARKS
+from lazytree.sudoku.io._symbols import BLANKS, FLOAT, MARKS
 
 MAX_TEXT_LINE = 100_000  # characters, outside JSON and XML
 

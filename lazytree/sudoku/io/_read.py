@@ -5,12 +5,13 @@ from itertools import chain
 from typing import Any
 
 from lazytree._support.text import Source, name_of, numbered_lines, opened
-from lazytree.sudoku._grid import CLASSIC, DIGITS, Grid, build, given_options
+from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._nine import plain_cells
 from lazytree.sudoku._rules import Box
-from lazytree.sudoku._scan import scan
-from lazytree.sudoku._structured import side_fixed_by
-from lazytree.sudoku._symbols import Symbols
+from lazytree.sudoku.io._parse import CLASSIC, DIGITS, build, given_options
+from lazytree.sudoku.io._scan import scan
+from lazytree.sudoku.io._structured import side_fixed_by
+from lazytree.sudoku.io._symbols import Symbols
 
 
 def read(
@@ -59,7 +60,7 @@ def entries(
                     if isinstance(puzzle, ValueError):
                         raise puzzle
                     line = puzzle.lines[0]
-                    grid = build(puzzle, options, likely)
+                    grid = Grid(*build(puzzle, options, likely))
                 except ValueError as error:
                     line = line or 1
                     yield line, ValueError(f"{name}, {error}")

@@ -9,9 +9,9 @@ from string import ascii_uppercase
 
 from more_itertools import chunked, sliding_window, split_before
 
-from lazytree.sudoku._lines import Puzzle, Row, is_small_puzzle, miscount
 from lazytree.sudoku._rules import BOXES
-from lazytree.sudoku._symbols import BLANKS, numbers
+from lazytree.sudoku.io._lines import Puzzle, Row, is_small_puzzle, miscount
+from lazytree.sudoku.io._symbols import BLANKS, numbers
 
 FRAME_GAP, BLANK_GAP, HEADING_GAP = 1, 10, 1000  # each counts towards a row's `gap`
 _LIKELY_SIDES = [9, 16, 25, 4, 6, *BOXES]

@@ -10,8 +10,8 @@ from typing import Any
 from more_itertools import collapse, take
 
 from lazytree._support.text import MAX_LINE, clipped
-from lazytree.sudoku._lines import Puzzle, Row, classify
-from lazytree.sudoku._symbols import numbers
+from lazytree.sudoku.io._lines import Puzzle, Row, classify
+from lazytree.sudoku.io._symbols import numbers
 
 MAX_NESTING = 20
 

@@ -1,13 +1,11 @@
-"""The ways to write a grid. The reader reads each of them back."""
+"""Grids for a terminal, and for a page to print."""
 
-import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from html import escape
-
-from more_itertools import chunked
 
 from lazytree.sudoku._draw import UNICODE, pieces, svg
 from lazytree.sudoku._grid import Grid
+from lazytree.sudoku.io._formats import as_json
 
 _SHEET = """\
 <!DOCTYPE html>
@@ -27,31 +25,9 @@ figcaption { font-size: 10pt; margin-bottom: 1mm; text-align: center }
 <h1>Sudoku</h1>"""
 
 
-def as_json(grid: Grid) -> str:
-    return json.dumps({"grid": grid.rows, **grid._options()}, separators=(",", ":"))
-
-
-def as_csv(grid: Grid) -> str:
-    # A spreadsheet would take a leading = + - or @ for a formula.
-    written = [f"'{text}" if text[0] in "=+-@" else text for text in grid._written(_blank(grid))]
-    return "".join(",".join(row) + "\n" for row in chunked(written, len(grid)))
-
-
 def framed(grid: Grid) -> Iterator[tuple[str, int | None]]:
     """The drawing for a terminal: each bit of its text, and the cell that it shows, if any."""
     return pieces(grid._written(), grid._rules, UNICODE)
-
-
-def _blank(grid: Grid) -> str:
-    return "." if "0" in grid._symbols else "0"
-
-
-FORMATS: dict[str, Callable[[Grid], str]] = {
-    "line": str,
-    "grid": lambda grid: grid.pretty() + "\n",
-    "json": as_json,
-    "csv": as_csv,
-}
 
 
 def sheet(solved: Iterable[tuple[Grid, Grid]]) -> Iterator[str]:

@@ -9,9 +9,9 @@ from itertools import chain
 from typing import Any
 
 from lazytree._support.text import NOT_TEXT, undecoded
-from lazytree.sudoku._layout import BLANK_GAP, FRAME_GAP, HEADING_GAP, grids
-from lazytree.sudoku._lines import FRAME, Puzzle, Row, classify, is_small_puzzle, uncommented
-from lazytree.sudoku._structured import OPENS_LITERAL, OPENS_XML, literal, puzzles_in, xml_values
+from lazytree.sudoku.io._layout import BLANK_GAP, FRAME_GAP, HEADING_GAP, grids
+from lazytree.sudoku.io._lines import FRAME, Puzzle, Row, classify, is_small_puzzle, uncommented
+from lazytree.sudoku.io._structured import OPENS_LITERAL, OPENS_XML, literal, puzzles_in, xml_values
 
 PLAIN: dict[str, Any] = {}  # the options of a line that is just a 9×9, known by their identity
 _PLAIN_LINE = re.compile(r"[.1-9]{81}\s*|[0-9]{81}\s*").fullmatch

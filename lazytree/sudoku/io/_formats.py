@@ -1,0 +1,30 @@
+"""The ways to write a grid. The reader reads each of them back."""
+
+import json
+from collections.abc import Callable
+
+from more_itertools import chunked
+
+from lazytree.sudoku._grid import Grid
+
+
+def as_json(grid: Grid) -> str:
+    return json.dumps({"grid": grid.rows, **grid._options()}, separators=(",", ":"))
+
+
+def as_csv(grid: Grid) -> str:
+    # A spreadsheet would take a leading = + - or @ for a formula.
+    written = [f"'{text}" if text[0] in "=+-@" else text for text in grid._written(_blank(grid))]
+    return "".join(",".join(row) + "\n" for row in chunked(written, len(grid)))
+
+
+def _blank(grid: Grid) -> str:
+    return "." if "0" in grid._symbols else "0"
+
+
+FORMATS: dict[str, Callable[[Grid], str]] = {
+    "line": str,
+    "grid": lambda grid: grid.pretty() + "\n",
+    "json": as_json,
+    "csv": as_csv,
+}

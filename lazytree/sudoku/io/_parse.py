@@ -1,0 +1,77 @@
+"""From text or rows to what a `Grid` is made of."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from math import isqrt
+from typing import Any, TypeAlias
+
+from lazytree._support.text import numbered_lines
+from lazytree.sudoku._rules import Rules, make_rules
+from lazytree.sudoku.io._lines import Puzzle, miscount
+from lazytree.sudoku.io._scan import PLAIN, scan
+from lazytree.sudoku.io._structured import one_puzzle, side_fixed_by
+from lazytree.sudoku.io._symbols import SymbolError, Symbols, checked_symbols, decode, usual
+
+Parts: TypeAlias = tuple[bytes, Rules, Symbols]
+
+CLASSIC, DIGITS = make_rules(9), usual(9)
+_VALUES = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
+
+
+def parse(text_or_rows: Any, options: dict[str, Any], own: dict[str, Any] | None = None) -> Parts:
+    """Read one puzzle. If the rows are a grid's, `own` holds its options."""
+    side = side_fixed_by(options) if options else None
+    if own is not None:
+        puzzle = one_puzzle(text_or_rows, 1, side)
+        return build(puzzle._replace(options=puzzle.options | own), options)
+    if isinstance(text_or_rows, bytes | bytearray) or not isinstance(text_or_rows, Iterable):
+        raise TypeError(f"expected a Sudoku as text or rows, got {type(text_or_rows).__name__}")
+    if not isinstance(text_or_rows, str):
+        return build(one_puzzle(text_or_rows, 0, side), options)
+    found = []
+    for each in islice(scan(numbered_lines(io.StringIO(text_or_rows, None)), side), 2):
+        if isinstance(each, ValueError):
+            raise each
+        found.append(each)
+    if not found:
+        raise ValueError("line 1: there is no puzzle in this text")
+    if len(found) > 1:
+        raise ValueError(f"line {found[1].lines[0]}: a second puzzle; sudoku.read() reads many")
+    return build(found[0], options)
+
+
+def given_options(
+    box: Any, symbols: Any, diagonal: Any, regions: Any, cages: Any
+) -> dict[str, Any]:
+    """The options that a caller set, in a form that serves for many puzzles."""
+    options = {"box": box, "symbols": symbols, "regions": regions, "cages": cages}
+    options = {
+        k: list(v) if isinstance(v, Iterator) else v for k, v in options.items() if v is not None
+    }
+    return options | {"diagonal": diagonal} if diagonal else options
+
+
+def build(puzzle: Puzzle, options: dict[str, Any], likely: Symbols = ()) -> Parts:
+    """Read a puzzle's symbols under its rules. The caller's options outrank the text's."""
+    lines, tokens, stated = puzzle
+    if stated is PLAIN and not options:
+        return str(tokens).encode().translate(_VALUES), CLASSIC, DIGITS
+    options, side, line = stated | options, isqrt(len(tokens)), lines[0]
+    values, symbols = options.pop("values", None), options.pop("symbols", None)
+    try:
+        if side * side != len(tokens):
+            raise ValueError(miscount(len(tokens)))
+        rules = make_rules(side, **options)
+        symbols = None if symbols is None else checked_symbols(symbols, side)
+        cells, alphabet = decode(tokens, side, values or symbols, likely)
+        return cells, rules, symbols or alphabet
+    except ValueError as error:
+        where = f"line {line}: " if line else ""
+        if isinstance(error, SymbolError):
+            row, column = divmod(error.cell, side)
+            where = f"line {lines[row]}: " if len(lines) > 1 else where
+            where += f"row {row + 1}, column {column + 1}: "
+        raise ValueError(f"{where}{error}") from None
