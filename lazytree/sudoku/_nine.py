@@ -4,10 +4,13 @@ Its order is its own, so it only counts, or finds an only solution.
 """
 
 from collections.abc import Callable, Generator
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from lazytree._meter import PLENTY, Meter
 from lazytree._native import sudoku9
+from lazytree._spec import Spec
 from lazytree._walk import PAUSED, Event
 from lazytree.sudoku._rules import Rules
 
@@ -28,6 +31,11 @@ plainly_unique: Callable[[object], bool | None] = sudoku9.unique if sudoku9 else
 
 def serves(rules: Rules) -> bool:
     return bool(sudoku9) and rules.classic
+
+
+def with_engine(spec: Spec, cells: bytes, wrap: Callable[[bytes], Any]) -> Spec:
+    """A plain grid's exact cover tree, as the 9×9 engine serves it."""
+    return replace(spec, counter=partial(count, cells))
 
 
 def settled(cells: bytes, rules: Rules) -> tuple[int, int, bytes | None]:
