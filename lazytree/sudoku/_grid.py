@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from more_itertools import sliced
 
@@ -15,6 +15,9 @@ from lazytree.sudoku._trees import grid_tree
 from lazytree.sudoku.io._parse import CLASSIC, DIGITS, given_options, parse
 from lazytree.sudoku.io._symbols import Symbols, usual
 from lazytree.tree import Tree
+
+if TYPE_CHECKING:
+    from lazytree.sudoku.rules import Rule
 
 Rows: TypeAlias = Iterable[Iterable[Any]]
 
@@ -44,7 +47,8 @@ class Grid:
         symbols: Sequence[Any] | None = None,
         diagonal: bool = False,
         regions: str | Iterable[Any] | None = None,
-        cages: Iterable[tuple[int, Iterable[tuple[int, int]]]] | None = None,
+        cages: Iterable[tuple[int | None, Iterable[tuple[int, int]]]] | None = None,
+        rules: Iterable[Any] | None = None,
     ) -> Grid:
         """Read one puzzle from text in any layout, from nested lists, or from an array.
 
@@ -52,10 +56,13 @@ class Grid:
         Grid.parse('1.....2..3.....4')
 
         `box` is (rows, columns), `regions` has a label for each cell, and a cage is
-        `(sum, [(row, column), ...])`. Text that is no Sudoku raises `ValueError`; clashing clues
-        are a Sudoku with no solutions.
+        `(sum, [(row, column), ...])`. `rules` holds any of `lazytree.sudoku.rules`, their JSON
+        form, or constraints over (row, column). Text that is no Sudoku raises `ValueError`;
+        clashing clues are a Sudoku with no solutions.
         """
         options = given_options(box, symbols, diagonal, regions, cages)
+        if rules is not None:
+            options["rules"] = rules
         if isinstance(text_or_rows, Grid):
             return Grid(*parse(text_or_rows.rows, options, text_or_rows._options()))
         return Grid(*parse(text_or_rows, options))
@@ -74,6 +81,11 @@ class Grid:
     def symbols(self) -> tuple[str, ...]:
         """How the values are written, from 1 up."""
         return self._symbols
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        """The cages, and then the rules that were given as `rules`, in an order of their own."""
+        return self._rules.listed
 
     def empty_cells(self) -> list[tuple[int, int]]:
         """The (row, column) of each empty cell, in reading order.
@@ -199,6 +211,7 @@ class Grid:
             "diagonal": rules.diagonal,
             "regions": not rules.box and list(rules.regions),
             "cages": cages,
+            "rules": [rule._as_given() for rule in rules.extra],
         }
         return {name: value for name, value in options.items() if value}
 

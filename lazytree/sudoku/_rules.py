@@ -7,18 +7,22 @@ from __future__ import annotations
 
 import operator
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import astuple, dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
 from itertools import islice, product
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from more_itertools import collapse, map_reduce
+from more_itertools import all_unique, collapse, map_reduce
 
 from lazytree.cover._matrix import Matrix
 
+if TYPE_CHECKING:
+    from lazytree.sudoku.rules import Rule
+    from lazytree.sudoku.rules._marks import Mark
+
 Box: TypeAlias = tuple[int, int]
-Cage: TypeAlias = tuple[int, tuple[int, ...]]
+Cage: TypeAlias = tuple[int | None, tuple[int, ...]]
 
 # Side -> its squarest box that is at least as wide as tall.
 BOXES: dict[int, Box] = {r * c: (r, c) for r in range(2, 7) for c in range(r, 7)}
@@ -31,15 +35,48 @@ class Rules:
     box: Box | None  # None in a jigsaw
     regions: tuple[int, ...]  # each cell's box or region, numbered in order of appearance
     diagonal: bool
-    cages: tuple[Cage, ...]
+    cages: tuple[Cage, ...] = ()
+    extra: tuple[Rule, ...] = ()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _shared, astuple(self)  # without the tables
+        return _shared, tuple(getattr(self, field.name) for field in fields(self))  # no tables
+
+    # An engine is chosen by comparing with rules that it knows, so that it can ignore no field.
 
     @cached_property
     def classic(self) -> bool:
         """Is this the plain 9×9?"""
-        return self.box == (3, 3) and not self.diagonal and not self.cages
+        return self == Rules(9, (3, 3), _boxes(3, 3), False)
+
+    @cached_property
+    def only_units(self) -> bool:
+        """Is there no rule but that each unit holds every value once?"""
+        return self == Rules(self.side, self.box, self.regions, self.diagonal)
+
+    @cached_property
+    def coverable(self) -> bool:
+        """Is there an exact cover? Its cages have sums, and do not overlap."""
+        caged = [cell for _, cells in self.cages for cell in cells]
+        return (
+            self == Rules(self.side, self.box, self.regions, self.diagonal, self.cages)
+            and all(total for total, _ in self.cages)
+            and all_unique(caged)
+        )
+
+    @cached_property
+    def listed(self) -> tuple[Rule, ...]:
+        """The cages as rules, and then the extra ones."""
+        if not self.cages:
+            return self.extra
+        from lazytree.sudoku.rules import Cage
+
+        places = [divmod(cell, self.side) for cell in range(self.side**2)]
+        cages = (Cage([places[cell] for cell in cells], total) for total, cells in self.cages)
+        return *cages, *self.extra
+
+    def marks(self, rule: Rule) -> list[Mark]:
+        """What to draw for one of the `listed` rules."""
+        return [*rule._marks(self)]
 
     @cached_property
     def units(self) -> list[list[int]]:
@@ -63,10 +100,12 @@ class Rules:
     @cached_property
     def cage_of(self) -> dict[int, tuple[tuple[int, ...], list[int]]]:
         """Cell -> its cage's cells, and the sets of values that add up, as bit masks."""
+        if not self.coverable:
+            raise NotImplementedError("these rules cannot be searched yet")
         cage_of = {}
         room = MAX_COMBINATIONS
         for total, cells in self.cages:
-            sets = list(islice(_sets(total, len(cells), self.side), room + 1))
+            sets = list(islice(_sets(total or 0, len(cells), self.side), room + 1))
             if (room := room - len(sets)) < 0:
                 raise ValueError(f"the cages add up in over {MAX_COMBINATIONS:,} ways, the limit")
             cage_of.update(dict.fromkeys(cells, (cells, sets)))
@@ -87,6 +126,8 @@ class Rules:
     @cached_property
     def matrix(self) -> Matrix:
         """The exact cover. A cage takes one more option: the values that it leaves out."""
+        if not self.coverable:
+            raise TypeError("an exact cover cannot express these rules")
         side, area = self.side, self.side**2
         options = [[cell] for cell in range(area) for _ in range(side)]
         groups = [*self.units, *(cells for _, cells in self.cages)]
@@ -109,8 +150,8 @@ class Rules:
 
 
 @lru_cache(maxsize=32)
-def _shared(*fields: Any) -> Rules:
-    return Rules(*fields)
+def _shared(*values: Any) -> Rules:
+    return Rules(*values)
 
 
 def values_in(mask: int) -> list[int]:
@@ -130,7 +171,12 @@ def _sets(total: int, size: int, top: int) -> Iterator[int]:
 
 
 def make_rules(
-    side: int, box: Any = None, diagonal: bool = False, regions: Any = None, cages: Any = None
+    side: int,
+    box: Any = None,
+    diagonal: bool = False,
+    regions: Any = None,
+    cages: Any = None,
+    rules: Any = None,
 ) -> Rules:
     """Check users' options, and find the one `Rules` that puzzles of their kind share."""
     if diagonal not in (True, False):
@@ -146,9 +192,12 @@ def make_rules(
         labels = _boxes(*box)
     else:
         raise ValueError(f"no box from 2x2 to 6x6 fits a {side}×{side} grid")
-    rules = _shared(side, box, labels, bool(diagonal), () if cages is None else _cages(cages, side))
-    rules.cage_of  # noqa: B018  (past the limit, this refuses at the call)
-    return rules
+    if cages is None and rules is None:
+        return _shared(side, box, labels, bool(diagonal), (), ())
+    from lazytree.sudoku.rules._given import checked
+
+    units = Rules(side, box, labels, bool(diagonal))
+    return _shared(side, box, labels, bool(diagonal), *checked(cages, rules, units))
 
 
 def checked_box(box: Any) -> Box:
@@ -182,29 +231,3 @@ def _regions(regions: Any, side: int) -> tuple[int, ...]:
             raise ValueError(f"region {label!r} has {size} cells, and needs {side}")
     numbers = {label: number for number, label in enumerate(sizes)}
     return tuple(map(numbers.__getitem__, labels))
-
-
-def _cages(cages: Any, side: int) -> tuple[Cage, ...]:
-    if not isinstance(cages, Iterable):
-        raise ValueError(f"cages must be a list, got {cages!r}")
-    checked = []
-    owner: dict[tuple[int, int], int] = {}
-    for number, cage in enumerate(cages):
-        try:
-            total, places = cage
-            total = operator.index(total)
-            places = [(operator.index(r), operator.index(c)) for r, c in places]
-        except (TypeError, ValueError):
-            raise ValueError(f"cage {number} is not (sum, [(row, column), ...])") from None
-        for place in places:
-            if not all(0 <= i < side for i in place):
-                raise ValueError(f"cage {number} has cell {place}, outside the grid (0 is first)")
-            if place in owner:
-                raise ValueError(f"cage {number} has cell {place}, already in cage {owner[place]}")
-            owner[place] = number
-        if not 1 <= len(places) <= side:
-            raise ValueError(f"cage {number} has {len(places)} cells, and needs 1 to {side}")
-        if next(_sets(total, len(places), side), None) is None:
-            raise ValueError(f"cage {number}: no {len(places)} different values sum to {total}")
-        checked.append((total, tuple(sorted(r * side + c for r, c in places))))
-    return tuple(sorted(checked, key=operator.itemgetter(1)))

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from lazytree._meter import Meter
 from lazytree._spec import Cursor, Model, Spec, spec_of
-from lazytree.cover._tree import cover_spec, open_cursor, show_node
+from lazytree.cover._tree import cover_spec, open_cursor
 from lazytree.sudoku import _nine
 from lazytree.sudoku._rules import Rules, values_in
 from lazytree.tree import Tree
@@ -32,10 +32,7 @@ def _data(cells: bytes, rules: Rules, branching: str) -> list[Any]:
 
 def _by_cover(cells: bytes, rules: Rules, wrap: Wrap) -> Spec:
     spec = cover_spec(*_as_cover(cells, rules, wrap))
-    if not _nine.serves(rules):
-        return spec
-    bulk = _nine.Bulk(partial(show_node, partial(filled, 9, bytes)))
-    return replace(spec, counter=partial(_nine.count, cells), bulk=bulk)
+    return _nine.with_engine(spec, cells, wrap) if _nine.serves(rules) else spec
 
 
 def cover_cursor(cells: bytes, rules: Rules, wrap: Wrap, meter: Meter) -> Cursor:

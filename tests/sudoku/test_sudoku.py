@@ -154,7 +154,7 @@ def test_a_grid_is_a_value():
         ({"regions": "aaaa bbbb cccc dddc"}, "region 'c' has 5 cells"),
         ({"regions": "aaaa bbbb cccc ddd"}, "15 labels"),
         ({"cages": [(3, [(0, 0), (0, 4)])]}, "outside the grid"),
-        ({"cages": [(3, [(0, 0), (0, 1)]), (1, [(0, 1)])]}, "already in cage 0"),
+        ({"cages": [(3, [(0, 1), (0, 1)])]}, "cage 0 has cell .0, 1. twice"),
         ({"cages": [(8, [(0, 0), (0, 1)])]}, "sum to 8"),
         ({"cages": [(3, [])]}, "0 cells"),
         ({"cages": [3]}, "cage 0 is not"),

@@ -1,0 +1,181 @@
+"""Rules on a group of cells."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from math import dist
+from typing import Any, ClassVar
+
+from more_itertools import divide
+
+from lazytree.sudoku.rules._marks import (
+    PALE,
+    WHITE,
+    Cell,
+    Circle,
+    Dot,
+    Label,
+    Line,
+    Mark,
+    Outline,
+    middle,
+    outside,
+    towards,
+)
+from lazytree.sudoku.rules._rule import Board, OnCells, off_grid
+
+
+@dataclass(frozen=True)
+class _WithValues(OnCells):
+    values: Sequence[int]
+
+    def _fault(self, board: Board) -> str | None:
+        for value in self.values:
+            if not 1 <= value <= board.side:
+                return f"has the value {value}, and values are from 1 to {board.side}"
+        return super()._fault(board)
+
+
+class Only(_WithValues):
+    """Each cell holds one of the values: odd cells, even cells, or pencil marks."""
+
+    name, _noun, _repeats = "only", "the choice of values", True
+
+    def _marks(self, board: Board) -> Iterator[Mark]:
+        odd, even = ({*range(first, board.side + 1, 2)} for first in (1, 2))
+        values = sorted({*self.values})
+        for r, c in self.cells:
+            if {*values} in (odd, even):
+                yield Circle([(r, c)], 0.38, PALE, square=2 in values)
+            else:
+                text = (" " if board.side > 9 else "").join(map(str, values))
+                yield Label((r + 0.33, c), text, min(0.24, 1.5 / (len(text) or 1)), "#555555")
+
+
+class Different(OnCells):
+    """No value is in the cells twice: an extra region."""
+
+    name, _noun = "different", "the group of different values"
+
+    def _marks(self, board: Board) -> Iterable[Mark]:
+        cells = sorted(self.cells)
+        if outside(cells, board.side):
+            return [Line([cells[0], cells[-1]], "#34bbe6", 0.04)]
+        return [Outline(cells, "#e4e4e4")]
+
+
+@dataclass(frozen=True)
+class Cage(OnCells):
+    """A killer cage: its values differ, and add up to the total if it has one."""
+
+    total: int | None = None
+
+    name = "cage"
+
+    @property
+    def _noun(self) -> str:  # type: ignore[override]
+        return "the cage" if self.total is None else "the {total} cage"
+
+    def _cleaned(self, field: str, value: Any) -> Any:
+        if field == "cells":
+            return tuple(sorted(super()._cleaned(field, value)))
+        return None if value in (None, "") else super()._cleaned(field, value)
+
+    def _fault(self, board: Board) -> str | None:
+        size, side, total = len(self.cells), board.side, self.total
+        if not 1 <= size <= side:
+            return f"has {size} cells, and needs 1 to {side}"
+        if total is None or size * (size + 1) <= 2 * total <= size * (2 * side - size + 1):
+            return super()._fault(board)
+        return f"is impossible: no {size} different values sum to {total}"
+
+    def _marks(self, board: Board) -> Iterator[Mark]:
+        yield Outline(self.cells)
+        if self.total is not None:
+            yield Label(self.cells[0], str(self.total), 0.25, corner=True)
+
+
+@dataclass(frozen=True)
+class Sum(OnCells):
+    """The cells add up to the total, and values may repeat: a little killer."""
+
+    total: int
+
+    name, _noun, _repeats = "sum", "the sum of {total}", True
+
+    def _marks(self, board: Board) -> Iterable[Mark]:
+        cells, text = self.cells, str(self.total)
+        if at := outside(cells, board.side):
+            arrow = [towards(at, cells[0], 0.36), towards(at, cells[0], 0.64)]
+            return [Label(at, text, 0.42), Line(arrow, "#555555", 0.03, arrowhead=True)]
+        if len(cells) == 2 and dist(*cells) == 1:
+            return [Dot(middle(cells), WHITE, 0.19), Label(middle(cells), text, 0.24)]
+        return [Outline(cells), Label(min(cells), f"Σ{text}", 0.25, corner=True)]
+
+
+class Quad(_WithValues):
+    """The cells hold these values, a repeated one as often."""
+
+    name, _noun = "quad", "the quadruple"
+
+    def _marks(self, board: Board) -> Iterator[Mark]:
+        r, c = at = middle(self.cells)
+        if len(self.cells) != 4 or any(dist(at, cell) > 1 for cell in self.cells):
+            yield Outline(self.cells)
+            r, c = at = min(self.cells)[0] - 0.5, min(self.cells)[1] - 0.5
+        yield Dot(at, WHITE, 0.28)
+        lines = [
+            " ".join(map(str, line)) for line in divide(1 + len(self.values[2:3]), self.values)
+        ]
+        for number, line in enumerate(lines):
+            yield Label((r + 0.22 * (number - (len(lines) - 1) / 2), c), line, 0.22)
+
+
+@dataclass(frozen=True)
+class Clone(OnCells):
+    """Each of the cells holds the same value as its partner in `copy`."""
+
+    copy: Sequence[Cell]
+
+    name, _noun, _repeats = "clone", "the clone", True
+
+    def _fault(self, board: Board) -> str | None:
+        if len(self.copy) != len(self.cells):
+            return f"has {len(self.cells)} cells, and its copy has {len(self.copy)}"
+        return super()._fault(board) or off_grid(self.copy, board.side)
+
+    def _marks(self, board: Board) -> Iterable[Mark]:
+        return [Outline(self.cells, "#dbe6f5"), Outline(self.copy, "#dbe6f5")]
+
+
+class _Extreme(OnCells):
+    _repeats = True
+    _highest: ClassVar[bool]
+
+    def _borders(self, side: int) -> Iterator[tuple[Cell, Cell]]:
+        """Each cell with each neighbour that is not one of the cells."""
+        inside = {*self.cells}
+        for r, c in self.cells:
+            for other in [(r - 1, c), (r, c - 1), (r, c + 1), (r + 1, c)]:
+                if other not in inside and not off_grid([other], side):
+                    yield (r, c), other
+
+    def _marks(self, board: Board) -> Iterator[Mark]:
+        yield Outline(self.cells, PALE)
+        for cell, other in self._borders(board.side):
+            tip, base = (0.44, 0.35) if self._highest else (0.35, 0.44)
+            r, c = towards(cell, other, base)
+            down, right = 0.12 * (other[1] - cell[1]), 0.12 * (other[0] - cell[0])
+            chevron = [(r - down, c - right), towards(cell, other, tip), (r + down, c + right)]
+            yield Line(chevron, "#555555", 0.03)
+
+
+class Minimum(_Extreme):
+    """Each cell is lower than those that share a side with it, other than these cells."""
+
+    name, _noun, _highest = "minimum", "the minimum", False
+
+
+class Maximum(_Extreme):
+    """Each cell is higher than those that share a side with it, other than these cells."""
+
+    name, _noun, _highest = "maximum", "the maximum", True

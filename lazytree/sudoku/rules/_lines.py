@@ -1,0 +1,90 @@
+"""Rules along a line, whose cells are given in order."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from math import dist
+
+from lazytree.sudoku.rules._marks import GREY, PALE, WHITE, Circle, Label, Line, Mark, towards
+from lazytree.sudoku.rules._rule import Board, OnCells
+
+
+class Thermo(OnCells):
+    """The values rise strictly from the bulb, which is the first cell."""
+
+    name, _noun = "thermo", "the thermometer"
+
+    def _marks(self, board: Board) -> Iterable[Mark]:
+        return [Line(self.cells, PALE, 0.28), Circle(self.cells[:1], 0.38, PALE)]
+
+
+@dataclass(frozen=True)
+class Arrow(OnCells):
+    """The first `digits` cells, read as a decimal number, are the sum of the rest."""
+
+    digits: int = 1
+
+    name, _noun, _fewest, _repeats = "arrow", "the arrow", 2, True
+
+    def _fault(self, board: Board) -> str | None:
+        most = min(len(self.cells) - 1, 5)
+        fault = f"has {self.digits} digits, and needs 1 to {most}"
+        return super()._fault(board) or (None if 1 <= self.digits <= most else fault)
+
+    def _marks(self, board: Board) -> Iterator[Mark]:
+        pill, shaft = self.cells[: self.digits], self.cells[self.digits :]
+        start = min(pill, key=lambda cell: dist(cell, shaft[0]))
+        tip = towards(shaft[-1], [start, *shaft][-2], -0.15)
+        yield Line([start, *shaft[:-1], tip], GREY, 0.05, arrowhead=True)
+        yield Circle(pill, 0.4, WHITE, GREY)
+
+
+@dataclass(frozen=True)
+class Whisper(OnCells):
+    """Neighbours on the line differ by at least the gap."""
+
+    gap: int
+
+    name, _noun, _repeats = "whisper", "the whisper line", True
+
+    def _marks(self, board: Board) -> Iterator[Mark]:
+        german = self.gap == (board.side + 1) // 2
+        yield Line(self.cells, "#7ddf7d" if german else "#ffb866", 0.2)
+        if not german:
+            yield Label(self.cells[0], f"≥{self.gap}", 0.25, corner=True)
+
+
+class Renban(OnCells):
+    """The values are consecutive, in any order. A loop may end on its first cell."""
+
+    name, _noun, _repeats = "renban", "the renban line", True
+
+    def _marks(self, board: Board) -> Iterable[Mark]:
+        return [Line(self.cells, "#eba8f0", 0.2)]
+
+
+class Palindrome(OnCells):
+    """The line reads the same from both ends."""
+
+    name, _noun, _repeats = "palindrome", "the palindrome", True
+
+    def _marks(self, board: Board) -> Iterable[Mark]:
+        return [Line(self.cells, "#bbbbbb", 0.2)]
+
+
+class Between(OnCells):
+    """The inner cells lie strictly between the two ends."""
+
+    name, _noun, _fewest, _repeats = "between", "the between line", 2, True
+
+    def _marks(self, board: Board) -> Iterable[Mark]:
+        ends = (Circle([end], 0.4, WHITE, GREY) for end in (self.cells[0], self.cells[-1]))
+        return [Line(self.cells, GREY, 0.07), *ends]
+
+
+class RegionSum(OnCells):
+    """Each run of the line within one box has the same sum."""
+
+    name, _noun, _repeats = "region_sum", "the region sum line", True
+
+    def _marks(self, board: Board) -> Iterable[Mark]:
+        return [Line(self.cells, "#7fd0f5", 0.2)]

@@ -1,0 +1,169 @@
+"""What all rules share: their fields are checked, and written to JSON and read back."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import MISSING, dataclass, fields
+from typing import Any, ClassVar, Protocol
+
+from more_itertools import take
+
+from lazytree._support.text import clipped
+from lazytree.sudoku.rules._marks import Cell, Mark
+
+MAX_CELLS = 2_000  # in one rule; the largest grid has 1,296
+NAMED: dict[str, type[Rule]] = {}
+
+
+class Board(Protocol):
+    """What a rule may know of its grid."""
+
+    @property
+    def side(self) -> int: ...
+    @property
+    def box(self) -> tuple[int, int] | None: ...
+    @property
+    def regions(self) -> Sequence[int]: ...
+    @property
+    def extra(self) -> Sequence[Rule]: ...
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The base of every rule. `str` gives its name in a sentence.
+
+    >>> from lazytree.sudoku.rules import Thermo
+    >>> print(Thermo([(0, 2), (0, 1)]))
+    the thermometer at r1c3 r1c2
+    """
+
+    name: ClassVar[str]  # in JSON
+    _noun: ClassVar[str]  # in a sentence; a template over the fields
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls):
+            NAMED[cls.name] = cls
+
+    def __post_init__(self) -> None:
+        for field, value in vars(self).items():
+            try:
+                object.__setattr__(self, field, self._cleaned(field, value))
+            except (TypeError, ValueError):
+                wanted = _FIELDS.get(field, _NUMBER)[1]
+                raise ValueError(
+                    f"{self.name}: {field} must be {wanted}, got {clipped(repr(value))}"
+                ) from None
+
+    def to_json(self) -> dict[str, Any]:
+        """The rule as plain data, without the fields that have their default.
+
+        >>> from lazytree.sudoku.rules import Whisper
+        >>> Whisper([(0, 0), (0, 1)], 5).to_json()
+        {'rule': 'whisper', 'cells': [[0, 0], [0, 1]], 'gap': 5}
+        """
+        given = {f.name: v for f in fields(self) if (v := getattr(self, f.name)) != f.default}
+        return {"rule": self.name, **{field: _listed(value) for field, value in given.items()}}
+
+    def __str__(self) -> str:
+        return self._noun.format_map(vars(self))
+
+    def _as_given(self) -> Any:
+        """What `Grid.parse` makes this rule of."""
+        return self.to_json()
+
+    def _cleaned(self, field: str, value: Any) -> Any:
+        return _FIELDS.get(field, _NUMBER)[0](value)
+
+    def _fault(self, board: Board) -> str | None:
+        """Why the rule makes no sense on this grid, if it does not."""
+        return None
+
+    def _marks(self, board: Board) -> Iterable[Mark]:
+        return ()
+
+
+@dataclass(frozen=True)
+class OnCells(Rule):
+    """A rule on some cells, each (row, column)."""
+
+    cells: Sequence[Cell]
+
+    _fewest: ClassVar[int] = 1
+    _most: ClassVar[int] = MAX_CELLS
+    _repeats: ClassVar[bool] = False  # may it visit a cell twice?
+
+    def __str__(self) -> str:
+        names = [f"r{r + 1}c{c + 1}" for r, c in self.cells]
+        where = f"from {names[0]} to {names[-1]}" if len(names) > 4 else f"at {' '.join(names)}"
+        return f"{super().__str__()} {where}"
+
+    def _fault(self, board: Board) -> str | None:
+        cells = self.cells
+        if not self._fewest <= len(cells) <= self._most:
+            needed = (
+                f"{self._fewest} to {self._most:,}" if self._fewest < self._most else self._most
+            )
+            return f"has {len(cells)} cells, and needs {needed}"
+        if not self._repeats and len(set(cells)) < len(cells):
+            return f"has cell {max(cells, key=cells.count)} twice"
+        return off_grid(cells, board.side)
+
+
+def off_grid(cells: Iterable[Cell], side: int) -> str | None:
+    for r, c in cells:
+        if not (0 <= r < side and 0 <= c < side):
+            return f"has cell {r, c}, outside the grid (0 is first)"
+    return None
+
+
+def from_json(data: Mapping[Any, Any]) -> Rule:
+    given = {str(field).lower(): value for field, value in data.items() if value is not None}
+    if "rule" not in given:
+        raise ValueError(f'{clipped(repr(data))} has no "rule" field, which gives its name')
+    name = str(given.pop("rule")).strip().lower().replace("-", "_").replace(" ", "_")
+    if name not in NAMED:
+        raise ValueError(f"unknown rule {clipped(name)!r}; there are {', '.join(sorted(NAMED))}")
+    try:
+        return NAMED[name](**given)
+    except TypeError:
+        needed = {field.name: field.default is MISSING for field in fields(NAMED[name])}
+        faults = [f"has no field {clipped(field)!r}" for field in given if field not in needed]
+        faults += [f"needs {field!r}" for field in needed if needed[field] and field not in given]
+        raise ValueError(f"{name} {' and '.join(faults)}") from None
+
+
+def whole(value: Any) -> int:
+    """7, 7.0 and "7" are all 7."""
+    if type(value) is int:
+        return value
+    if isinstance(value, bool) or not (number := float(value)).is_integer():
+        raise ValueError
+    return operator.index(value) if hasattr(value, "__index__") else int(number)
+
+
+def _cells(cells: Any) -> tuple[Cell, ...]:
+    pairs = take(MAX_CELLS + 1, cells)
+    if str in map(type, pairs):  # "12" would unpack, and more likely means r1c2 than (1, 2)
+        raise ValueError
+    return tuple([(whole(r), whole(c)) for r, c in pairs])
+
+
+def _values(values: Any) -> tuple[int, ...]:
+    if isinstance(values, str):
+        raise ValueError
+    return tuple(sorted(map(whole, take(MAX_CELLS, values))))
+
+
+def _listed(value: Any) -> Any:
+    return [*map(_listed, value)] if isinstance(value, tuple) else value
+
+
+# How a field is read, by its name. Any other is a number.
+_NUMBER = whole, "a whole number"
+_CELLS = _cells, "a list of (row, column)"
+_FIELDS: dict[str, tuple[Callable[[Any], Any], str]] = {
+    "cells": _CELLS,
+    "copy": _CELLS,
+    "values": (_values, "a list of whole numbers"),
+}
