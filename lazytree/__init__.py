@@ -12,6 +12,7 @@ from lazytree.api import count_solutions, is_unique, solutions
 from lazytree.search import OutOfBudget, Path, Search, Stats, Step
 from lazytree.strategies._astar import astar
 from lazytree.strategies._best_first import beam, best_first
+from lazytree.strategies._best_paths import best_paths
 from lazytree.strategies._branch_and_bound import branch_and_bound
 from lazytree.strategies._breadth_first import bfs, fair
 from lazytree.strategies._deepening import idastar, iddfs
@@ -35,6 +36,7 @@ __all__ = [
     "astar",
     "beam",
     "best_first",
+    "best_paths",
     "bfs",
     "branch_and_bound",
     "count_solutions",

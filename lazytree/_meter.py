@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Sized
 from math import inf
 from time import perf_counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lazytree._walk import PAUSE, PAUSED, Event, Walk
 
@@ -12,18 +12,6 @@ PLENTY = 2**30 - 1  # the largest integer that CPython holds in one digit
 NO_LIMIT = 2**200  # more solutions than any walk will count
 _TICK = 0.002  # seconds between looks at the clock
 _WIDE = 100  # children that a state may always queue, however small max_nodes is
-
-
-class OutOfBudget(Exception):
-    """`max_nodes` or `timeout` ran out with work left; `Search.set_budget` lets it go on.
-
-    >>> from lazytree import Tree, count_solutions
-    >>> count_solutions(Tree(0, lambda n: [n + 1]), max_nodes=5)
-    Traceback (most recent call last):
-    lazytree.search.OutOfBudget: max_nodes ran out after 5 nodes
-    """
-
-    __module__ = "lazytree.search"
 
 
 class Stats(NamedTuple):
@@ -36,6 +24,24 @@ class Stats(NamedTuple):
     seconds: float  # spent searching, not in the consumer
 
 
+class OutOfBudget(Exception):
+    """`max_nodes` or `timeout` ran out with work left; `Search.set_budget` lets it go on.
+
+    >>> from lazytree import Tree, count_solutions
+    >>> count_solutions(Tree(0, lambda n: [n + 1]), max_nodes=5)
+    Traceback (most recent call last):
+    lazytree.search.OutOfBudget: max_nodes ran out after 5 nodes
+
+    `.stats` says how far the search had got.
+    """
+
+    __module__ = "lazytree.search"
+
+    def __init__(self, *args: object, stats: Stats = Stats(0, 0, 0, 0, 0.0)) -> None:  # noqa: B008
+        super().__init__(*args)
+        self.stats = stats
+
+
 class Meter:
     """What a walk and its driver share. It starts full, and with no budget."""
 
@@ -45,12 +51,13 @@ class Meter:
     solutions = max_depth = 0
     frontier: Sized | None = None  # None: a stack as deep as the latest event
     event: Event | None = None  # the latest
+    cost: Any = None  # of the latest solution's path, if the walk keeps count
     seconds = 0.0
     deadline = inf
     max_dose = 64  # bounds the overshoot when nodes suddenly get slow; C pauses by itself
     on_tick: Callable[[], None] | None = None  # called every few milliseconds
     on_stop: Callable[[], None] | None = None  # called when the budget runs out
-    traceable = True  # False if the states are visited in other processes
+    traceable = True  # False if the walk has no links to give, and no cursor that has
     _max_nodes: int | None = None
     _dose = 1  # fuel between looks at the clock; it follows the cost of a node
     _fuelled = 0.0
@@ -125,9 +132,10 @@ class Meter:
                 break
         self.seconds += perf_counter() - began
         if spent:
+            spent.stats = self.stats  # with its time
             raise spent
 
     def _spent(self, limit: str) -> OutOfBudget:
         if self.on_stop:
             self.on_stop()
-        return OutOfBudget(f"{limit} ran out after {self.visited:,} nodes")
+        return OutOfBudget(f"{limit} ran out after {self.visited:,} nodes", stats=self.stats)

@@ -12,8 +12,9 @@ from functools import reduce
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from lazytree._meter import Meter
+from lazytree._support.costs import exact
 from lazytree._support.functions import Function, after
-from lazytree._walk import ENTER, SOLUTION, Kind, Position, Walk
+from lazytree._walk import ENTER, SOLUTION, Kind, Link, Position, Walk, lineage
 
 Transform: TypeAlias = Callable[["Spec"], "Spec"]
 
@@ -64,9 +65,11 @@ class Spec:
     view: Function | None = None  # gives the state that predicates and scores see
     show: Function | None = None  # gives the state that is handed out
     in_place: bool = False
+    forest: bool = False  # `start` makes a list of roots, and positions begin with a root's index
     weight: Function | None = None  # gives a label's odds of coming first under `shuffled`
     height: int = 0  # nodes that a search may need even if it never goes wrong
     model: Model | None = None
+    share: Function | None = None  # a model's key for nodes with as many solutions, for `indexed`
 
     # A model sets these three if it has C. They know only the model's own tree.
     # Opens a cursor over the positions from a start up to a stop:
@@ -80,7 +83,9 @@ class Spec:
     def then(self, transform: Transform) -> Spec:
         """The transformed tree. A model's remembers how, so as to do the same to an older one."""
         model = self.model and self.model._replace(transforms=(*self.model.transforms, transform))
-        return replace(transform(self), model=model, native=None, counter=None, bulk=None)
+        return replace(
+            transform(self), model=model, share=None, native=None, counter=None, bulk=None
+        )
 
     def branched(self, branching: int) -> Spec:
         """The tree that this one was under a model's other branching number, if it has that."""
@@ -90,16 +95,31 @@ class Spec:
         return model._replace(branching=branching).spec()
 
     def root_edges(self) -> list[Any]:
-        return [(None, self.start(), 0) if self.labelled else self.start()]
+        roots = self.start() if self.forest else [self.start()]
+        return [(None, root, 0) if self.labelled else root for root in roots]
 
     def node(self, edge: Any) -> Any:
         return edge[1] if self.labelled else edge
 
     def cost(self, edge: Any) -> Any:
-        return edge[2] if self.labelled and len(edge) > 2 else 1
+        return exact(edge[2]) if self.labelled and len(edge) > 2 else 1
 
     def state(self, node: Any) -> Any:
         return node if self.show is None else self.show(node)
+
+    def path(self, link: Link | None) -> tuple[tuple[Any, ...], tuple[Any, ...], Any]:
+        """The states, moves and cost of the way to a link."""
+        root, *edges = (each[0] for each in lineage(link))
+        if self.in_place:  # there is one state: take it back to the root, and forward again
+            for _, state, _, unstep in reversed(edges):
+                unstep(state)
+        states = [self.state(self.node(root))]
+        for edge in edges:
+            if self.in_place:
+                edge[0](edge[1])
+            states.append(self.state(self.node(edge)))
+        moves = [edge[0] for edge in edges] if self.labelled else states[1:]
+        return tuple(states), tuple(moves), sum(map(self.cost, edges))
 
     def seeing(self, function: Function) -> Function:
         """A function of a state, as a function of a node."""

@@ -29,6 +29,11 @@ def limited(depth: int, spec: Spec) -> Spec:
     return replace(spec, limit=depth if spec.limit is None else min(depth, spec.limit))
 
 
+def started(roots: tuple[Any, ...], spec: Spec) -> Spec:
+    forest = len(roots) != 1
+    return replace(spec, start=partial(identity, roots if forest else roots[0]), forest=forest)
+
+
 def ordered(key: Function, spec: Spec) -> Spec:
     return replace(spec, edges=partial(_ordered_edges, spec, spec.seeing(key)))
 
@@ -44,14 +49,14 @@ def _ordered_edges(spec: Spec, key: Function, node: object) -> list[Any]:
 def subtrees(spec: Spec) -> Iterator[Spec]:
     # A model's other trees do not have these nodes.
     spec = replace(spec, model=spec.model and spec.model._replace(trees={}, transforms=()))
-    root = spec.start()
-    for node in map(spec.node, spec.edges(root) if spec.is_inner(root, 0) else ()):
-        if (spec.valid or always)(node):
-            yield spec.then(partial(_under, node))
+    for root in map(spec.node, spec.root_edges()):
+        for node in map(spec.node, spec.edges(root) if spec.is_inner(root, 0) else ()):
+            if (spec.valid or always)(node):
+                yield spec.then(partial(_under, node))
 
 
 def _under(node: object, spec: Spec) -> Spec:
-    return replace(spec, start=partial(identity, node), limit=spec.limit and spec.limit - 1)
+    return replace(started((node,), spec), limit=spec.limit and spec.limit - 1)
 
 
 def seeded(spec: Spec, salt: int) -> Spec:
@@ -75,8 +80,11 @@ def _shuffled(salt: int, spec: Spec) -> Spec:
     )
 
 
-def _shuffled_root(spec: Spec, salt: int) -> tuple[Any, int, None]:
-    return spec.start(), salt, None
+def _shuffled_root(spec: Spec, salt: int) -> Any:
+    if not spec.forest:
+        return spec.start(), salt, None
+    roots = [(root, mix(salt, index), (index, None)) for index, root in enumerate(spec.start())]
+    return sorted(roots, key=itemgetter(1))
 
 
 def _shuffled_edges(spec: Spec, node: tuple[Any, int, Any]) -> list[Any]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, Literal, Protocol, TypeAlias
 
 from lazytree._spec import Spec
+from lazytree._support.costs import below
 from lazytree._walk import DUPLICATE, ENTER, REJECT, SOLUTION, Kind
 
 Arrival: TypeAlias = Literal["first", "better"] | None
@@ -51,7 +52,7 @@ class UnlessCheaper:
     def add(self, key: Hashable, depth: int, cost: Any) -> Arrival:
         before, depth = self.arrivals.get(key, []), depth * self.limited
         for old_cost, old_depth in before:
-            if old_cost <= cost and old_depth <= depth:
+            if old_depth <= depth and not below(cost, old_cost):
                 return None
         kept = [old for old in before if old[0] < cost or old[1] < depth]
         self.arrivals[key] = [*kept, (cost, depth)]

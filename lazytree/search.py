@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import repeat
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from lazytree._meter import PLENTY, Meter, OutOfBudget, Stats
 from lazytree._spec import Cursor, Spec, spec_of
-from lazytree._walk import PAUSE, SOLUTION, Event, Kind, Walk, lineage
+from lazytree._walk import PAUSE, SOLUTION, Event, Kind, Link, Walk
 
 __all__ = ["OutOfBudget", "Path", "Search", "Stats", "Step"]
 
 S = TypeVar("S")
 T = TypeVar("T")
+
+_STOPPED = "this search was closed, or broken by an exception"
 
 
 class Path(NamedTuple, Generic[S]):
@@ -45,6 +48,7 @@ class Search(Generic[S]):
     any other exception the search is broken, and every later `next` raises `RuntimeError`.
     """
 
+    last: S | None = None  # the latest solution
     _failure: BaseException | None = None
     _exhausted = False
 
@@ -56,13 +60,20 @@ class Search(Generic[S]):
         max_nodes: int | None = None,
         timeout: float | None = None,
         cursor: Cursor | None = None,  # whose walk it is, if it is depth first
+        strategy: str = "dfs",
     ) -> None:
+        self._strategy = strategy
         self._problem, self._meter, self._walk, self._cursor = problem, meter, walk, cursor
         if max_nodes is not None or timeout is not None:
             meter.set_budget(max_nodes, timeout)
 
     def __iter__(self) -> Search[S]:
         return self
+
+    def __repr__(self) -> str:
+        visited, solutions, depth, frontier, _ = self.stats
+        counters = f"{visited=:,} {solutions=:,} max_depth={depth:,} {frontier=:,}"
+        return f"<Search {self._strategy}, {self.status}: {counters}>"
 
     def set_budget(self, *, max_nodes: int | None = None, timeout: float | None = None) -> None:
         """Replace both limits, counted from now; the search goes on where it stopped.
@@ -96,6 +107,18 @@ class Search(Generic[S]):
         """
         return self._view(self._path)
 
+    def costs(self) -> Iterator[tuple[S, float]]:
+        """Go on with the same search, yielding each solution and the cost of the path to it.
+
+        >>> from lazytree import Tree, astar
+        >>> moves = lambda n: [("add", (n + 1) % 4, 1), ("double", n * 2 % 4, 0.5)]
+        >>> dict(astar(Tree.from_moves(1, moves, key=int)).costs())
+        {1: 0, 2: 0.5, 0: 1.0, 3: 1.5}
+
+        No path is built, so this is the way to a map of distances.
+        """
+        return self._view(self._with_cost)
+
     def steps(self) -> Iterator[Step[S]]:
         """Go on with the same search, yielding each `Step` that it takes.
 
@@ -113,9 +136,16 @@ class Search(Generic[S]):
 
         >>> from lazytree import solutions
         >>> solutions("." * 81).close()
+
+        If `next` is running in another thread, it raises `RuntimeError` there.
         """
         self._failure = self._failure or GeneratorExit("the search was closed")
         self._walk, self._cursor = iter(()), None
+        self._meter.drain()
+
+    @cached_property
+    def _sums(self) -> dict[int, tuple[Link, Any]]:
+        return {}
 
     @cached_property
     def _spec(self) -> Spec:
@@ -123,16 +153,15 @@ class Search(Generic[S]):
 
     def _view(self, present: Callable[[Event], T], stepping: bool = False) -> Iterator[T]:
         if not self._meter.traceable:
-            raise TypeError("paths() and steps() need a search without workers")
+            raise TypeError("paths(), costs() and steps() are not for best_paths, or workers")
         if self._cursor and (cursor := self._cursor.traced(self._spec)) is not self._cursor:
             self._cursor, self._walk = cursor, cursor.run()
-        return _View(partial(self._advance, present, stepping))
+        # Unlike a generator, a map outlives the exceptions that pass through it.
+        return map(self._advance, repeat(present), repeat(stepping))
 
     def _advance(self, present: Callable[[Event], T] | None = None, stepping: bool = False) -> Any:
         if self._failure is not None:
-            raise RuntimeError(
-                "this search was closed, or broken by an exception"
-            ) from self._failure
+            raise RuntimeError(_STOPPED) from self._failure
         meter, began, spent = self._meter, perf_counter(), None
         try:
             if stepping or began >= meter.deadline:
@@ -146,9 +175,12 @@ class Search(Generic[S]):
                     meter.solutions += 1
                     if present is not None:
                         return present(event)
-                    return node if link is None or not (show := self._spec.show) else show(node)
+                    if link is not None and (show := self._spec.show):
+                        node = show(node)
+                    self.last = node
+                    return node
                 if kind is PAUSE:
-                    if spent := meter.refuel(1 if stepping else PLENTY):
+                    if (spent := meter.refuel(1 if stepping else PLENTY)) or self._failure:
                         break
                 elif stepping and present is not None:
                     return present(event)
@@ -161,7 +193,10 @@ class Search(Generic[S]):
             raise
         finally:
             meter.seconds += perf_counter() - began
+        if self._failure is not None:  # closed from another thread
+            raise RuntimeError(_STOPPED) from self._failure
         if spent:
+            spent.stats = meter.stats  # with its time
             raise spent
         self._exhausted, meter.frontier = True, ()
         raise StopIteration
@@ -176,28 +211,35 @@ class Search(Generic[S]):
     def _step(self, event: Event) -> Step[S]:
         kind, node, _, depth = event
         assert kind is not PAUSE
-        return Step(kind, self._spec.state(node), depth)
+        state = self._spec.state(node)
+        if kind is SOLUTION:
+            self.last = state
+        return Step(kind, state, depth)
 
     def _path(self, event: Event) -> Path[S]:
-        spec = self._spec
-        root, *edges = (link[0] for link in lineage(event[2]))
-        if spec.in_place:  # there is one state: take it back to the root, and forward again
-            for _, state, _, unstep in reversed(edges):
-                unstep(state)
-        states = [spec.state(spec.node(root))]
-        for edge in edges:
-            if spec.in_place:
-                edge[0](edge[1])
-            states.append(spec.state(spec.node(edge)))
-        moves = [edge[0] for edge in edges] if spec.labelled else states[1:]
-        return Path(tuple(states), tuple(moves), sum(map(spec.cost, edges)))
+        path: Path[S] = Path(*self._spec.path(event[2]))
+        self.last = path.states[-1]
+        return path
 
+    def _with_cost(self, event: Event) -> tuple[S, float]:
+        _, node, link, depth = event
+        spec, cost = self._spec, self._meter.cost
+        if cost is None:
+            cost = self._sum_to(link, depth) if spec.labelled else depth
+        self.last = state = node if spec.show is None else spec.show(node)
+        return state, cost
 
-class _View(Iterator[T]):
-    """Unlike a generator, this iterator outlives the exceptions that pass through it."""
-
-    def __init__(self, advance: Callable[[], T]) -> None:
-        self._advance = advance
-
-    def __next__(self) -> T:
-        return self._advance()
+    def _sum_to(self, link: Any, depth: int) -> Any:
+        """A path's cost, from the nearest link whose own is known. A stack needs one a depth."""
+        by_depth, unknown, cost = self._meter.frontier is None, [], 0
+        for level in range(depth, 0, -1):
+            slot = level if by_depth else id(link)
+            if (known := self._sums.get(slot)) and known[0] is link:
+                cost = known[1]
+                break
+            unknown.append((slot, link))
+            link = link[1]
+        for slot, link in reversed(unknown):
+            cost += self._spec.cost(link[0])
+            self._sums[slot] = link, cost
+        return cost

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import copy
 import operator
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
-from lazytree import _transforms
+from lazytree import _programs, _transforms
 from lazytree._spec import Spec
 from lazytree._support.functions import Function, always, identity, require_function
 from lazytree._support.mix import salt_of
@@ -103,6 +103,28 @@ class Tree(Generic[S_co]):
         return Tree._of(replace(spec, labelled=True, view=show, show=show))
 
     @staticmethod
+    def from_generator(program: Callable[[], Generator[Iterable[Any], Any, S]]) -> Tree[S]:
+        """Make a tree of a function that yields options, gets each back, and returns a solution.
+
+        >>> from lazytree import solutions
+        >>> def rising():
+        ...     a = yield range(3)
+        ...     b = yield range(a + 1, 3)
+        ...     return f"{a}<{b}"
+        >>> list(solutions(Tree.from_generator(rising)))
+        ['0<1', '0<2', '1<2']
+
+        `yield ()` backtracks. A move is a choice, and a state short of a solution is the tuple
+        of the choices so far. Siblings are reached by running the function again, so it must be
+        deterministic; a replay that is seen to go differently raises `RuntimeError`.
+        """
+        if isinstance(program, Generator):
+            raise TypeError("pass the generator function itself, or a lambda that calls it")
+        require_function("program", program)
+        start = partial(_programs.start, program)
+        return Tree.from_nodes(start, _programs.moves, _programs.has_returned, show=_programs.show)
+
+    @staticmethod
     def in_place(
         make_state: Callable[[], S],
         moves: Callable[[S], Iterable[tuple[Callable[[S], object], Callable[[S], object]]]],
@@ -134,6 +156,8 @@ class Tree(Generic[S_co]):
     @property
     def root(self) -> S_co:
         """The state that every search starts from."""
+        if self._spec.forest:
+            raise ValueError("this tree starts from several states, or none, so it has no one root")
         state: S_co = self._spec.state(self._spec.start())
         return state
 
@@ -205,6 +229,24 @@ class Tree(Generic[S_co]):
         if operator.index(n) < 0:
             raise ValueError(f"a depth limit cannot be negative, got {n}")
         return self._with(self._spec.then(partial(_transforms.limited, n)))
+
+    def starting_from(self, states: Iterable[Any]) -> Tree[S_co]:
+        """Search from all of these states in place of the root, each at depth 0 and cost 0.
+
+        >>> from lazytree import bfs
+        >>> line = Tree(0, lambda n: [n - 1, n + 1], key=int).limit_depth(1)
+        >>> dict(bfs(line.starting_from([10, 12])).costs())
+        {10: 0, 12: 0, 9: 1, 11: 1, 13: 1}
+
+        The states must be those that `children` takes, so call this before `map` or `shuffled`.
+        """
+        self._spec.refuse_in_place("starting_from()")
+        if self._spec.show is not None:
+            raise TypeError(
+                "this tree's nodes hold more than its states; "
+                "call starting_from() on a tree of plain states, before map() or shuffled()"
+            )
+        return self._with(self._spec.then(partial(_transforms.started, tuple(states))))
 
     @staticmethod
     def _of(spec: Spec) -> Tree[Any]:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from lazytree._meter import Meter
 from lazytree._spec import Spec, spec_of
+from lazytree._support.costs import below, checked, exact
 from lazytree._support.functions import require_function
 from lazytree._visited import UnlessCheaper, stale
 from lazytree._walk import (
@@ -16,10 +17,10 @@ from lazytree._walk import (
     REJECT,
     SOLUTION,
     Kind,
+    Link,
     Walk,
 )
 from lazytree.search import Search
-from lazytree.strategies._costs import bad_cost
 from lazytree.tree import Problem
 
 S = TypeVar("S")
@@ -40,61 +41,68 @@ def astar(
     ('walk', 'walk', 'walk')
 
     The heuristic need not be consistent: with `key`, a state that is reached cheaper is
-    expanded again. A negative cost raises `ValueError`.
+    expanded again. No cost may be negative; one that the search meets raises `ValueError`.
     """
     spec, meter = spec_of(problem), Meter()
     spec.refuse_in_place("astar")
     if heuristic is not None:
         require_function("heuristic", heuristic)
         heuristic = spec.seeing(heuristic)
-    return Search(spec, meter, _cheapest_first(spec, meter, heuristic), max_nodes, timeout)
+    return Search(
+        spec, meter, cheapest_first(spec, meter, heuristic), max_nodes, timeout, strategy="astar"
+    )
 
 
-def _cheapest_first(spec: Spec, meter: Meter, guess: Callable[[Any], Any] | None) -> Walk:
+def cheapest_first(spec: Spec, meter: Meter, guess: Callable[[Any], Any] | None) -> Walk:
+    """This is `classifier` written out, with the goal test put off until a node is popped."""
     edges_of, labelled, limit, expand = spec.edges, spec.labelled, spec.limit, spec.expand_goals
     valid, key, goal = spec.valid, spec.key, spec.goal
-    heap: list[tuple[Any, int, Any, int, Any, Any]] = []
+    heap: list[tuple[Any, int, Any, int, Any, Link]] = []
     meter.frontier = heap
     # Without a depth limit, `best` does the work of `visited` with no call for each child.
     best: dict[Any, Any] = {}
-    visited = UnlessCheaper(spec)
+    visited, simple = UnlessCheaper(spec), key is not None and limit is None
     yielded = set()
     name, parent, edges, depth, tick = None, None, spec.root_edges(), 0, 0
-    paid = 0 if labelled else -1  # so that the root costs nothing
+    paid = 0 if labelled else -1  # so that a root costs nothing
+    plain: Any = int  # a type of cost that is known to need no conversion
+    deepest = 0
     kind: Kind
     while True:
         for edge in edges:
-            if not meter.fuel:
+            if not (fuel := meter.fuel):
                 yield PAUSED
-            meter.fuel -= 1
+                fuel = meter.fuel
+            meter.fuel = fuel - 1
             if not labelled:
                 node, cost = edge, paid + 1
             elif len(edge) == 2:
                 node, cost = edge[1], paid + 1
-            elif edge[2] >= 0:
-                node, cost = edge[1], paid + edge[2]
             else:
-                raise bad_cost(edge[2])
+                node, price = edge[1], edge[2]
+                if type(price) is not plain or not price >= 0:
+                    plain = type(price := checked(price))
+                cost = paid + price
             if valid is not None and not valid(node):
                 kind = REJECT
             elif key is not None and (
-                (name := key(node)) in best and best[name] <= cost
-                if limit is None
+                (old := best.get(name := key(node))) is not None
+                and (old <= cost or (type(cost) is not int and not below(cost, old)))
+                if simple
                 else not visited.add(name := key(node), depth, cost)
             ):
                 kind = DUPLICATE
             else:
-                if limit is None:
-                    best[name] = cost
-                rest = 0 if guess is None else guess(node)
+                best[name] = total = cost
+                if guess is not None and (rest := guess(node)) > 0:
+                    total = cost + (rest if type(rest) is int else exact(rest))
                 meter.queued += 1
                 tick -= 1  # among equals the newest is nearest to a goal
-                total = cost + rest if rest > 0 else cost
                 heappush(heap, (total, tick, cost, depth, name, (edge, parent)))
                 continue
-            if depth > meter.max_depth:
-                meter.max_depth = depth
-            if not meter.fuel:
+            if depth > deepest:
+                meter.max_depth = deepest = depth
+            if fuel == 1:
                 yield kind, node, (edge, parent), depth
         if not heap:
             return
@@ -102,19 +110,22 @@ def _cheapest_first(spec: Spec, meter: Meter, guess: Callable[[Any], Any] | None
             yield PAUSED
         meter.fuel -= 1
         total, _, paid, depth, name, parent = heappop(heap)
-        if depth > meter.max_depth:
-            meter.max_depth = depth
+        if depth > deepest:
+            meter.max_depth = deepest = depth
         node = parent[0][1] if labelled else parent[0]
         if total == inf:
             kind = REJECT
-        elif key is not None and limit is None and best[name] < paid:
+        elif simple and best[name] is not paid:
             kind = DUPLICATE
         elif not goal(node):
+            if meter.fuel and depth != limit:  # the usual way, in fewer steps
+                edges, depth = edges_of(node), depth + 1
+                continue
             kind = ENTER
         elif key is not None and name in yielded:
             kind = stale(spec)
         else:
-            kind = SOLUTION
+            kind, meter.cost = SOLUTION, paid
             yielded.add(name)
         if kind is SOLUTION or not meter.fuel:
             yield kind, node, parent, depth

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from lazytree._spec import spec_of
 from lazytree._support.functions import require_function
 from lazytree.search import Search
-from lazytree.strategies._frontier import Node, explore
+from lazytree.strategies._frontier import Node, in_order_of
 from lazytree.tree import Problem
 
 S = TypeVar("S")
@@ -33,7 +33,7 @@ def best_first(
     invalid state.
     """
     require_function("score", score)
-    return explore(problem, lambda: _Heap(score), max_nodes=max_nodes, timeout=timeout)
+    return in_order_of("best_first", problem, lambda: _Heap(score), None, max_nodes, timeout)
 
 
 def beam(
@@ -57,7 +57,7 @@ def beam(
     if operator.index(width) < 1:
         raise ValueError(f"width must be at least 1, got {width}")
     key = spec_of(problem).key
-    return explore(problem, lambda: _Beam(score, width, key), max_nodes=max_nodes, timeout=timeout)
+    return in_order_of("beam", problem, lambda: _Beam(score, width, key), None, max_nodes, timeout)
 
 
 class _Heap(Generic[S]):
@@ -66,18 +66,24 @@ class _Heap(Generic[S]):
         self._heap: list[tuple[Any, int, int, Node[S]]] = []
         self._ticks = count()
         self._last: Any = None
+        self._invalid_roots: list[Node[S]] = []
 
     def append(self, node: Node[S]) -> None:
-        # An invalid state waits under its parent's score.
+        # An invalid state waits under its parent's score. A root has none, and goes first.
+        if not node.valid and not node.depth:
+            self._invalid_roots.append(node)
+            return
         score = self._score(node.state) if node.valid else self._last
         heappush(self._heap, (score, -node.depth, next(self._ticks), node))
 
     def pop(self) -> Node[S]:
+        if self._invalid_roots:
+            return self._invalid_roots.pop()
         self._last, _, _, node = heappop(self._heap)
         return node
 
     def __len__(self) -> int:
-        return len(self._heap)
+        return len(self._heap) + len(self._invalid_roots)
 
 
 class _Beam(Generic[S]):

@@ -1,12 +1,15 @@
 """Branch and bound: each solution beats the one before, and the last is the best."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from math import inf
 from typing import Any, TypeVar
 
 from lazytree._meter import Meter
-from lazytree._spec import spec_of
-from lazytree._support.functions import require_function
-from lazytree._visited import classifier
+from lazytree._spec import Spec, spec_of
+from lazytree._support.costs import below, exact
+from lazytree._support.functions import Function, require_function
+from lazytree._visited import Arrival, classifier
 from lazytree._walk import (
     ENTER,
     REJECT,
@@ -36,19 +39,20 @@ def branch_and_bound(
     [(3, 3), (3, 1), (1, 1)]
 
     `bound(state)` must be at most the objective of every solution at or under the state. A
-    state whose bound cannot beat the best so far is rejected.
+    state whose bound cannot beat the best so far is rejected. With `key`, a state is entered
+    again if its own objective, so far, is lower than that of those before it.
     """
     spec, meter = spec_of(problem), Meter()
     require_function("objective", objective)
     if bound is not None:
         require_function("bound", bound)
     value_of, bound_of = spec.seeing(objective), bound and spec.seeing(bound)
-    classify = classifier(spec)
+    classify = classifier(spec, _UnlessBetter(spec, value_of, bound_of))
     best = None
 
     def examine(node: Any, depth: int, edge: Any) -> Kind:
         nonlocal best
-        kind = classify(node, depth, None)
+        kind = classify(node, depth, node)
         if kind is SOLUTION:
             value = value_of(node)
             if best is None or value < best:
@@ -59,4 +63,51 @@ def branch_and_bound(
             return REJECT
         return kind
 
-    return Search(spec, meter, descend(spec, meter, examine), max_nodes, timeout)
+    return Search(
+        spec, meter, descend(spec, meter, examine), max_nodes, timeout, strategy="branch_and_bound"
+    )
+
+
+class _UnlessBetter:
+    """States with one key have the same future, but their pasts may have cost more or less.
+
+    The objective and the bound tell which is better. If the objective is only for solutions,
+    nothing does, and only an equal state is a duplicate. A cycle is one in any case.
+    """
+
+    def __init__(self, spec: Spec, objective: Function, bound: Function | None) -> None:
+        self.spec, self.objective, self.bound = spec, objective, bound
+        self.arrivals: dict[Hashable, list[tuple[Any, Any, int]]] = {}
+        self.path: dict[Hashable, None] = {}  # the keys from the root down, as an ordered set
+
+    def add(self, key: Hashable, depth: int, node: Any) -> Arrival:
+        while len(self.path) > depth:
+            self.path.popitem()
+        if key in self.path:
+            return None
+        depth *= self.spec.limit is not None
+        ranks = self.ranks(node)
+        new, before = (
+            (ranks, None if ranks else self.spec.state(node), depth),
+            self.arrivals.get(key, []),
+        )
+        if any(_as_good(old, new) for old in before):
+            return None
+        self.arrivals[key] = [*(old for old in before if not _as_good(new, old)), new]
+        self.path[key] = None
+        return "first"  # a goal too is worth another look
+
+    def ranks(self, node: Any) -> tuple[Any, ...] | None:
+        with suppress(Exception):  # at a solution, the search itself will meet it again
+            value = exact(self.objective(node))
+            if value is not None and value not in (inf, -inf) and value == value:
+                return (value, exact(self.bound(node))) if self.bound else (value,)
+        return None
+
+
+def _as_good(one: tuple[Any, Any, int], other: tuple[Any, Any, int]) -> bool:
+    if one[2] > other[2] or bool(one[0]) != bool(other[0]):
+        return False
+    if one[0]:
+        return not any(map(below, other[0], one[0]))
+    return (one[1] == other[1]) is True  # arrays compare to arrays

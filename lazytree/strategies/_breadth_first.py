@@ -34,7 +34,7 @@ def bfs(
     """
     spec, meter = spec_of(problem), Meter()
     spec.refuse_in_place("bfs")
-    return Search(spec, meter, _by_level(spec, meter), max_nodes, timeout)
+    return Search(spec, meter, _by_level(spec, meter), max_nodes, timeout, strategy="bfs")
 
 
 def fair(
@@ -50,7 +50,7 @@ def fair(
     """
     spec, meter = spec_of(problem), Meter()
     spec.refuse_in_place("fair")
-    return Search(spec, meter, _by_turns(spec, meter), max_nodes, timeout)
+    return Search(spec, meter, _by_turns(spec, meter), max_nodes, timeout, strategy="fair")
 
 
 def _by_level(spec: Spec, meter: Meter) -> Walk:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from lazytree._meter import Meter
 from lazytree._spec import Spec, spec_of
+from lazytree._support.costs import below, checked, exact
 from lazytree._support.functions import require_function
 from lazytree._visited import Arrival, UnlessCheaper, classifier, stale
 from lazytree._walk import (
@@ -21,7 +22,6 @@ from lazytree._walk import (
     Walk,
 )
 from lazytree.search import Search
-from lazytree.strategies._costs import bad_cost
 from lazytree.strategies._depth_first import descend
 from lazytree.tree import Problem
 
@@ -38,7 +38,7 @@ def iddfs(
     [1, 2, 3, 4, 5, 6, 7]
     """
     spec, meter = spec_of(problem), Meter()
-    return Search(spec, meter, _by_depth(spec, meter), max_nodes, timeout)
+    return Search(spec, meter, _by_depth(spec, meter), max_nodes, timeout, strategy="iddfs")
 
 
 def idastar(
@@ -60,7 +60,14 @@ def idastar(
     """
     require_function("heuristic", heuristic)
     spec, meter = spec_of(problem), Meter()
-    return Search(spec, meter, _by_cost(spec, meter, spec.seeing(heuristic)), max_nodes, timeout)
+    return Search(
+        spec,
+        meter,
+        _by_cost(spec, meter, spec.seeing(heuristic)),
+        max_nodes,
+        timeout,
+        strategy="idastar",
+    )
 
 
 class _OnceARound:
@@ -107,17 +114,15 @@ def _by_cost(spec: Spec, meter: Meter, guess: Callable[[Any], Any]) -> Walk:
     def examine(node: Any, depth: int, edge: Any) -> Kind:
         cost = peak = 0
         if depth:
-            if not (price := spec.cost(edge)) >= 0:
-                raise bad_cost(price)
             cost, peak = path[depth - 1]
-            cost += price
+            cost += checked(spec.cost(edge)) if spec.labelled else 1
         kind = classify(node, depth, cost)
         if kind is REJECT or kind is DUPLICATE:
             return kind
         name = key and key(node)
         spot = name, 0 if key is None or spec.limit is None else depth
-        total = cost + max(guess(node), 0)
-        if total > bound:
+        total = cost + max(exact(guess(node)), 0)
+        if total > bound and below(bound, total):
             cuts[spot] = min(total, cuts.get(spot, inf))
             return REJECT
         if key is not None:
@@ -126,12 +131,13 @@ def _by_cost(spec: Spec, meter: Meter, guess: Callable[[Any], Any]) -> Walk:
         path[depth:] = [(cost, peak)]
         if not spec.goal(node):
             return ENTER
-        if peak <= last_bound if key is None else name in yielded:
+        if not below(last_bound, peak) if key is None else name in yielded:
             return stale(spec)
         yielded.add(name)
         return SOLUTION
 
-    last_bound, bound = -inf, 0.0
+    last_bound: Any = -1
+    bound: Any = 0
     while bound < inf:
         yield from descend(spec, meter, examine)
         last_bound, bound = bound, min(cuts.values(), default=inf)

@@ -81,7 +81,7 @@ class PythonCursor:
         if self._meter.event is None:
             return self._start
         kind, _, link, _ = self._meter.event
-        at = tuple(each[2] for each in lineage(link)[1:])
+        at = tuple(each[2] for each in lineage(link)[0 if self._tree.forest else 1 :])
         if kind is PAUSE:
             return at
         if kind is BACKTRACK or kind is REJECT:
@@ -160,6 +160,10 @@ def _seek(
     edges: Iterator[Any] = iter(spec.root_edges())
     parent: Link | None = None
     index = depth = 0
+    if spec.forest:
+        index, start = start[0] if start else 0, start[1:]
+        edges = islice(edges, index, stop[0] + (len(stop) > 1) if stop else None)
+        stop = stop and stop[1:]
     for wanted in start:
         pulled = list(islice(edges, 1))
         if not pulled:  # no such position: go on from the next that exists

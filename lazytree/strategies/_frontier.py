@@ -70,14 +70,26 @@ def explore(
     `reopen`, a key is visited again when it is reached "cheaper" or "shallower" than before, as
     A* needs. A goal is still yielded once.
     """
+    return in_order_of("explore", problem, make_frontier, reopen, max_nodes, timeout)
+
+
+def in_order_of(
+    strategy: str,
+    problem: Problem[S],
+    make_frontier: Callable[[], Frontier[S]],
+    reopen: str | None,
+    max_nodes: int | None,
+    timeout: float | None,
+) -> Search[S]:
     spec, meter = spec_of(problem), Meter()
-    spec.refuse_in_place("this strategy")
+    spec.refuse_in_place(strategy)
     visited: dict[str | None, Visited | None]
     visited = {None: None, "cheaper": UnlessCheaper(spec), "shallower": UnlessShallower()}
     if reopen not in visited:
         raise ValueError(f"reopen is None, 'cheaper' or 'shallower', got {reopen!r}")
     classify = classifier(replace(spec, valid=None), visited[reopen])  # a Node has checked that
-    return Search(spec, meter, _explore(spec, meter, make_frontier(), classify), max_nodes, timeout)
+    walk = _explore(spec, meter, make_frontier(), classify)
+    return Search(spec, meter, walk, max_nodes, timeout, strategy=strategy)
 
 
 def _explore(spec: Spec, meter: Meter, frontier: Frontier[Any], classify: Classify) -> Walk:
@@ -108,6 +120,7 @@ def _explore(spec: Spec, meter: Meter, frontier: Frontier[Any], classify: Classi
                 meter.max_depth = depth
             kind = classify(node, depth, paid) if child.valid else REJECT
             if kind is SOLUTION or not meter.fuel:
+                meter.cost = paid
                 yield kind, node, child._link, depth
             if depth != limit and (kind is ENTER or (expand and kind is SOLUTION)):
                 break

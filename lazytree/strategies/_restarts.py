@@ -41,7 +41,14 @@ def restarts(
     """
     spec, meter = spec_of(problem), Meter()
     spec.refuse_in_place("restarts")
-    return Search(seeded(spec, 0), meter, _rounds(spec, meter, salt_of(seed)), max_nodes, timeout)
+    return Search(
+        seeded(spec, 0),
+        meter,
+        _rounds(spec, meter, salt_of(seed)),
+        max_nodes,
+        timeout,
+        strategy="restarts",
+    )
 
 
 def _rounds(spec: Spec, meter: Meter, salt: int) -> Walk:
