@@ -1,0 +1,40 @@
+"""A state of a `CSP`, as users see it."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from lazytree.csp._domains import bits
+from lazytree.csp._filters import Masks
+from lazytree.csp._network import Network
+
+
+class Assignment(dict[Any, Any]):
+    """A dict of the variables decided so far. A solution is one that holds them all.
+
+    >>> from lazytree.csp import CSP, AllDifferent
+    >>> state = CSP({"x": [1], "y": [1, 2, 3]}, [AllDifferent("xy")]).tree().root
+    >>> state, state.candidates("y")
+    ({'x': 1}, (2, 3))
+    """
+
+    _rest: tuple[Network, Masks] | None = None  # a solution needs none
+
+    def candidates(self, variable: Hashable) -> tuple[Any, ...]:
+        """The values that a variable may still take; one, if it is decided.
+
+        >>> Assignment(x=1).candidates("x")
+        (1,)
+        """
+        if self._rest is None or variable in self:
+            return (self[variable],)
+        network, masks = self._rest
+        number = network.index[variable]
+        return tuple([network.domains[number].values[bit] for bit in bits(masks[number])])
+
+
+def assignment(network: Network, masks: Masks) -> Assignment:
+    each = zip(network.variables, network.domains, masks, strict=True)
+    state = Assignment({v: d.values[m.bit_length() - 1] for v, d, m in each if m.bit_count() == 1})
+    if len(state) < len(masks):
+        state._rest = network, masks
+    return state

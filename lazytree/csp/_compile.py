@@ -1,0 +1,230 @@
+"""From a constraint to its propagator. Whatever calls a user's function pauses now and then."""
+
+from collections.abc import Callable, Generator, Hashable, Sequence
+from functools import lru_cache, partial
+from itertools import combinations, product
+from math import comb, prod
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+from lazytree._walk import PAUSED, Event
+from lazytree.csp._constraints import Automaton, Combination, Constraint, Predicate, Sum
+from lazytree.csp._domains import Domain
+from lazytree.csp._filters import (
+    ALWAYS,
+    DIFFERENT,
+    NEVER,
+    Bounds,
+    Call,
+    Diagram,
+    Edge,
+    Filter,
+    Sets,
+    Supports,
+    Table,
+)
+from lazytree.csp._functions import Pure, sameness
+
+T = TypeVar("T")
+Pausing: TypeAlias = Generator[Event, None, T]
+Scope: TypeAlias = tuple[int, ...]  # variables, by number
+Moves: TypeAlias = dict[Hashable, int]  # from one state: each next state, and the values to it
+
+MAX_PAIRS = 65_536  # entries in the table of a predicate on one or two variables
+MAX_TUPLES = 10_000  # the same, on more
+MAX_STEPS = 1_000_000  # states times values, over all the variables of an automaton
+_MAX_SUBSETS, _MAX_SETS = 13_000, 600  # tried and kept, for a sum of different values
+_MAX_KEPT = 4096  # propagators of pure functions that outlive their problem
+_BETWEEN_PAUSES = 64  # calls of a user's function
+
+_kept: dict[Hashable, Filter] = {}
+
+
+class Propagator(NamedTuple):
+    scope: Scope
+    filter: Filter
+
+
+class Compiler:
+    """Compiles the constraints of one problem, and equal ones only once."""
+
+    def __init__(self, domains: Sequence[Domain], differ: Callable[[Scope], bool]) -> None:
+        self._domains, self._differ = domains, differ
+        self._made: dict[Hashable, Filter] = {}
+        self._calls = 0
+
+    def compile(self, constraint: Constraint, scope: Scope) -> Pausing[Propagator]:
+        if isinstance(constraint, Sum):
+            return self._sum(constraint, scope)
+        domains = tuple([self._domains[variable] for variable in scope])
+        if isinstance(constraint, Predicate):
+            holds = constraint.holds
+            key: Hashable = sameness(holds), domains
+            pure = type(holds) is Pure
+            if len(set(scope)) < len(scope):
+                given, scope = scope, tuple(dict.fromkeys(scope))
+                places = tuple(map(scope.index, given))
+                holds, key = partial(_repeating, holds, places), (key, places)
+                domains = tuple([self._domains[variable] for variable in scope])
+            make = partial(self._predicate, holds, domains)
+        elif isinstance(constraint, Automaton):
+            start, step, accept = constraint.start, constraint.step, constraint.accept
+            pure = type(step) is Pure and (accept is None or type(accept) is Pure)
+            key = start if pure else sameness(start), sameness(step), sameness(accept), domains
+            make = partial(self._automaton, constraint, domains)
+        elif len(set(scope)) < len(scope):
+            return Propagator((), NEVER)
+        elif isinstance(constraint, Combination) and scope:
+            return Propagator(scope, _sets(domains[0], constraint.sets))
+        else:
+            return Propagator(scope, DIFFERENT)
+        made = _kept if pure else self._made
+        if (found := made.get(key)) is None:
+            if len(_kept) > _MAX_KEPT:
+                _kept.clear()
+            made[key] = found = yield from make()
+        return Propagator(scope if found is not ALWAYS and found is not NEVER else (), found)
+
+    def _sum(self, constraint: Sum, scope: Scope) -> Propagator:
+        total = constraint.total
+        totals = range(total, total + 1) if isinstance(total, int) else total
+        if not totals:
+            return Propagator((), NEVER)
+        totals = totals if totals.step > 0 else totals[::-1]
+        weights = constraint.weights or (1,) * len(scope)
+        if 0 in weights or len(set(scope)) < len(scope):
+            terms = dict.fromkeys(scope, 0)
+            for variable, weight in zip(scope, weights, strict=True):
+                terms[variable] += weight
+            scope, weights = tuple(filter(terms.get, terms)), tuple(filter(None, terms.values()))
+        domains = [self._domains[variable] for variable in scope]
+        alike = len(set(weights)) == 1 and len(domains[0].values) <= 64
+        if alike and self._differ(scope):
+            sets = _sets_adding_up(domains[0].integers, len(scope), weights[0], totals)
+            if sets is not None:
+                return Propagator(scope, sets)
+        if len(scope) == 2 and max(len(domain.values) for domain in domains) <= 32:
+            return Propagator(scope, _pairs_adding_up(*domains, weights, totals))
+        return Propagator(scope, Bounds(totals, weights, [each.integers for each in domains]))
+
+    def _predicate(self, holds: Callable[..., Any], domains: Sequence[Domain]) -> Pausing[Filter]:
+        if not domains:
+            return ALWAYS if holds() else NEVER
+        if prod(len(d.own) for d in domains) > (MAX_PAIRS if len(domains) < 3 else MAX_TUPLES):
+            return Call(holds, domains)
+        *leading, last = domains
+        rows, choices = [], [*zip(last.own, last.bits, strict=True)]
+        for values in product(*(domain.own for domain in leading)):
+            row = 0
+            for value, bit in choices:
+                if holds(*values, value):
+                    row |= 1 << bit
+                self._calls += 1
+                if not self._calls % _BETWEEN_PAUSES:
+                    yield PAUSED
+            rows.append(row)
+        return _table(rows, *domains) if len(domains) == 2 else _diagram_of(rows, leading)
+
+    def _automaton(self, automaton: Automaton, domains: Sequence[Domain]) -> Pausing[Filter]:
+        step, accept = automaton.step, automaton.accept
+        known: dict[Domain, dict[Hashable, Moves]] = {domain: {} for domain in domains}
+        layers: list[dict[Hashable, Moves]] = []
+        states, steps = [automaton.start], 0
+        for domain in domains:
+            steps += len(states) * len(domain.own)
+            if steps > MAX_STEPS:
+                raise ValueError(
+                    f"{automaton} takes more than the limit of {MAX_STEPS:,} steps to unroll: "
+                    f"it has {len(states):,} states after {len(layers)} variables"
+                )
+            moves_of, choices = known[domain], [*zip(domain.own, domain.bits, strict=True)]
+            for state in states:
+                if state not in moves_of:
+                    moves = moves_of[state] = {}
+                    for value, bit in choices:
+                        if (after := step(state, value)) is not None:
+                            moves[after] = moves.get(after, 0) | 1 << bit
+                        self._calls += 1
+                        if not self._calls % _BETWEEN_PAUSES:
+                            yield PAUSED
+            layers.append({state: moves_of[state] for state in states})
+            states = [*{after: None for moves in layers[-1].values() for after in moves}]
+            yield PAUSED
+        final = {}
+        for index, state in enumerate(states, 1):
+            if accept is None or accept(state):
+                final[state] = 0
+            if not index % _BETWEEN_PAUSES:
+                yield PAUSED
+        edges = []
+        for layer in reversed(layers):
+            final, merged = _merged(layer, final)
+            edges.append(merged)
+            yield PAUSED
+        return NEVER if not final else Diagram(edges[::-1]) if edges else ALWAYS
+
+
+def _merged(
+    layer: dict[Hashable, Moves], below: dict[Hashable, int]
+) -> tuple[dict[Hashable, int], list[Edge]]:
+    """Each state's node, and their edges. States with the same future are one node."""
+    nodes: dict[tuple[tuple[int, int], ...], int] = {}
+    node_of = {}
+    for state, moves in layer.items():
+        targets: dict[int, int] = {}
+        for after, mask in moves.items():
+            if (target := below.get(after)) is not None:
+                targets[target] = targets.get(target, 0) | mask
+        if targets:
+            node_of[state] = nodes.setdefault(tuple(sorted(targets.items())), len(nodes))
+    return node_of, [(node, mask, to) for edges, node in nodes.items() for to, mask in edges]
+
+
+def _diagram_of(rows: Sequence[int], leading: Sequence[Domain]) -> Filter:
+    """`rows` has a mask of the last variable for each tuple of the others, in order."""
+    below, edges = _merged({i: {0: row} for i, row in enumerate(rows) if row}, {0: 0})
+    layers, states = [edges], len(rows)
+    for domain in reversed(leading) if rows else ():
+        size = len(domain.bits)
+        states //= size
+        layer: dict[Hashable, Moves] = {
+            state: {state * size + i: 1 << bit for i, bit in enumerate(domain.bits)}
+            for state in range(states)
+        }
+        below, edges = _merged(layer, below)
+        layers.append(edges)
+    return Diagram(layers[::-1]) if below else NEVER
+
+
+def _table(rows: Sequence[int], first: Domain, second: Domain) -> Table:
+    forward, backward = [0] * len(first.values), [0] * len(second.values)
+    for bit, row in zip(first.bits, rows, strict=True):
+        forward[bit] = row
+        for other in second.bits:
+            backward[other] |= (row >> other & 1) << bit
+    return Table(Supports(forward), Supports(backward))
+
+
+@lru_cache(1024)
+def _pairs_adding_up(first: Domain, second: Domain, weights: Scope, totals: range) -> Table:
+    terms = [(weights[1] * second.integers[bit], 1 << bit) for bit in second.bits]
+    starts = [weights[0] * first.integers[bit] for bit in first.bits]
+    return _table([sum(bit for y, bit in terms if x + y in totals) for x in starts], first, second)
+
+
+@lru_cache(1024)
+def _sets_adding_up(values: Scope, size: int, weight: int, totals: range) -> Sets | None:
+    if comb(len(values), size) > _MAX_SUBSETS:
+        return None
+    masks = combinations([1 << bit for bit in range(len(values))], size)
+    subsets = zip(combinations(values, size), masks, strict=True)
+    sets = [sum(mask) for subset, mask in subsets if weight * sum(subset) in totals]
+    return Sets(sets) if len(sets) <= _MAX_SETS else None
+
+
+@lru_cache(1024)
+def _sets(domain: Domain, sets: tuple[tuple[int, ...], ...]) -> Sets:
+    return Sets([sum(1 << domain.number[value] for value in values) for values in sets])
+
+
+def _repeating(holds: Callable[..., Any], places: Scope, *values: Any) -> Any:
+    return holds(*[values[place] for place in places])

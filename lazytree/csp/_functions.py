@@ -1,0 +1,69 @@
+"""When two functions are the same: within a problem, between problems, and between runs."""
+
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
+from functools import partial
+from numbers import Number
+from types import CodeType, FunctionType, MethodType
+from typing import Any
+
+from lazytree.csp._constraints import in_order
+
+
+class Pure(partial[Any]):
+    """A `partial` that depends on its hashable arguments alone, and so is compiled once for all
+    problems. Any other function may read something that changes from one problem to the next."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Pure) and self.func is other.func and self.args == other.args
+
+    def __hash__(self) -> int:
+        return hash((self.func, self.args))
+
+
+def sameness(thing: Any, levels: int = 4) -> Hashable:
+    """A key that two live objects share only if they behave alike, as lambdas from a loop may."""
+    kind = type(thing)
+    if kind is int or kind is str or kind is Pure or thing is None:
+        return thing  # type: ignore[no-any-return]
+    if levels and kind is tuple:
+        return "tuple", *[sameness(part, levels - 1) for part in thing]
+    if levels and kind is FunctionType:
+        return id(thing.__code__), id(thing.__globals__), sameness(_captured(thing), levels - 1)
+    if levels and kind in (partial, MethodType):
+        return kind.__name__, sameness(_bound(thing), levels - 1)
+    return "object", id(thing)
+
+
+def described(thing: Any, levels: int = 8) -> object:
+    """As much of an object as is sure to look the same in every run, as data for JSON."""
+    if isinstance(thing, Number | str | bytes | range | None):
+        return hex(thing) if isinstance(thing, int) else repr(thing)
+    parts: Any = ()
+    if isinstance(thing, Mapping):
+        parts = in_order(frozenset(thing))
+        parts = [(key, thing[key]) for key in parts]
+    elif isinstance(thing, tuple | list | set | frozenset):
+        parts = in_order(thing)
+    elif isinstance(thing, FunctionType):
+        parts = thing.__code__, _captured(thing)
+    elif isinstance(thing, CodeType):
+        parts = thing.co_code, thing.co_consts, thing.co_names
+    elif isinstance(thing, partial | MethodType):
+        parts = _bound(thing)
+    return [type(thing).__name__, *(described(part, levels - 1) for part in parts if levels)]
+
+
+def _captured(function: FunctionType) -> tuple[Any, ...]:
+    captured = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+    for cell in function.__closure__ or ():
+        captured.append(cell)
+        with suppress(ValueError):  # the cell is still empty
+            captured[-1] = cell.cell_contents
+    return tuple(captured)
+
+
+def _bound(function: Any) -> tuple[Any, ...]:
+    if isinstance(function, MethodType):
+        return function.__func__, function.__self__
+    return function.func, function.args, tuple(function.keywords), (*function.keywords.values(),)
