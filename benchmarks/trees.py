@@ -10,7 +10,7 @@ from statistics import median
 from measure import lines_printed, megabytes, package, peak_bytes, race, row
 from more_itertools import ilen
 
-from lazytree import Tree, astar, bfs, dfs
+from lazytree import Tree, astar, bfs, dfs, explore
 
 START, GOAL = (8, 6, 7, 2, 5, 4, 3, 0, 1), (1, 2, 3, 4, 5, 6, 7, 8, 0)
 DISTANCE = [[abs(a // 3 - b // 3) + abs(a % 3 - b % 3) for b in range(9)] for a in range(9)]
@@ -46,6 +46,86 @@ def queens(args):
         lambda: ilen(dfs(Tree(root, children, is_goal))), lambda: ilen(by_hand(root)), rounds=40
     )
     yield row("`dfs`, 10 queens", ours, "recursive generator", theirs)
+
+
+def other_trees(args):
+    root, children, is_goal = bitmask_queens(10)
+
+    def moves(state):
+        for child in children(state):
+            yield child[0], child
+
+    def by_moves(state):
+        if is_goal(state):
+            yield state
+        else:
+            for _, child in moves(state):
+                yield from by_moves(child)
+
+    def bad(state):
+        return state[0] == 3
+
+    def pruned(state):
+        if bad(state):
+            return
+        if is_goal(state):
+            yield state
+        else:
+            for child in children(state):
+                yield from pruned(child)
+
+    def supersets(items):
+        for item in range(items[-1] + 1 if items else 0, 16):
+            yield (*items, item)
+
+    def subsets(items):
+        yield items
+        for child in supersets(items):
+            yield from subsets(child)
+
+    def longer(word):
+        for letter in "abcdefghijklmnopqrstuvwxyz":
+            yield word + letter
+
+    def is_word(word):
+        return len(word) == 3
+
+    def words(word):
+        if is_word(word):
+            yield word
+        else:
+            for child in longer(word):
+                yield from words(child)
+
+    for name, tree, by_hand in [
+        ("10 queens by `from_moves`", Tree.from_moves(root, moves, is_goal), by_moves),
+        ("10 queens, pruned", Tree(root, children, is_goal).prune(bad), pruned),
+        ("subsets of 16: every node is a solution", Tree((), supersets), subsets),
+        ("words of three letters: shallow, nearly all solutions", Tree("", longer, is_word), words),
+    ]:
+        ours, theirs = race(
+            lambda t=tree: ilen(dfs(t)), lambda t=tree, f=by_hand: ilen(f(t.root)), rounds=25
+        )
+        yield row(f"`dfs`, {name}", ours, "recursive generator", theirs)
+
+
+def programs(args):
+    def free(rows):
+        return [
+            c
+            for c in range(9)
+            if all(abs(c - q) not in (0, len(rows) - r) for r, q in enumerate(rows))
+        ]
+
+    def program():
+        rows = ()
+        while len(rows) < 9:
+            rows += ((yield free(rows)),)
+        return rows
+
+    tree = Tree((), lambda rows: ((*rows, c) for c in free(rows)), lambda rows: len(rows) == 9)
+    times = race(lambda: list(dfs(Tree.from_generator(program))), lambda: list(dfs(tree)))
+    yield row("`from_generator`, 9 queens", times[0], "the same rule as a `Tree`", times[1])
 
 
 def slides(tiles):
@@ -111,6 +191,15 @@ def eight_puzzle(args):
         yield row("its memory", peak_bytes(ours), "the same", peak_bytes(theirs), megabytes)
 
 
+class Queue(deque):
+    pop = deque.popleft
+
+
+def exploring(args):
+    times = race(partial(by_lazytree, explore, Queue), partial(by_lazytree, bfs), rounds=7)
+    yield row("`explore` with a queue, 8-puzzle", times[0], "`bfs`", times[1])
+
+
 def astar_package(args):
     find_path = package("astar").find_path
     ours, theirs = race(
@@ -147,4 +236,13 @@ def importing(args):
     yield row("`import lazytree`", ours, "`import more_itertools`", theirs)
 
 
-BENCHMARKS = [queens, eight_puzzle, astar_package, simpleai, importing]
+BENCHMARKS = [
+    queens,
+    other_trees,
+    programs,
+    eight_puzzle,
+    exploring,
+    astar_package,
+    simpleai,
+    importing,
+]

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import chain
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from lazytree._meter import Meter
@@ -69,6 +70,8 @@ class Spec:
     weight: Function | None = None  # gives a label's odds of coming first under `shuffled`
     height: int = 0  # nodes that a search may need even if it never goes wrong
     model: Model | None = None
+    # Set-up that `start` would do at once, as a walk that only pauses; quick when repeated:
+    prepare: Callable[[], Walk] | None = None
     share: Function | None = None  # a model's key for nodes with as many solutions, for `indexed`
 
     # A model sets these three if it has C. They know only the model's own tree.
@@ -93,6 +96,10 @@ class Spec:
         if model is None or branching == model.branching or branching not in model.trees:
             return self
         return model._replace(branching=branching).spec()
+
+    def prepared(self, walk: Walk) -> Walk:
+        """A walk of this tree, after its set-up, which is thus within the budget."""
+        return walk if self.prepare is None else chain(self.prepare(), walk)
 
     def root_edges(self) -> list[Any]:
         roots = self.start() if self.forest else [self.start()]

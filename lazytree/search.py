@@ -62,6 +62,8 @@ class Search(Generic[S]):
         cursor: Cursor | None = None,  # whose walk it is, if it is depth first
         strategy: str = "dfs",
     ) -> None:
+        if cursor is None and isinstance(problem, Spec):
+            walk = problem.prepared(walk)
         self._strategy = strategy
         self._problem, self._meter, self._walk, self._cursor = problem, meter, walk, cursor
         if max_nodes is not None or timeout is not None:

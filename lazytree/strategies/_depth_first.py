@@ -11,6 +11,7 @@ from lazytree._walk import (
     BACKTRACK,
     ENTER,
     PAUSE,
+    PAUSED,
     REJECT,
     SOLUTION,
     Event,
@@ -55,7 +56,9 @@ class PythonCursor:
     def run(self, examine: Examine | None = None) -> Walk:
         if self._start is None:
             return iter(())
-        return descend(self._tree, self._meter, examine, self._start, self._stop)
+        return self._tree.prepared(
+            descend(self._tree, self._meter, examine, self._start, self._stop)
+        )
 
     def count(self, limit: int) -> Walk:
         meter, bulk, classify = self._meter, self._tree.bulk, classifier(self._tree)
@@ -78,7 +81,7 @@ class PythonCursor:
                 return
 
     def position(self) -> Position | None:
-        if self._meter.event is None:
+        if self._meter.event is None or self._meter.event is PAUSED:
             return self._start
         kind, _, link, _ = self._meter.event
         at = tuple(each[2] for each in lineage(link)[0 if self._tree.forest else 1 :])
