@@ -44,10 +44,10 @@ def parse(text_or_rows: Any, options: dict[str, Any], own: dict[str, Any] | None
 
 
 def given_options(
-    box: Any, symbols: Any, diagonal: Any, regions: Any, cages: Any
+    box: Any, symbols: Any, diagonal: Any, regions: Any, cages: Any, rules: Any = None
 ) -> dict[str, Any]:
     """The options that a caller set, in a form that serves for many puzzles."""
-    options = {"box": box, "symbols": symbols, "regions": regions, "cages": cages}
+    options = {"box": box, "symbols": symbols, "regions": regions, "cages": cages, "rules": rules}
     options = {
         k: list(v) if isinstance(v, Iterator) else v for k, v in options.items() if v is not None
     }

@@ -22,7 +22,8 @@ def read(
     symbols: Sequence[Any] | None = None,
     diagonal: bool = False,
     regions: str | Iterable[Any] | None = None,
-    cages: Iterable[tuple[int, Iterable[tuple[int, int]]]] | None = None,
+    cages: Iterable[tuple[int | None, Iterable[tuple[int, int]]]] | None = None,
+    rules: Iterable[Any] | None = None,
 ) -> Iterator[Grid]:
     r"""Lazily yield every puzzle of a file, in whatever layout it was saved.
 
@@ -33,7 +34,7 @@ def read(
     The options are those of `Grid.parse`. A damaged puzzle, or a file with none, raises a
     `ValueError` that names the file, the line and the cause.
     """
-    options = given_options(box, symbols, diagonal, regions, cages)
+    options = given_options(box, symbols, diagonal, regions, cages, rules)
     for _, grid in entries(path_or_file, encoding, options):
         if isinstance(grid, ValueError):
             raise grid

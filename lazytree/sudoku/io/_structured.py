@@ -24,7 +24,7 @@ OPENS_XML = re.compile(r"\s*<(?:\?xml|!doctype|opensudoku|html)", re.IGNORECASE)
 _BRACKETS = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*|[\[\](){}]""")
 _GRID_KEYS = ["grid", "puzzle", "quiz", "board", "puzzles", "grids"]
 _NOTES = re.compile("sol[uv]|answer|tags|meta|stats|unique|minimal|valid|symmetric")
-_OPTIONS = ["box", "symbols", "diagonal", "regions", "cages"]
+_OPTIONS = ["box", "symbols", "diagonal", "regions", "cages", "rules"]
 
 
 def literal(first: str, lines: Iterator[tuple[int, str]]) -> Any:
@@ -105,6 +105,8 @@ def _object(value: dict[Any, Any], line: int, side: int | None) -> Iterator[Puzz
         str(k).lower(): v for k, v in (value | (nested if isinstance(nested, dict) else {})).items()
     }
     options = {name: fields[name] for name in _OPTIONS if fields.get(name) is not None}
+    if isinstance(options.get("rules"), str):  # prose
+        del options["rules"]
     key = next((key for key in _GRID_KEYS if key in fields), None)
     unknown = [
         k for k in fields if k not in (key, "options") and _may_be_a_rule(k, fields[k], options)
@@ -122,7 +124,7 @@ def _object(value: dict[Any, Any], line: int, side: int | None) -> Iterator[Puzz
 
 def _may_be_a_rule(name: str, value: Any, options: dict[str, Any]) -> bool:
     """Text and numbers are notes. To ignore anything else might be to solve another puzzle."""
-    if name in _OPTIONS or not value or _NOTES.search(name):
+    if name in options or name in _OPTIONS[:-1] or not value or _NOTES.search(name):
         return False
     if name in ("variant", "type", "kind", "rules"):
         return not options and str(value).lower() not in ("classic", "standard", "sudoku")
