@@ -8,7 +8,7 @@
 from importlib import import_module as _import
 from typing import TYPE_CHECKING
 
-from lazytree.api import count_solutions, is_unique, solutions
+from lazytree.api import count_solutions, indexed, is_unique, solutions
 from lazytree.search import OutOfBudget, Path, Search, Stats, Step
 from lazytree.strategies._astar import astar
 from lazytree.strategies._best_first import beam, best_first
@@ -30,6 +30,7 @@ __all__ = [
     "Path",
     "Problem",
     "Search",
+    "Space",
     "Stats",
     "Step",
     "Tree",
@@ -39,6 +40,7 @@ __all__ = [
     "best_paths",
     "bfs",
     "branch_and_bound",
+    "cheapest",
     "count_solutions",
     "dfs",
     "estimate",
@@ -46,6 +48,7 @@ __all__ = [
     "fair",
     "idastar",
     "iddfs",
+    "indexed",
     "is_unique",
     "restarts",
     "resume",
@@ -55,9 +58,12 @@ __all__ = [
 
 if TYPE_CHECKING:
     from lazytree.scale import Estimate, estimate, resume, save
+    from lazytree.space import Space, cheapest
 else:
 
     def __getattr__(name):  # the upper layers load on first use, so that importing is quick
+        if name in ("Space", "cheapest"):
+            return getattr(_import("lazytree.space"), name)
         if name in __all__:
             return getattr(_import("lazytree.scale"), name)
         if name in ("cover", "csp", "reference", "sudoku", "testing", "view", "wfc"):

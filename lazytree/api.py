@@ -1,13 +1,17 @@
-"""The three verbs. They take any problem, and read text or rows as a Sudoku."""
+"""The verbs. They take any problem, and read text or rows as a Sudoku."""
 
 from __future__ import annotations
 
 import operator
-from functools import cache
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from lazytree._meter import NO_LIMIT, Meter
-from lazytree._spec import spec_of
+from lazytree._spec import Spec, spec_of
+from lazytree._support.functions import require_function
 from lazytree.search import Search
 from lazytree.strategies._engines import counting, search_at
 from lazytree.tree import Problem, Tree
@@ -16,9 +20,10 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
     from os import PathLike
 
+    from lazytree.space._space import Index, Space
     from lazytree.sudoku._grid import Grid, Rows
 
-__all__ = ["count_solutions", "is_unique", "solutions"]
+__all__ = ["count_solutions", "indexed", "is_unique", "solutions"]
 
 S = TypeVar("S")
 
@@ -126,6 +131,75 @@ def is_unique(
         if unique is not None:
             return unique
     return count_solutions(problem, 2, max_nodes=max_nodes, timeout=timeout) == 1
+
+
+@overload
+def indexed(
+    problem: Problem[S],
+    key: Callable[[S], Hashable] | None = None,
+    *,
+    max_nodes: int | None = None,
+    timeout: float | None = None,
+    progress: bool = False,
+) -> Space[S]: ...
+@overload
+def indexed(
+    problem: str | Rows,
+    key: Callable[[Grid], Hashable] | None = None,
+    *,
+    max_nodes: int | None = None,
+    timeout: float | None = None,
+    progress: bool = False,
+) -> Space[Grid]: ...
+def indexed(
+    problem: Any,
+    key: Callable[[Any], Hashable] | None = None,
+    *,
+    max_nodes: int | None = None,
+    timeout: float | None = None,
+    progress: bool = False,
+) -> Space[Any]:
+    """Make a `Space` of the solutions, to count, index and sample without listing them.
+
+    >>> stairs = Tree((), lambda s: ((*s, 1), (*s, 2)), lambda s: sum(s) >= 90)
+    >>> space = indexed(stairs, key=sum)
+    >>> space.size, space[10**18][:10]
+    (7540113804746346429, (1, 1, 1, 1, 2, 2, 1, 1, 2, 2))
+
+    States with equal keys must have the same future, which is counted once; each way to them
+    still gives solutions of its own. `key` is by default the tree's. A cycle raises `ValueError`.
+    `progress` shows a bar on stderr while a long count runs.
+    """
+    from lazytree.space._space import Space, index_of
+
+    spec, meter = spec_of(_read(problem)), Meter()
+    spec.refuse_in_place("indexed")
+    if key is not None:
+        require_function("key", key)
+        spec = replace(spec, key=spec.seeing(key))
+    meter.set_budget(max_nodes, timeout)
+    watch = partial(_with_bar, spec, meter) if progress else nullcontext
+    return Space(spec, meter, index_of(spec, meter), watch)
+
+
+@contextmanager
+def _with_bar(spec: Spec, meter: Meter, index: Index) -> Iterator[None]:
+    from lazytree.scale._progress import Progress
+
+    # Probes tell the size of the whole tree, which is no guide to a count that shares.
+    with Progress(spec, shown=True) as plain, Progress(None, shown=True) as shared:
+
+        def tick() -> None:
+            if index.shares:
+                plain.bar.clear()
+            (shared if index.shares else plain).update(meter.visited, meter.solutions)
+
+        meter.on_tick = tick
+        meter.drain()
+        try:
+            yield
+        finally:
+            meter.on_tick = None
 
 
 def _is_sudoku(problem: object) -> bool:

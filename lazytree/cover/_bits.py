@@ -3,10 +3,10 @@
 Each primary item owns a field, with a bit for each of its live options, under a guard bit
 that is set while the item is open. Choosing an option is one `&`. A subtraction borrows from
 the guards of exactly the empty fields, so a few of them find every empty and every forced
-item at once.
+item at once. A covered item's field is all zeros, so the bits say what is left and no more.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from typing import TypeAlias
 
@@ -50,11 +50,11 @@ class Bits:
         return bits
 
     def mask(self, option: int) -> int:
-        """The bits that survive an option. Its own do, so no covered item looks empty."""
+        """The bits that survive an option."""
         mask = self.full
         for item in self.options[option]:
             mask &= ~self.barred(item, self.colors.get((option, item)))
-        self.masks[option] = mask = mask | sum(1 << bit for bit in self.places[option])
+        self.masks[option] = mask
         return mask
 
     def root(self, givens: Sequence[int]) -> State:
@@ -74,23 +74,22 @@ class Bits:
         guards, ones, owner, masks = self.guards, self.ones, self.owner, self.masks
         while True:
             borrowed = (bits | guards) - ones
-            if borrowed & guards != guards:
+            unmet = bits & guards
+            if borrowed & unmet != unmet:
                 return None
             second = (bits & borrowed | guards) - ones  # again, without each field's lowest bit
-            forced = bits & (guards ^ second & guards)
+            forced = unmet ^ second & unmet
             if not forced:
                 return bits, tuple(chosen)
             while forced:
                 guard = forced.bit_length() - 1
                 bit = (bits & (1 << guard) - 1).bit_length() - 1
                 option = owner[bit]
-                if bit < 0 or option < 0:
+                if bit < 0 or option < 0:  # the field has been emptied since
                     return None
                 chosen.append(option)
                 bits &= masks[option] or self.mask(option)
                 forced &= bits
-                if forced.bit_length() > guard:  # the bit was another item's: this one is empty
-                    return None
 
     def branches(self, state: State) -> list[int]:
         assert state is not None
@@ -118,3 +117,7 @@ class Bits:
     def chosen(self, state: State) -> Sequence[int]:
         assert state is not None
         return state[1]
+
+    def left(self, state: State) -> Hashable:
+        assert state is not None
+        return state[0]

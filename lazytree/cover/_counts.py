@@ -5,7 +5,7 @@ The table counts each item's live options. A change is an option that was discar
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from lazytree._support.versions import Store, Version
 from lazytree.cover._matrix import Matrix
@@ -14,11 +14,13 @@ CLOSED = 1 << 29  # added to the size of an item that is covered
 _MANY, _COVERED = 254, 255
 
 
-class State(NamedTuple):
+@dataclass(slots=True)
+class State:
     version: Version
     options: list[int]  # chosen since the parent
     parent: "State | None"
     pair: int | None  # the item to branch on, if looking ahead found one
+    covered: tuple[int, int] | None = None  # see `left`
 
 
 class Counts(Store):
@@ -84,6 +86,20 @@ class Counts(Store):
             chosen += state.options
             state = state.parent
         return chosen
+
+    def left(self, state: State) -> tuple[int, int]:
+        """The first item that is left, and from there a bit for each item or colour that is used.
+
+        This stays short where a search works its way along the items, as on a long board.
+        """
+        if state.covered is None:
+            first, bits = self.left(state.parent) if state.parent else (0, 0)
+            for option in state.options:
+                for item in self.options[option]:
+                    bits |= 1 << self.matrix.tints.get((option, item), item) - first
+            run = (~bits & bits + 1).bit_length() - 1
+            state.covered = first + run, bits >> run
+        return state.covered
 
     def live(self, item: int) -> list[int]:
         alive = self.alive

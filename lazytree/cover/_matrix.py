@@ -37,3 +37,12 @@ class Matrix:
             for item in items:
                 options_of[item].append(option)
         return options_of
+
+    @cached_property
+    def tints(self) -> dict[tuple[int, int], int]:
+        """For each (option, item) with a colour, a number past the items for that item in it."""
+        numbers: dict[tuple[int, int], int] = {}
+        return {
+            (option, item): numbers.setdefault((item, color), self.items + len(numbers))
+            for (option, item), color in self.colors.items()
+        }

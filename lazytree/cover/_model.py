@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from lazytree._spec import Model
 from lazytree.cover._matrix import Matrix
-from lazytree.cover._tree import cover_spec
+from lazytree.cover._tree import cover_spec, items_left
 from lazytree.tree import Tree
 
 
@@ -122,7 +122,7 @@ class ExactCover:
         A state branches on the item with fewest options, and a child includes what it forces.
         """
         trees = {1: partial(cover_spec, self._matrix, (), tuple, int)}
-        return Tree._of(Model("exact cover", self._data, trees).spec())
+        return Tree._of(replace(Model("exact cover", self._data, trees).spec(), share=items_left))
 
     def _data(self) -> list[Any]:
         return [self._matrix.primary, self._matrix.options, sorted(self._matrix.colors.items())]

@@ -98,6 +98,11 @@ def _solved(node: _Node) -> Any:
     return node[0].solved(node[1])
 
 
+def items_left(node: _Node) -> Any:
+    """Equal for nodes that have the same problem left."""
+    return node[0].left(node[1])
+
+
 def show_node(present: Present, node: _Node) -> Any:
     form, state, parent, tried = node
     if state is not None:
