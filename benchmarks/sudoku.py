@@ -11,16 +11,19 @@ from pathlib import Path
 from random import Random
 
 from measure import lines_printed, megabytes, need, package, race, remark, row, rows_under
+from more_itertools import ilen
 
-from lazytree import is_unique, solutions
+from lazytree import count_solutions, is_unique, solutions
 from lazytree.sudoku import Grid, generate, read
 
 LAZYTREE = sys.executable, "-m", "lazytree"
+GUESSES = ctypes.c_size_t()
 
 
 def add_arguments(parser):
     add = parser.add_argument
     add("--sets", nargs="+", type=Path, default=[], metavar="FILE", help="unique 9×9 puzzles")
+    add("--many", type=Path, metavar="FILE", help="9×9 puzzles with several solutions each")
     add("--sixteens", type=Path, metavar="FILE", help="ordinary 16×16 puzzles")
     add("--large", nargs="+", type=Path, default=[], metavar="FILE", help="hard large puzzles")
     add("--tdoku", metavar="LIBRARY", help="tdoku, built for this processor")
@@ -53,36 +56,93 @@ def nine_by_nines(args):
     yield "generated", [*map(str, islice(generate(seed=random.getrandbits(32)), 3000))]
 
 
+def without_clues(grid, n, random):
+    clues = [(r, c) for r, c in product(range(9), repeat=2) if grid[r][c]]
+    for r, c in random.sample(clues, n):
+        grid = grid.place(r, c, 0)
+    return grid
+
+
+def unfinished(args):
+    """The set with several solutions, as given and disguised, then minimal puzzles less clues."""
+    random, grids = Random(1), list(read(need(args.many, "--many")))
+    yield args.many.stem, [*map(str, grids)]
+    yield f"{args.many.stem}, disguised", [str(disguised(grid, random)) for grid in grids]
+    minimal = list(islice(generate(seed=random.getrandbits(32)), 1000))
+    for n in 1, 4, 12:
+        yield f"generated, less {n}", [str(without_clues(grid, n, random)) for grid in minimal]
+
+
 def each(name, texts, peer, ours, theirs, rounds=9):
     times = race(ours, theirs, rounds=rounds)
     return row(name, times[0] / len(texts), peer, times[1] / len(texts))
 
 
-def against_tdoku(library, label, args):
+def load_tdoku(library):
+    """Its solver, which takes (text, limit, 0, solution, guesses), and room for the last two."""
     solve = ctypes.CDLL(library).TdokuSolverDpllTriadSimd
     size, text = ctypes.c_size_t, ctypes.c_char_p
     solve.restype, solve.argtypes = size, [text, size, ctypes.c_uint32, text, ctypes.c_void_p]
-    solution, guesses = ctypes.create_string_buffer(82), size()
-    address = ctypes.addressof(guesses)
+    return solve, ctypes.create_string_buffer(82), ctypes.addressof(GUESSES)
+
+
+def against_tdoku(library, label, sets, args):
+    solve, solution, guesses = load_tdoku(library)
 
     def ours(texts):
         return [is_unique(text) for text in texts]
 
     def theirs(encoded):
-        return [solve(text, 2, 0, solution, address) == 1 for text in encoded]
+        return [solve(text, 2, 0, solution, guesses) == 1 for text in encoded]
 
-    for name, texts in nine_by_nines(args):
+    for name, texts in sets(args):
         runners = partial(ours, texts), partial(theirs, [text.encode() for text in texts])
         yield each(f"`is_unique`{label}, {name}", texts, f"tdoku{label}", *runners)
 
 
 def tdoku(args):
-    return against_tdoku(need(args.tdoku, "--tdoku"), "", args)
+    return against_tdoku(need(args.tdoku, "--tdoku"), "", nine_by_nines, args)
 
 
 def tdoku_avx2(args):
-    benchmark = partial(against_tdoku, need(args.tdoku_avx2, "--tdoku-avx2"), " on AVX2")
+    benchmark = partial(
+        against_tdoku, need(args.tdoku_avx2, "--tdoku-avx2"), " on AVX2", nine_by_nines
+    )
     return rows_under({"LAZYTREE_ISA": "avx2"}, benchmark, args)
+
+
+def many_solutions(args):
+    yield from against_tdoku(need(args.tdoku, "--tdoku"), "", unfinished, args)
+    solve, solution, guesses = load_tdoku(args.tdoku)
+
+    def ours(texts):
+        return [next(solutions(text)) is not None for text in texts]
+
+    def theirs(encoded):
+        return [solve(text, 1, 0, solution, guesses) == 1 for text in encoded]
+
+    for name, texts in unfinished(args):
+        runners = partial(ours, texts), partial(theirs, [text.encode() for text in texts])
+        yield each(f"`next(solutions)`, {name}", texts, "tdoku, limit 1", *runners)
+
+
+def all_solutions(args):
+    """Three grids with about 500,000 solutions, and a disguise of each, which has another tree."""
+    solve, solution, guesses = load_tdoku(need(args.tdoku, "--tdoku"))
+    random = Random(1)
+    sparse = (without_clues(grid, 4, random) for grid in generate(seed=1))
+    grids = list(islice((g for g in sparse if 400_000 < count_solutions(g, 600_000) < 600_000), 3))
+    for label, copies in [("", grids), (", disguised", [disguised(g, random) for g in grids])]:
+        for text in map(str, copies):
+            n = count_solutions(text)
+            iterating, counting, theirs = race(
+                lambda text=text: ilen(solutions(text)),
+                partial(count_solutions, text),
+                partial(solve, text.encode(), 10**9, 0, solution, guesses),
+                rounds=3,
+            )
+            yield row(f"each of {n:,} solutions{label}", iterating / n, "tdoku's count", theirs / n)
+        yield row(f"counting the last{label}", counting / n, "tdoku's count", theirs / n)
 
 
 def first_solution(args):
@@ -196,4 +256,14 @@ def large_generation(args):
         yield remark(f"generate one {n * n}×{n * n}", f"{time:.2f} s")
 
 
-BENCHMARKS = [tdoku, tdoku_avx2, first_solution, norvig, qqwing, cp_sat, large_generation]
+BENCHMARKS = [
+    tdoku,
+    tdoku_avx2,
+    many_solutions,
+    all_solutions,
+    first_solution,
+    norvig,
+    qqwing,
+    cp_sat,
+    large_generation,
+]

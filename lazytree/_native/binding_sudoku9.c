@@ -1,12 +1,7 @@
 /* The 9x9 engine, as Python sees it. */
-#define PY_SSIZE_T_CLEAN
-#include <Python.h>
+#include "binding_sudoku9_walker.h"
 
-#include "sudoku9.h"
-
-#define QUICK 4000 /* nodes, under a millisecond: not worth releasing the GIL for */
-
-static const Sudoku9Engine *engines[3], *engine; /* those this processor runs, best first */
+static const Sudoku9Engine *engines[3]; /* those this processor runs, best first */
 static int n_engines;
 
 /* Is this exactly a puzzle on one line, with one kind of blank? Python reads all the rest. */
@@ -26,31 +21,19 @@ static bool plain(PyObject *text, uint8_t clues[81]) {
     return !odd && !(dots && zeros);
 }
 
-static bool read_cells(PyObject *cells, uint8_t clues[81]) {
-    uint8_t odd = !PyBytes_Check(cells) || PyBytes_GET_SIZE(cells) != 81;
-    if (!odd) {
-        memcpy(clues, PyBytes_AS_STRING(cells), 81);
-        for (int i = 0; i < 81; i++) odd |= clues[i] > 9;
-    }
-    if (odd) PyErr_SetString(PyExc_ValueError, "expected 81 bytes from 0 to 9");
-    return !odd;
-}
-
 /* The solution, if there is just one; else None. */
-static PyObject *only_solution(const Sudoku9 *s) {
+static PyObject *only_solution(const Count *s) {
     if (s->found != 1 || s->size) Py_RETURN_NONE;
-    char cells[81];
-    for (int i = 0; i < 81; i++) cells[i] = __builtin_ctz(s->solution.cell[i]) + 1;
-    return PyBytes_FromStringAndSize(cells, 81);
+    return PyBytes_FromStringAndSize((const char *)s->solution, 81);
 }
 
-/* Search for at most QUICK nodes. The GIL guards the stack, which is kept between calls. */
-static const Sudoku9 *quickly(const uint8_t clues[81]) {
-    static Sudoku9 s;
-    s.size = 0;
-    if (engine->begin(&s, clues) && engine->run(&s, 2, QUICK)) return &s;
-    PyErr_NoMemory();
-    return NULL;
+/* Look for two solutions, for at most QUICK nodes. */
+static bool quickly(Count *s, const uint8_t clues[81]) {
+    const Sudoku9Engine *e = engine;
+    *s = (Count){0};
+    bool ok = e->begin(s, clues, 2) && e->run(s, 2, QUICK);
+    free(s->stack);
+    return ok || PyErr_NoMemory();
 }
 
 static PyObject *parse(PyObject *module, PyObject *text) {
@@ -62,18 +45,27 @@ static PyObject *parse(PyObject *module, PyObject *text) {
 static PyObject *unique(PyObject *module, PyObject *text) {
     uint8_t clues[81];
     if (!plain(text, clues)) Py_RETURN_NONE;
-    const Sudoku9 *s = quickly(clues);
-    if (!s) return NULL;
-    if (s->size) Py_RETURN_NONE;
-    return PyBool_FromLong(s->found == 1);
+    Count s;
+    if (!quickly(&s, clues)) return NULL;
+    if (s.size) Py_RETURN_NONE;
+    return PyBool_FromLong(s.found == 1);
 }
 
 static PyObject *settle(PyObject *module, PyObject *cells) {
     uint8_t clues[81];
-    const Sudoku9 *s = read_cells(cells, clues) ? quickly(clues) : NULL;
-    if (!s) return NULL;
-    int found = s->size ? -1 : s->found < 2 ? (int)s->found : 2, nodes = (int)s->nodes;
-    return Py_BuildValue("iiN", found, nodes, only_solution(s));
+    Count s;
+    if (!read_cells(cells, clues) || !quickly(&s, clues)) return NULL;
+    int found = s.size ? -1 : s.found < 2 ? (int)s.found : 2;
+    return Py_BuildValue("iiN", found, (int)s.nodes, only_solution(&s));
+}
+
+static PyObject *new_grid(PyObject *module, PyObject *const *args, Py_ssize_t n) {
+    if (n != 4 || !PyType_Check(args[0]))
+        return PyErr_Format(PyExc_TypeError, "expected a class, rules, symbols and cells");
+    PyObject *grid = PyType_GenericNew((PyTypeObject *)args[0], NULL, NULL);
+    for (int i = 0; grid && i < 3; i++)
+        if (PyObject_SetAttr(grid, names[GRID_RULES + i], args[1 + i])) Py_CLEAR(grid);
+    return grid;
 }
 
 static PyObject *use(PyObject *module, PyObject *name) {
@@ -92,7 +84,7 @@ static PyObject *in_use(PyObject *module, PyObject *unused) {
 typedef struct {
     PyObject_HEAD
     const Sudoku9Engine *engine;
-    Sudoku9 search;
+    Count search;
 } Counter;
 
 static PyObject *counter_new(PyTypeObject *type, PyObject *args, PyObject *keywords) {
@@ -102,7 +94,7 @@ static PyObject *counter_new(PyTypeObject *type, PyObject *args, PyObject *keywo
     Counter *self = (Counter *)type->tp_alloc(type, 0);
     if (!self) return NULL;
     self->engine = engine;
-    if (engine->begin(&self->search, clues)) return (PyObject *)self;
+    if (self->engine->begin(&self->search, clues, UINT64_MAX)) return (PyObject *)self;
     Py_DECREF(self);
     return PyErr_NoMemory();
 }
@@ -114,7 +106,7 @@ static void counter_free(Counter *self) {
 
 static PyObject *counter_run(Counter *self, PyObject *args) {
     unsigned long long limit, more;
-    Sudoku9 *s = &self->search;
+    Count *s = &self->search;
     bool ok;
     if (!PyArg_ParseTuple(args, "KK", &limit, &more)) return NULL;
     Py_BEGIN_ALLOW_THREADS
@@ -122,7 +114,7 @@ static PyObject *counter_run(Counter *self, PyObject *args) {
     Py_END_ALLOW_THREADS
     if (!ok) return PyErr_NoMemory();
     unsigned long long found = s->found, nodes = s->nodes;
-    return Py_BuildValue("nKKN", (Py_ssize_t)s->size, found, nodes, only_solution(s));
+    return Py_BuildValue("nKK", (Py_ssize_t)s->size, found, nodes);
 }
 
 static PyTypeObject CounterType = {
@@ -136,9 +128,13 @@ static PyTypeObject CounterType = {
 };
 
 static PyMethodDef functions[] = {
-    {"parse", parse, METH_O, NULL},   {"unique", unique, METH_O, NULL},
-    {"settle", settle, METH_O, NULL}, {"use", use, METH_O, NULL},
-    {"in_use", in_use, METH_NOARGS, NULL}, {0},
+    {"parse", parse, METH_O, NULL},
+    {"unique", unique, METH_O, NULL},
+    {"settle", settle, METH_O, NULL},
+    {"new_grid", (PyCFunction)(void (*)(void))new_grid, METH_FASTCALL, NULL},
+    {"use", use, METH_O, NULL},
+    {"in_use", in_use, METH_NOARGS, NULL},
+    {0},
 };
 
 static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_sudoku9", NULL, -1, functions};
@@ -152,7 +148,13 @@ PyMODINIT_FUNC PyInit__sudoku9(void) {
 #endif
     engines[n_engines++] = &sudoku9_baseline;
     engine = engines[0];
+    for (int i = 0; i < NAMES; i++)
+        if (!(names[i] = PyUnicode_InternFromString(spellings[i]))) return NULL;
     PyObject *module = PyModule_Create(&definition);
-    if (module && PyModule_AddType(module, &CounterType)) Py_CLEAR(module);
+    if (module && (PyModule_AddType(module, &CounterType) || PyModule_AddType(module, &WalkerType)))
+        Py_CLEAR(module);
+#ifdef Py_GIL_DISABLED
+    if (module) PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED);
+#endif
     return module;
 }

@@ -3,5 +3,5 @@
 #define NAME "avx2"
 #define LANES 16
 #define TARGET __attribute__((target("avx2")))
-#include "sudoku9_search.h"
+#include "sudoku9_walk.h"
 #endif

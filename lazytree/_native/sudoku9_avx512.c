@@ -5,5 +5,5 @@
 #define NAME "avx512"
 #define LANES 16
 #define TARGET __attribute__((target("avx512vl,avx512bw,tune=skylake-avx512")))
-#include "sudoku9_search.h"
+#include "sudoku9_walk.h"
 #endif

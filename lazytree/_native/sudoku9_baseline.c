@@ -3,4 +3,4 @@
 #define NAME "baseline"
 #define LANES 8
 #define TARGET
-#include "sudoku9_search.h"
+#include "sudoku9_walk.h"

@@ -1,20 +1,13 @@
-/* Inference on one board, which is all that most puzzles need.
+/* A count's first nodes, a board at a time, which are all that most puzzles need.
  *
- * A digit's places in a band are 32 bits: three rows of nine, each under a guard bit. A digit
- * takes 128 bits, three bands and a spare. A triad is the three cells that a box shares with
- * a row or column; a digit's triads in a band or stack must form a permutation.
+ * A triad is the three cells that a box shares with a row or column; a digit's triads in a band
+ * or stack must form a permutation.
  */
-#include "sudoku9_vectors.h"
+#include "sudoku9_tree.h"
 
-#define ROWS(bits) ((bits) * 0x100401u) /* the same bits in all three rows */
-#define VECTORS (LANES == 8 ? 9 : 5)    /* to hold nine digits */
-
-typedef enum { IMPOSSIBLE, SOLVED, OPEN } Verdict;
-
-INLINE Bands rows_holding(Bands x) {
-    Bands guards = (x + ROWS(511)) & ROWS(512);
-    return guards - (guards >> 9);
-}
+#define MAX_WAITING 64
+#define PATIENCE 6     /* failed guesses, after which the lanes are the quicker way */
+#define NEARLY_FULL 40 /* open cells: with more, one failed guess is the mark of a hard puzzle */
 
 INLINE Bands next_row(Bands x) { return x >> 10 | x << 20; }
 
@@ -33,69 +26,64 @@ INLINE Bands fit_stack(Bands x) {
     Bands next = (triads >> 1 & 0333) | (triads << 2 & 0444);
     Bands last = (triads >> 2 & 0111) | (triads << 1 & 0666);
     Bands minors = (next & NEXT_BAND(last)) | (last & NEXT_BAND(next));
-    Bands fit = NEXT_BAND(minors);
-    return fit | fit << 10 | fit << 20;
+    return in_all_rows(NEXT_BAND(minors));
 }
 
-INLINE Verdict settle(const uint8_t clues[81], Board *board) {
-    union {
-        uint32_t digit[10][4];
-        Bands vector[VECTORS];
-    } places = {{{0}}};
-    EACH(band, 3) {
-        uint32_t rows[3][10] = {{0}}; /* apart, so that the three chains of stores overlap */
-        EACH(c, 9) EACH(r, 3) rows[r][clues[27 * band + 9 * r + c]] |= 1u << (10 * r + c);
-        uint32_t blank = rows[0][0] | rows[1][0] | rows[2][0];
-        EACH(d, 9) places.digit[d][band] = blank | rows[0][d + 1] | rows[1][d + 1] | rows[2][d + 1];
-    }
-
-    Bands x[VECTORS], once, twice, changed;
-    EACH(d, VECTORS) x[d] = places.vector[d];
+/* Apply singles and permutations until nothing changes, and give the cells that are left open. */
+INLINE Verdict settle(Bands x[VECTORS], Bands *open) {
+    Tally cells;
+    Bands changed;
     do {
-        once = twice = changed = (Bands){0};
-        EACH(d, VECTORS) {
-            twice |= once & x[d];
-            once |= x[d];
-        }
-        twice |= OTHER_HALF(twice) | (once & OTHER_HALF(once));
-        once |= OTHER_HALF(once);
-
+        cells = by_cell(x);
         Bands kept[VECTORS], alone[VECTORS], taken = {0};
         EACH(d, VECTORS) {
-            Bands naked = x[d] & ~twice, y = x[d] & (naked | ~rows_holding(naked));
+            Bands naked = x[d] & ~cells.twice, y = x[d] & (naked | ~rows_holding(naked));
             y &= fit_band(y);
             y &= fit_stack(y);
-            alone[d] = y & ~rows_holding(y & ((y | ROWS(512)) - ROWS(1)));
+            alone[d] = y & ~rows_holding_two(y);
             taken |= alone[d];
             kept[d] = y;
         }
         taken |= OTHER_HALF(taken);
+        changed = (Bands){0};
         EACH(d, VECTORS) {
             Bands y = kept[d] & (alone[d] | ~taken);
             changed |= x[d] ^ y;
             x[d] = y;
         }
-        changed |= OTHER_HALF(changed);
-    } while (changed[0] | changed[1] | changed[2]);
-    if ((once[0] & once[1] & once[2]) != ROWS(511)) return IMPOSSIBLE;
+    } while (any(changed));
+    /* A digit that fits nowhere has lost all its places. If none has, a full board is valid. */
+    Bands wrong = cells.once ^ ALL_CELLS;
+    EACH(d, VECTORS) wrong |= ALL_PLACES(d) & (Bands)(x[d] == 0);
+    *open = cells.twice;
+    return any(wrong) ? IMPOSSIBLE : any(*open) ? OPEN : SOLVED;
+}
 
-    /* From places by digit to digits by cell, a row at a time. */
-    EACH(d, VECTORS) places.vector[d] = x[d];
-    const Lanes columns = {1, 2, 4, 8, 16, 32, 64, 128,
-#if LANES == 16
-                           256
-#endif
-    };
-    for (int r = 0; r < 9; r++) {
-        Lanes cells = {0};
-        int16_t ninth = 0;
-        EACH(d, 9) {
-            int16_t row = places.digit[d][r / 3] >> r % 3 * 10 & 511;
-            cells |= ((columns & row) != 0) & (int16_t)(1 << d);
-            ninth |= row >> 8 << d;
+
+/* Search depth first while that goes well, as it does on an easy puzzle and on one with many
+ * solutions. Returns how many boards it has left in `waiting`. */
+INLINE int dive(Count *s, const uint8_t clues[81], uint64_t limit, Places waiting[MAX_WAITING]) {
+    Bands x[VECTORS], open;
+    read_clues(x, clues);
+    s->nodes = 1;
+    int n = 0, failures = 0;
+    for (Verdict verdict = settle(x, &open);; verdict = fill_singles(x, &open)) {
+        store(&waiting[n], x);
+        if (verdict == OPEN) {
+            if (n + 1 == MAX_WAITING) return n + 1;
+            Option options[9];
+            options_of_cell(&waiting[n], open, 2, options);
+            waiting[n++].digit[options->digit][options->bit / 32] ^= 1u << options->bit % 32;
+            choose(x, *options);
+            s->nodes += 2;
+            continue;
         }
-        memcpy(board->cell + 9 * r, &cells, sizeof cells);
-        if (LANES == 8) board->cell[9 * r + 8] = ninth;
+        if (verdict == SOLVED && !s->found++) write_solution(s->solution, &waiting[n]);
+        if (!n || s->found >= limit) return 0;
+        load(x, &waiting[n - 1]);
+        failures += verdict == IMPOSSIBLE;
+        bool hard = failures && n > 2 && size_of(by_cell(x).twice) > NEARLY_FULL;
+        if (hard || failures > PATIENCE || s->found > 1) return n;
+        n--;
     }
-    return twice[0] | twice[1] | twice[2] ? OPEN : SOLVED;
 }

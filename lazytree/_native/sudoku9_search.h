@@ -1,4 +1,4 @@
-/* The 9x9 search, compiled once for each instruction set.
+/* The search by lanes, which counts in an order of its own.
  *
  * Counting has to visit every branch, so it visits LANES of them at once: each lane of a
  * vector is a different board. The inference then reads like scalar code, with no shuffle
@@ -13,6 +13,12 @@
 #define HEADWAY 5     /* a board that settles more cells than this in a step can wait to split */
 
 INLINE Lanes drop_lowest(Lanes x) { return x & (x - 1); }
+
+/* Compilers make one instruction of this loop. */
+INLINE Lanes greater(Lanes a, Lanes b) {
+    for (int i = 0; i < LANES; i++) a[i] = a[i] > b[i] ? a[i] : b[i];
+    return a;
+}
 
 /* Narrow three lines of nine cells, a band or a stack. Returns the digits that still fit. */
 INLINE Lanes narrow(Lanes *cell, int line, int step) {
@@ -60,7 +66,7 @@ INLINE Survey survey(const Lanes *cell) {
     /* A true comparison is -1, so these sums fall by one for each settled cell. */
     Lanes row[9] = {{0}}, column[9] = {{0}}, box[9] = {{0}}, pair[81];
     Survey s = {{0}, {0}, {0}};
-    EACH(r, 9) EACH(b, 3) {
+    LOOP(r, 9) EACH(b, 3) { /* unrolled, this runs out of registers */
         Lanes triad = {0};
         EACH(i, 3) {
             int c = 3 * b + i;
@@ -79,13 +85,13 @@ INLINE Survey survey(const Lanes *cell) {
         column[i] = column[i] * 128 + (int16_t)i;
         box[i] *= 128;
     }
-    EACH(r, 9) {
+    LOOP(r, 9) {
         Lanes best = {0};
         EACH(c, 9) {
             Lanes score = pair[9 * r + c] & (row[r] + box[r / 3 * 3 + c / 3] + column[c]);
-            best ^= (best ^ score) & (score > best);
+            best = greater(best, score);
         }
-        s.pick ^= (s.pick ^ best) & (best > s.pick);
+        s.pick = greater(s.pick, best);
     }
     return s;
 }
@@ -118,7 +124,7 @@ static int fallback(const Board *board, int16_t *digit) {
 }
 
 /* The stack stays sorted by depth with at most 2 * LANES boards a level, so it stays small. */
-static bool reserve(Sudoku9 *s) {
+static bool reserve(Count *s) {
     if (s->size + LANES <= s->capacity) return true;
     size_t capacity = 2 * s->capacity + 4 * LANES;
     Board *stack = realloc(s->stack, capacity * sizeof(Board));
@@ -128,7 +134,7 @@ static bool reserve(Sudoku9 *s) {
     return true;
 }
 
-INLINE void step(Sudoku9 *s) {
+INLINE void step(Count *s) {
     int n = s->size < LANES ? s->size : LANES;
     s->size -= n;
     Lanes cell[96], block[LANES];
@@ -141,7 +147,7 @@ INLINE void step(Sudoku9 *s) {
     }
 
     /* While most lanes are idle, splitting is free and inference is not. */
-    int sweeps = s->nodes == 1 ? 0 : n <= LANES / 4 ? 1 : 2;
+    int sweeps = n <= LANES / 4 ? 1 : 2;
     Lanes digits = (Lanes){0} + 511;
     for (int sweep = 0; sweep < sweeps; sweep++) {
         for (int band = 0; band < 3; band++) digits &= narrow(cell + 27 * band, 9, 1);
@@ -165,8 +171,8 @@ INLINE void step(Sudoku9 *s) {
     for (; alive; alive &= alive - 1) {
         int lane = __builtin_ctz(alive);
         if (!was_open[lane]) { /* it was full before this step, and the step found no clash */
-            s->solution = out[lane];
-            s->found++;
+            if (!s->found++)
+                for (int i = 0; i < 81; i++) s->solution[i] = __builtin_ctz(out[lane].cell[i]) + 1;
             continue;
         }
         Board *without = &s->stack[s->size++];
@@ -184,19 +190,21 @@ INLINE void step(Sudoku9 *s) {
     }
 }
 
-TARGET static bool begin(Sudoku9 *s, const uint8_t clues[81]) {
-    Verdict verdict = settle(clues, &s->solution);
-    s->nodes = 1;
-    s->found = verdict == SOLVED;
-    if (verdict != OPEN) return true;
+TARGET static bool push(Count *s, const Places *places) {
     if (!reserve(s)) return false;
-    s->stack[0] = s->solution;
-    s->stack[0].cell[OPEN_CELLS] = 81;
-    s->size = 1;
+    write_board(&s->stack[s->size], places);
+    s->stack[s->size++].cell[OPEN_CELLS] = 81;
     return true;
 }
 
-TARGET static bool run(Sudoku9 *s, uint64_t limit, uint64_t until) {
+TARGET static bool begin(Count *s, const uint8_t clues[81], uint64_t limit) {
+    Places waiting[MAX_WAITING];
+    for (int i = 0, n = dive(s, clues, limit, waiting); i < n; i++)
+        if (!push(s, &waiting[i])) return false;
+    return true;
+}
+
+TARGET static bool run(Count *s, uint64_t limit, uint64_t until) {
     while (s->size && s->found < limit && s->nodes < until) {
         if (!reserve(s)) return false;
         step(s);
@@ -204,5 +212,3 @@ TARGET static bool run(Sudoku9 *s, uint64_t limit, uint64_t until) {
     if (s->found >= limit) s->size = 0;
     return true;
 }
-
-const Sudoku9Engine ENGINE = {NAME, begin, run};

@@ -8,6 +8,7 @@ typedef uint32_t Bands __attribute__((vector_size(2 * LANES)));
 
 #define INLINE static inline __attribute__((always_inline)) TARGET
 #define EACH(i, n) _Pragma("GCC unroll 16") for (int i = 0; i < (n); i++)
+#define LOOP(i, n) _Pragma("GCC unroll 1") for (int i = 0; i < (n); i++)
 
 #if defined(__clang__)
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)

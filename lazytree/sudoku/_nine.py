@@ -1,26 +1,26 @@
 """The native 9×9 engine, for plain grids. This is the one place in Sudoku that looks for C.
 
-Its order is its own, so it only counts, or finds an only solution.
+It counts in an order of its own, and walks the exact cover tree when the order matters.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from lazytree._meter import PLENTY, Meter
 from lazytree._native import sudoku9
-from lazytree._spec import Spec
-from lazytree._walk import PAUSED, Event
+from lazytree._spec import Cursor, Spec
+from lazytree._walk import PAUSE, PAUSED, Position, Walk
+from lazytree.strategies._depth_first import PythonCursor
 from lazytree.sudoku._rules import Rules
 
+G = TypeVar("G")
+
 _SLICE = 20_000  # nodes between returns to Python: a few milliseconds
-_WORTHWHILE = 15_000  # nodes that make the Python around one call negligible
-_MOST = 600_000  # nodes, some tens of milliseconds, after which a subtree is given up
-_WINDOW = 16  # calls between adjustments
 
 
-def _declined(_: object) -> None:
+def _declined(*_: object) -> Any:
     return None
 
 
@@ -35,7 +35,26 @@ def serves(rules: Rules) -> bool:
 
 def with_engine(spec: Spec, cells: bytes, wrap: Callable[[bytes], Any]) -> Spec:
     """A plain grid's exact cover tree, as the 9×9 engine serves it."""
-    return replace(spec, counter=partial(count, cells))
+    native = partial(_open_cursor, spec, cells, wrap)
+    return replace(spec, native=native, counter=partial(count, cells))
+
+
+def _open_cursor(
+    spec: Spec,
+    cells: bytes,
+    wrap: Callable[[bytes], Any],
+    meter: Meter,
+    start: Position,
+    stop: Position | None,
+) -> Cursor:
+    if not sudoku9:  # a worker may lack the C that its coordinator has
+        return PythonCursor(spec, meter, start, stop)
+    return NineCursor(cells, wrap, meter, start, stop)
+
+
+def grid_maker(cls: type[G], rules: Rules, symbols: object) -> Callable[[bytes], G]:
+    """`Grid._with`, in a quarter of the time, for the cells that the engine gives."""
+    return partial(sudoku9.new_grid if sudoku9 else _declined, cls, rules, symbols)
 
 
 def settled(cells: bytes, rules: Rules) -> tuple[int, int, bytes | None]:
@@ -43,47 +62,39 @@ def settled(cells: bytes, rules: Rules) -> tuple[int, int, bytes | None]:
     return sudoku9.settle(cells) if sudoku9 and rules.classic else (-1, 0, None)
 
 
-def count(cells: bytes, meter: Meter, limit: int) -> Generator[Event, None, bytes | None]:
-    """Count into the meter, and return the solution if it is the only one."""
-    found, nodes, solution = sudoku9.settle(cells)
+def count(cells: bytes, meter: Meter, limit: int) -> Walk:
+    """Count into the meter, up to `limit`."""
+    found, nodes, _ = sudoku9.settle(cells)
     meter.max_dose = PLENTY
     if 0 <= found < 2 or found >= limit:
         yield from meter.charge(nodes)
         meter.solutions = min(found, limit)
-        return solution
+        return
     counter, left, nodes = sudoku9.Counter(cells), 1, 0
     while left and meter.solutions < limit:
         yield PAUSED
         paid = nodes
-        left, found, nodes, solution = counter.run(min(limit, 2**62), min(meter.fuel, _SLICE))
+        left, found, nodes = counter.run(min(limit, 2**62), min(meter.fuel, _SLICE))
         yield from meter.charge(nodes - paid)
         meter.solutions = min(found, limit)
-    return solution
 
 
-class Bulk:
-    """Counts a whole subtree, or declines. It learns how many empty cells it can take on.
+if TYPE_CHECKING or sudoku9:
 
-    What it has learnt changes only the time: a subtree that it declines is walked instead.
-    """
+    class NineCursor(sudoku9.Walker):
+        """The `Cursor` of a plain grid. What is done once a solution is in its base class."""
 
-    def __init__(self, cells_of: Callable[[Any], bytes]) -> None:
-        self._cells_of = cells_of
-        self._most_empty = 40
-        self._calls = self._nodes = 0
+        __slots__ = ()
 
-    def __call__(self, node: Any, limit: int) -> tuple[int, int] | None:
-        cells = self._cells_of(node)  # a worker may lack the C that its coordinator has
-        if not sudoku9 or (empty := cells.count(0)) > self._most_empty:
-            return None
-        left, found, nodes, _ = sudoku9.Counter(cells).run(min(limit + 1, 2**62), _MOST)
-        self._calls, self._nodes = self._calls + 1, self._nodes + nodes
-        if found > limit:
-            return None
-        if left:
-            self._most_empty = empty - 1
-            return None
-        if self._calls >= _WINDOW:
-            self._most_empty += self._nodes < self._calls * _WORTHWHILE
-            self._calls = self._nodes = 0
-        return found, nodes
+        def count(self, limit: int) -> Walk:
+            meter = self.meter
+            meter.max_dose = PLENTY
+            while meter.solutions < limit:
+                found, depth = self.skip(min(limit - meter.solutions, 2**62))
+                meter.solutions += found
+                if depth < 0 or meter.solutions >= limit:
+                    return
+                yield PAUSE, None, None, depth
+
+        def traced(self, spec: Spec) -> Cursor:
+            return PythonCursor(spec, self.meter, self.position(), self.stop)

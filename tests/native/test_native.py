@@ -4,7 +4,8 @@ import os
 import runpy
 import signal
 import threading
-from itertools import islice
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
 from pathlib import Path
 from random import Random
 
@@ -12,11 +13,16 @@ import pytest
 from helpers import HARD, in_instalments, queens_options, random_rows
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from more_itertools import take
+from more_itertools import ilen, take
 
 from lazytree import OutOfBudget, count_solutions, dfs, is_unique, resume, save, solutions
+from lazytree._meter import Meter
 from lazytree._native import cover, sudoku9
+from lazytree._spec import spec_of
 from lazytree.cover import Colored, ExactCover
+from lazytree.search import Search
+from lazytree.strategies._depth_first import PythonCursor
+from lazytree.strategies._engines import cursor_at, search_at
 from lazytree.sudoku import Grid, generate
 
 if os.environ.get("LAZYTREE_REQUIRE_NATIVE") and not (cover and sudoku9):
@@ -71,9 +77,97 @@ def test_a_long_count_in_slices():
     assert count_solutions(grid) == count_solutions(grid.tree()) > 10_000
 
 
-@pytest.mark.parametrize("most", [5, 600_000])
-def test_spans_counted_in_bulk(tmp_path, monkeypatch, most):
-    monkeypatch.setattr("lazytree.sudoku._nine._MOST", most)
+@pytest.mark.usefixtures("instruction_set")
+@pytest.mark.parametrize("row", ["111111111", "121212121", "123456781"])
+def test_a_full_grid_that_lacks_a_digit_is_no_solution(row):
+    for text in [row * 9, "".join(row[i:] + row[:i] for i in [0, 3, 6, 1, 4, 7, 2, 5, 8])]:
+        assert (is_unique(text), count_solutions(text), list(solutions(text))) == (False, 0, [])
+
+
+def in_c_and_python(grid, start=(), stop=None):
+    spec = spec_of(grid)
+    for cursor_of in [cursor_at, PythonCursor]:
+        cursor = cursor_of(spec, meter := Meter(), start, stop)
+        yield Search(spec, meter, cursor.run(), cursor=cursor)
+
+
+@pytest.mark.usefixtures("instruction_set")
+def test_nine_by_nine_walks_the_same_nodes_over_any_span():
+    random = Random(2)
+    for grid in [Grid.parse("." * 81), *random.sample(list(nine_by_nines()), 150)]:
+        start = tuple(random.choices([0, 1, 2, 10**9], [30, 9, 1, 1], k=random.randrange(12)))
+        level = random.randrange(len(start) + 1)
+        stop = (*start[:level], start[level] + random.randint(1, 2)) if start[level:] else None
+        for span in [(), (start, stop)]:
+            native, tree = in_c_and_python(grid, *span)
+            for _ in range(5):
+                assert next(native, None) == next(tree, None)
+                assert native.stats[:3] == tree.stats[:3]
+            assert take(2, native.paths()) == take(2, tree.paths())
+
+
+@pytest.mark.usefixtures("instruction_set")
+@pytest.mark.parametrize("fuel", [50, 400, 5000, 10**6])
+def test_a_count_knows_its_position_at_every_pause(fuel):
+    spec = spec_of(Grid.parse("0" * 12 + HARD[12:]))
+    listed = [*search_at(spec, Meter()), None]
+    for limit in [1, 65, 66, *range(999, len(listed), 4999), len(listed) - 1, len(listed)]:
+        cursor = cursor_at(spec, meter := Meter())
+        meter.refuel(fuel)
+        for _ in chain(cursor.count(limit), ["the end"]):
+            assert meter.fuel >= 0
+            assert (
+                next(search_at(spec, Meter(), cursor.position()), None) == listed[meter.solutions]
+            )
+            meter.refuel(fuel)
+        assert meter.solutions == min(limit, len(listed) - 1)
+
+
+def test_a_count_keeps_to_its_span():
+    grid = Grid.parse("0" * 12 + HARD[12:])
+    search = solutions(grid.tree())
+    take(7000, search)
+    cut = search._cursor.position()
+    counts = []
+    for span in [((), None), (cut, None), (cut, (*cut[:3], cut[3] + 1))]:
+        meter = Meter()
+        meter.finish(cursor_at(spec_of(grid), meter, *span).count(10**9))
+        assert meter.solutions == ilen(next(in_c_and_python(grid, *span)))
+        counts.append(meter.solutions)
+    assert counts[0] - 7000 == counts[1] > counts[2] > 0
+
+
+def test_a_solution_made_in_c_is_a_whole_grid():
+    for puzzle in [HARD, "." * 81, Grid.parse("A" + "." * 80, symbols="ABCDEFGHI")]:
+        grid = puzzle if isinstance(puzzle, Grid) else Grid.parse(puzzle)
+        ours, theirs = next(solutions(puzzle)), next(dfs(grid))
+        assert type(ours) is Grid and str(ours) == str(theirs)
+        assert all(getattr(ours, slot) == getattr(theirs, slot) for slot in Grid.__slots__)
+
+
+def test_threads_share_nothing(answered):
+    """Only a free-threaded Python runs these at the same time."""
+
+    def answers(_):
+        texts = [str(grid) for grid, _ in answered] * 3
+        return [
+            (is_unique(text), count_solutions(text, 2), take(2, solutions(text))) for text in texts
+        ]
+
+    expected = [(len(each) == 1, len(each[:2]), each[:2]) for _, each in answered] * 3
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(answers, range(4))) == [expected] * 4
+
+
+def test_a_cursor_refuses_a_second_thread():
+    cursor = cursor_at(spec_of(Grid.parse("." * 81)), meter := Meter())
+    with ThreadPoolExecutor(1) as pool, pytest.raises(ValueError, match="already running"):
+        counting = pool.submit(meter.finish, cursor.count(10**6))
+        while not counting.done():
+            cursor.position()
+
+
+def test_spans_of_a_nine_by_nine(tmp_path):
     grid, path = Grid.parse("0" * 12 + HARD[12:]), tmp_path / "count.json"
     total = count_solutions(grid.tree())
     for limit in range(1000, total, 3000):
