@@ -25,7 +25,8 @@ def run(args: Namespace) -> int:
 
 def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int]:
     simple = not (args.estimate or args.checkpoint or args.timeout == 0)
-    count = 1 if simple and only_solution(grid) else counted(grid, args, *setting[1:])
-    yield str(count)
-    if not count:
+    unique = simple and only_solution(grid)
+    answer, possible = ("1", True) if unique else counted(grid, args, *setting[1:])
+    yield answer
+    if not possible:
         yield from unsolvable(args, grid)

@@ -2,11 +2,13 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Generator
+from concurrent.futures import Executor
 from contextlib import closing
 from itertools import islice
 
 from lazytree._support.text import printable
-from lazytree.api import solutions
+from lazytree.api import indexed, solutions
 from lazytree.cli._options import (
     FINE,
     NO_SOLUTION,
@@ -19,7 +21,8 @@ from lazytree.cli._options import (
     refuse_with,
     source,
 )
-from lazytree.cli._searching import counted, each
+from lazytree.cli._searching import counted, each, picked
+from lazytree.cover import ExactCover
 from lazytree.cover._dlx import read_dlx
 
 
@@ -29,6 +32,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--all", action="store_true", help="every solution")
     add("--count", action="store_true", help="only the number of solutions")
     add("--limit", type=at_least(1), metavar="N", help="up to N solutions")
+    add("--nth", type=at_least(1), metavar="N", help="only solution N; the first is 1")
+    add("--sample", type=at_least(1), metavar="N", help="N solutions, each drawn uniformly")
+    add("--seed", type=int, help="for --sample")
     add_encoding(parser)
     add_timeout(parser)
     add_counting(parser)
@@ -38,21 +44,42 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     refuse_with(args, "all", "count", "estimate")
     refuse_with(args, "estimate", "limit", "timeout", "checkpoint", "workers", "scheduler")
+    refuse_with(args, "nth", "sample")
+    for name in ("nth", "sample"):
+        refuse_with(args, name, "all", "count", "limit", "estimate", "workers", "scheduler")
     if args.checkpoint and not args.count:
         raise ValueError("--checkpoint needs --count")
+    if args.seed is not None and not args.sample:
+        raise ValueError("--seed needs --sample")
     problem, options = read_dlx(source(args.file, args.encoding), args.encoding)
     options = [*map(printable, options)]
-    bar, terminal = sys.stderr.isatty(), sys.stdout.isatty()
+    bar, terminal, status = sys.stderr.isatty(), sys.stdout.isatty(), NO_SOLUTION
     with cluster(args) as (workers, executor):
         if args.count or args.estimate:
-            print(count := counted(problem, args, bar, workers, executor))
-            return FINE if count else NO_SOLUTION
-        with closing(solutions(problem, workers=workers, executor=executor)) as search:
-            limit = args.limit or (None if args.all else 1)
-            with closing(each(search, args.timeout, bar, limit is None)) as found:
-                for solution in islice(found, limit):
-                    chosen = map(options.__getitem__, solution)
-                    print("\n".join([*chosen, ""]) if terminal else " | ".join(chosen))
-    if not search.stats.solutions:
+            answer, possible = counted(problem, args, bar, workers, executor)
+            print(answer)
+            return FINE if possible else NO_SOLUTION
+        with closing(_chosen(problem, args, bar, workers, executor)) as found:
+            for solution in found:
+                chosen, status = map(options.__getitem__, solution), FINE
+                print("\n".join([*chosen, ""]) if terminal else " | ".join(chosen))
+    if status == NO_SOLUTION:
         print("none")
-    return FINE if search.stats.solutions else NO_SOLUTION
+    return status
+
+
+def _chosen(
+    problem: ExactCover, args: Namespace, bar: bool, workers: int | None, executor: Executor | None
+) -> Generator[tuple[int, ...], None, None]:
+    if args.nth or args.sample:
+        space = indexed(problem, timeout=args.timeout, progress=bar)
+        yield from picked(space, args)
+        if args.nth and 0 < space.stats.solutions < args.nth:
+            print(f"lazytree: only {space.size} solutions", file=sys.stderr)
+        return
+    limit = args.limit or (None if args.all else 1)
+    with (
+        closing(solutions(problem, workers=workers, executor=executor)) as search,
+        closing(each(search, args.timeout, bar, limit is None)) as found,
+    ):
+        yield from islice(found, limit)

@@ -2,14 +2,21 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from concurrent.futures import Executor
+from contextlib import suppress
+from decimal import Decimal
 from typing import Any, TypeVar
 
+from lazytree._spec import spec_of
+from lazytree.api import count_solutions, indexed
 from lazytree.scale._progress import Progress
-from lazytree.search import Search
+from lazytree.search import OutOfBudget, Search
+from lazytree.space import Space
 
 S = TypeVar("S")
+
+_PROOF = 20_000  # nodes: about as many as the probes of an estimate visit
 
 
 def each(
@@ -32,18 +39,50 @@ def each(
             yield solution
 
 
+def picked(space: Space[S], args: Namespace) -> Iterator[S]:
+    """The solutions that `--nth` or `--sample` asks for, if there are any."""
+    sys.stdout.flush()
+    if args.sample:
+        for _, sample in zip(range(args.sample), space.samples(args.seed), strict=False):
+            yield sample
+            sys.stdout.flush()
+    else:
+        with suppress(IndexError):
+            yield space[args.nth - 1]
+
+
 def counted(
     problem: Any, args: Namespace, bar: bool, workers: int | None, executor: Executor | None
-) -> int | str:
-    """The count that the options ask for, or else an estimate in words."""
+) -> tuple[str, bool]:
+    """The count or estimate that the options ask for; and False if there is surely no solution."""
     sys.stdout.flush()
     if args.estimate:
-        from lazytree.scale import estimate
+        return _estimated(problem)
+    if spec_of(problem).share and not (workers or executor or args.checkpoint):
+        space = indexed(problem, timeout=args.timeout, progress=bar)
+        total = args.limit if args.limit and _reaches(space, args.limit) else space.size
+    else:
+        from lazytree.scale._count import Plan, count
 
-        found = estimate(problem)
-        solutions = f"{found.solutions:.3g} +- {found.solutions_error:.2g} solutions"
-        return f"{solutions}, {found.nodes:.3g} +- {found.nodes_error:.2g} nodes"
-    from lazytree.scale._count import Plan, count
+        plan = Plan(args.limit, None, args.timeout, workers, executor, args.checkpoint)
+        total = count(problem, plan, Progress(problem, shown=bar, limit=args.limit))
+    return str(Decimal(total)), total > 0  # str() refuses an int of thousands of digits
 
-    plan = Plan(args.limit, None, args.timeout, workers, executor, args.checkpoint)
-    return count(problem, plan, Progress(problem, shown=bar, limit=args.limit))
+
+def _reaches(space: Space[Any], n: int) -> bool:
+    try:
+        space[n - 1]
+    except IndexError:
+        return False
+    return True
+
+
+def _estimated(problem: Any) -> tuple[str, bool]:
+    from lazytree.scale import estimate
+
+    found, possible = estimate(problem), True
+    if not found.solutions:  # which proves nothing, but a short search may
+        with suppress(OutOfBudget):
+            possible = count_solutions(problem, 1, max_nodes=_PROOF) > 0
+    solutions = f"{found.solutions:.3g} +- {found.solutions_error:.2g} solutions"
+    return f"{solutions}, {found.nodes:.3g} +- {found.nodes_error:.2g} nodes", possible

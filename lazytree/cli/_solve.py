@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
 
-from lazytree.api import solutions
+from lazytree.api import indexed, solutions
 from lazytree.cli._options import NO_SOLUTION, add_timeout, add_workers, at_least, refuse_with
 from lazytree.cli._puzzles import Answer, Note, Setting, add_puzzles, answer_each, unsolvable
 from lazytree.cli._strategy import add_strategy, search_of, tree_of
@@ -21,6 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--all", action="store_true", help="every solution")
     add("--limit", type=at_least(1), metavar="N", help="up to N solutions")
     add("--nth", type=at_least(1), metavar="N", help="only solution N; the first is 1")
+    add("--sample", type=at_least(1), metavar="N", help="N solutions, each drawn uniformly")
     add("--format", choices=FORMATS, help="(a drawing on a terminal; else line)")
     add("--stats", action="store_true", help="report nodes, depth and time on stderr")
     add_strategy(parser)
@@ -30,8 +31,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     refuse_with(args, "nth", "all", "limit")
+    refuse_with(args, "sample", "all", "limit", "nth")
+    if args.sample and args.strategy != "dfs":
+        raise ValueError("--sample and --strategy do not go together")
     args.usual = args.strategy == "dfs" and not args.branching and args.seed is None
-    args.several = args.all or args.limit is not None
+    args.several = args.all or args.limit is not None or args.sample is not None
     args.simple = args.usual and not (args.several or args.nth or args.stats or args.timeout == 0)
     return answer_each(args, _answer)
 
@@ -43,15 +47,25 @@ def _answer(args: Namespace, setting: Setting, grid: Grid) -> Answer:
 
 
 def _searched(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int]:
-    from lazytree.cli._searching import each  # most runs never get here
+    from lazytree.cli._searching import each, picked  # most runs never get here
 
     skip = (args.nth or 1) - 1
-    with closing(_search(args, setting, grid)) as search:
-        found = each(search, args.timeout, setting.bar, args.all and not args.limit)
-        with closing(found):
-            for solution in islice(found, skip, args.limit if args.several else skip + 1):
-                yield written(solution, grid, args.format, setting.terminal)
-    stats = search.stats
+    if args.sample and setting.workers:
+        raise ValueError("one puzzle cannot be split over workers for --sample")
+    if args.sample or (skip and args.strategy in ("dfs", "wfc") and not setting.workers):
+        # With --sample, the seed is for the draws.
+        tree = grid.tree(args.branching or "propagate") if args.sample else tree_of(args, grid)
+        space = indexed(tree, timeout=args.timeout, progress=setting.bar)
+        for solution in picked(space, args):
+            yield written(solution, grid, args.format, setting.terminal)
+        stats = space.stats._replace(solutions=space.size) if args.sample else space.stats
+    else:
+        with closing(_search(args, setting, grid)) as search:
+            found = each(search, args.timeout, setting.bar, args.all and not args.limit)
+            with closing(found):
+                for solution in islice(found, skip, args.limit if args.several else skip + 1):
+                    yield written(solution, grid, args.format, setting.terminal)
+        stats = search.stats
     if stats.solutions <= skip:
         yield "null" if args.format == "json" else "none"
         if stats.solutions:

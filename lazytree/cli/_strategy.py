@@ -32,7 +32,7 @@ def add_strategy(parser: ArgumentParser) -> None:
     add(
         "--branching", choices=["propagate", "fewest", "first"], help="(propagate; for wfc, fewest)"
     )
-    add("--seed", type=int, help="shuffle the order of the choices")
+    add("--seed", type=int, help="shuffle the order of the choices, or fix the samples")
 
 
 def tree_of(args: Namespace, grid: Grid) -> Tree[Grid]:
