@@ -10,8 +10,8 @@
 
 #include "sudoku9.h"
 
-#define QUICK 4000   /* nodes, under a millisecond: not worth releasing the GIL for */
-#define SLICE 100000 /* nodes between returns to Python in a count: a few milliseconds */
+#define QUICK 4000  /* nodes, under a millisecond: not worth releasing the GIL for */
+#define SLICE 40000 /* nodes between returns to Python in a count: a few milliseconds */
 
 static const Sudoku9Engine *_Atomic engine;
 

@@ -59,7 +59,8 @@ INLINE Verdict fill_singles(Bands x[VECTORS], Bands *open) {
         do { /* naked singles come first, since they take a third of the time */
             eliminate(x, *open = cells.twice);
             cells = by_cell(x);
-        } while (any(cells.twice ^ *open));
+        } while (any(cells.twice ^ *open) && any(cells.twice));
+        *open = cells.twice;
         if (any(cells.once ^ ALL_CELLS)) return IMPOSSIBLE;
         Bands hidden[VECTORS];
         Verdict verdict = find_hidden(x, *open, hidden);

@@ -61,10 +61,10 @@ TARGET static bool walk(Walk *w, Stretch *left) {
         s->size = s->found = s->nodes = 0;
         if (!push(s, &w->frames[w->depth].places) || !run(s, left->quota, allowed)) return false;
         if (s->size || s->found >= left->quota) {
-            w->most_open = size_of(open) - 2;
+            w->most_open = size_of(open) - 4;
             lost += s->nodes;
         } else {
-            w->most_open += s->nodes < allowed / 8 && size_of(open) + 4 > w->most_open;
+            w->most_open += s->nodes < allowed / 32 && size_of(open) + 2 > w->most_open;
             left->fuel -= s->nodes;
             left->quota -= s->found;
             w->depth--;
