@@ -25,6 +25,8 @@ def new_grid(cls: type[G], rules: object, symbols: object, cells: bytes, /) -> G
 class Walker:
     """Walks from `start` up to `stop`. With no `start`, it first tries to do without the tree."""
 
+    cells: bytes
+    wrap: Callable[[bytes], Any]
     meter: Meter
     stop: Position | None
     def __init__(

@@ -33,7 +33,7 @@ static bool read_cells(PyObject *cells, uint8_t clues[81]) {
 
 typedef struct {
     PyObject_HEAD
-    PyObject *wrap, *meter, *stop;
+    PyObject *cells, *wrap, *meter, *stop;
     const Sudoku9Engine *engine;
     atomic_bool busy;
     uint8_t clues[81];
@@ -68,6 +68,7 @@ static PyObject *walker_new(PyTypeObject *type, PyObject *args, PyObject *keywor
     if (!PyArg_UnpackTuple(args, "Walker", 3, 5, &cells, &wrap, &meter, &start, &stop)) return NULL;
     Walker *self = (Walker *)type->tp_alloc(type, 0);
     if (!self) return NULL;
+    self->cells = Py_NewRef(cells);
     self->wrap = Py_NewRef(wrap);
     self->meter = Py_NewRef(meter);
     self->stop = Py_NewRef(stop);
@@ -93,6 +94,7 @@ static void walker_free(Walker *self) {
     if (self->walk) free(self->walk->count.stack);
     free(self->walk);
     free(self->count.stack);
+    Py_DECREF(self->cells);
     Py_DECREF(self->wrap);
     Py_DECREF(self->meter);
     Py_DECREF(self->stop);
@@ -209,6 +211,8 @@ static PyObject *walker_position(Walker *self, PyObject *unused) {
 
 static PyObject *walker_run(PyObject *self, PyObject *unused) { return Py_NewRef(self); }
 
+#define MEMBER(name) {#name, T_OBJECT_EX, offsetof(Walker, name), READONLY, NULL}
+
 static PyTypeObject WalkerType = {
     PyVarObject_HEAD_INIT(NULL, 0)
     .tp_name = "lazytree._native._sudoku9.Walker",
@@ -223,7 +227,5 @@ static PyTypeObject WalkerType = {
                                   {"skip", (PyCFunction)walker_skip, METH_VARARGS, NULL},
                                   {"position", (PyCFunction)walker_position, METH_NOARGS, NULL},
                                   {0}},
-    .tp_members = (PyMemberDef[]){{"meter", T_OBJECT_EX, offsetof(Walker, meter), READONLY, NULL},
-                                  {"stop", T_OBJECT_EX, offsetof(Walker, stop), READONLY, NULL},
-                                  {0}},
+    .tp_members = (PyMemberDef[]){MEMBER(cells), MEMBER(wrap), MEMBER(meter), MEMBER(stop), {0}},
 };

@@ -98,3 +98,7 @@ if TYPE_CHECKING or sudoku9:
 
         def traced(self, spec: Spec) -> Cursor:
             return PythonCursor(spec, self.meter, self.position(), self.stop)
+
+        def tree(self) -> Any:
+            """This stands in for the puzzle, whose `Grid` most searches never need."""
+            return self.wrap(self.cells).tree()

@@ -26,15 +26,15 @@ def only_solution(grid: Grid) -> Grid | None:
 
 
 def search_grid(puzzle: Grid | str | Rows) -> Search[Grid]:
-    meter, wrap = Meter(), _plain_grid
-    if cells := _nine.plain_cells(puzzle):  # `as_grid`, without a call: microseconds count here
-        grid = wrap(cells)
+    meter = Meter()
+    if cells := _nine.plain_cells(puzzle):
+        cursor = _nine.NineCursor(cells, _plain_grid, meter)
     elif _nine.serves((grid := as_grid(puzzle))._rules):
-        cells, wrap = grid._cells, _nine.grid_maker(Grid, grid._rules, grid._symbols)
+        wrap = _nine.grid_maker(Grid, grid._rules, grid._symbols)
+        cursor = _nine.NineCursor(grid._cells, wrap, meter)
     else:
         return search_at(spec_of(grid), meter)
-    cursor = _nine.NineCursor(cells, wrap, meter)
-    return Search(grid, meter, cursor, None, None, cursor)
+    return Search(cursor, meter, cursor, None, None, cursor)  # its own problem and walk, too
 
 
 def counting_grid(puzzle: Grid | str | Rows, meter: Meter, limit: int) -> Walk:
