@@ -1,7 +1,7 @@
 import runpy
 import subprocess
 import sys
-from itertools import combinations, product
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -40,14 +40,6 @@ def test_example(name, args, expected):
     assert expected in output(name, *args)
 
 
-def test_anti_knight():
-    digits = [x for x in output("anti_knight") if x.isdigit()]
-    assert len(digits) == 81
-    for a, b in combinations(product(range(9), repeat=2), 2):
-        if abs((a[0] - b[0]) * (a[1] - b[1])) == 2:
-            assert digits[9 * a[0] + a[1]] != digits[9 * b[0] + b[1]]
-
-
 def test_how_many_grids():
     assert 3e21 < float(output("how_many_grids", "300").split()[0]) < 1.4e22
 
@@ -62,5 +54,5 @@ def test_knapsack_against_brute_force(capacity, items):
 
 
 def test_no_example_is_left_out():
-    run = {name for name, _, _ in RUNS} | {"anti_knight", "how_many_grids"}
+    run = {name for name, _, _ in RUNS} | {"how_many_grids"}
     assert run == {path.stem for path in EXAMPLES.glob("*.py")}

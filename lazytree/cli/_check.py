@@ -13,6 +13,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_puzzles(parser)
     parser.add_argument("--minimal", action="store_true", help="list the clues that could go")
     parser.add_argument("--grade", action="store_true", help="rate each unique puzzle")
+    parser.add_argument(
+        "--patience",
+        type=float,
+        default=1.0,
+        metavar="SECONDS",
+        help="how long to spend on making a variant's conflict smaller (1)",
+    )
     add_timeout(parser)
     add_workers(parser)
 
@@ -23,13 +30,18 @@ def run(args: Namespace) -> int:
 
 def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int]:
     sys.stdout.flush()
-    verdict, solutions, conflict, differences = check(grid, timeout=args.timeout)
+    report = check(grid, timeout=args.timeout, patience=args.patience)
+    verdict, solutions, conflict, differences = report
     remarks = []
     marked: dict[tuple[int, int], str] = dict.fromkeys(differences, "guess")
     if verdict is Verdict.MANY:
         remarks.append("differ: " + " ".join(f"r{r + 1}c{c + 1}" for r, c in differences))
     elif verdict is Verdict.NONE:
         remarks.append(f"conflict: {_clues(grid, conflict) or 'the rules alone allow no solution'}")
+        if report.rules:
+            remarks.append("rules: " + "; ".join(map(str, report.rules)))
+        if not report.minimal:
+            remarks.append("time ran out, so the conflict may not be minimal")
         marked = {(r, c): "undone" for r, c, _ in conflict}
     if verdict is Verdict.UNIQUE and args.grade:
         try:

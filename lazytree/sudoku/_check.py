@@ -1,16 +1,23 @@
 """A verdict on a puzzle, with the evidence for it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from enum import StrEnum
 from time import perf_counter
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple
 
 from more_itertools import take
 
+from lazytree._meter import Meter, OutOfBudget
+from lazytree.sudoku._conflict import Clue, conflict_of
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._solve import count_grid, search_grid
 
-Clue: TypeAlias = tuple[int, int, int]
+if TYPE_CHECKING:
+    from lazytree.sudoku.rules import Rule
+
+_FEW_NODES = 500
 
 
 class Verdict(StrEnum):
@@ -21,42 +28,70 @@ class Verdict(StrEnum):
     MANY = "many"
 
 
-class Report(NamedTuple):
-    """What `check` found. A clue is (row, column, value)."""
-
+class _Evidence(NamedTuple):
     verdict: Verdict
     solutions: tuple[Grid, ...]  # up to two
     conflict: tuple[Clue, ...]  # if there is none: clues that cannot all hold
     differences: tuple[tuple[int, int], ...]  # if there are many: where the two differ
 
 
-def check(grid: Grid, *, timeout: float | None = None) -> Report:
+class Report(_Evidence):
+    """What `check` found. A clue is (row, column, value).
+
+    It unpacks as (verdict, solutions, conflict, differences). The rest are attributes only.
+    """
+
+    puzzle: Grid | None = None
+    rules: tuple[Rule, ...] = ()  # the cages, regions and rules that clash with `conflict`
+    minimal: bool = True  # False if time ran out while those two were being made smaller
+
+
+def check(grid: Grid, *, timeout: float | None = None, patience: float = 1.0) -> Report:
     """Say whether a puzzle has no solution, one or many, and show why.
 
     >>> report = check(Grid.parse("12.. ..3. .4.. ...."))
     >>> str(report.verdict), report.conflict
     ('none', ((0, 0, 1), (0, 1, 2), (1, 2, 3)))
 
-    The conflict is minimal: without any one of its clues, the rest have a solution. It is
-    empty if the cages or regions alone allow none.
+    The conflict is minimal: without any one of its clues or `rules`, the rest have a solution.
+    Showing that can take far longer than the verdict, so a variant gets `patience` seconds for
+    it. If that or the timeout runs out, the verdict stands, and `minimal` is False.
     """
     left = _countdown(grid, timeout)
-    search = search_grid(grid)
-    search.set_budget(timeout=left())
-    found = tuple(take(2, search))
+    if not patience >= 0:
+        raise ValueError(f"patience must be zero or more seconds, got {patience}")
+    found = _two_solutions(grid, left)
     if len(found) == 2:
         first, second = found
         differences = tuple((r, c) for r, c in grid.empty_cells() if first[r][c] != second[r][c])
-        return Report(Verdict.MANY, found, (), differences)
-    if found:
-        return Report(Verdict.UNIQUE, found, (), ())
-    # Clues that clash outright need no search, and are the plainest evidence.
-    clash = not grid.is_valid()
-    for test in [Grid.is_valid] * clash + [lambda rest: count_grid(rest, 1, left())]:
-        for r, c, _ in _clues(grid):
-            if not test(rest := grid.place(r, c, 0)):
-                grid = rest
-    return Report(Verdict.NONE, (), _clues(grid), ())
+        report = Report(Verdict.MANY, found, (), differences)
+    elif found:
+        report = Report(Verdict.UNIQUE, found, (), ())
+    else:
+        clues, rules, minimal = conflict_of(grid, _clues(grid), left(), patience)
+        report = Report(Verdict.NONE, (), clues, ())
+        report.rules, report.minimal = rules, minimal
+    report.puzzle = grid
+    return report
+
+
+def _two_solutions(grid: Grid, left: Callable[[], float | None]) -> tuple[Grid, ...]:
+    rules, found = grid._rules, None
+    # Exact cover is the stronger on large grids, but cannot see that a jigsaw's layout is faulty.
+    if not rules.only_units or (not rules.box and rules.side <= 16):
+        meter, constraints = Meter(), rules.constraints
+        meter.set_budget(None, left())
+        solved = constraints.solutions(constraints.masks(grid._cells), 2, meter)
+        if len(found := tuple(map(grid._with, solved))) < 2:
+            return found
+    search = search_grid(grid)  # its first two are the same with and without C
+    search.set_budget(max_nodes=_FEW_NODES if found else None, timeout=left())
+    try:
+        return tuple(take(2, search))
+    except OutOfBudget:
+        if not found:
+            raise
+        return found
 
 
 def redundant_clues(grid: Grid, *, timeout: float | None = None) -> tuple[Clue, ...]:

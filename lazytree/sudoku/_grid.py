@@ -60,9 +60,7 @@ class Grid:
         form, or constraints over (row, column). Text that is no Sudoku raises `ValueError`;
         clashing clues are a Sudoku with no solutions.
         """
-        options = given_options(box, symbols, diagonal, regions, cages)
-        if rules is not None:
-            options["rules"] = rules
+        options = given_options(box, symbols, diagonal, regions, cages, rules)
         if isinstance(text_or_rows, Grid):
             return Grid(*parse(text_or_rows.rows, options, text_or_rows._options()))
         return Grid(*parse(text_or_rows, options))
@@ -126,11 +124,13 @@ class Grid:
         False
         """
         cells, rules = self._cells, self._rules
-        for unit in rules.units:
+        for unit in [*rules.units, *(cage for _, cage in rules.cages)]:
             values = [cells[cell] for cell in unit if cells[cell]]
             if len(set(values)) < len(values):
                 return False
-        return all(rules.candidates(cells, c) >> cells[c] & 1 for c in rules.cage_of if cells[c])
+        if not all(rules.within_sums(cells, c) >> cells[c] & 1 for c in rules.sums_on if cells[c]):
+            return False
+        return not rules.extra or rules.constraints.hold(cells)
 
     def tree(self, branching: Literal["propagate", "fewest", "first"] = "propagate") -> Tree[Grid]:
         """The search tree, whose moves are labelled (row, column, value).
@@ -140,8 +140,8 @@ class Grid:
         ['123.............', '124.............']
 
         "first" fills the first empty cell, so its solutions are in lexicographic order. "fewest"
-        fills the first cell with fewest candidates. "propagate" also branches on the places of
-        a value, and fills in all that a move forces.
+        fills the first cell with fewest candidates. "propagate" fills in all that a move forces
+        and, without cages or `rules`, also branches on the places of a value.
         """
         return grid_tree(self._cells, self._rules, self._with, branching)
 

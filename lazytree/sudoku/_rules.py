@@ -10,14 +10,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
-from itertools import islice, product
+from itertools import product
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from more_itertools import all_unique, collapse, map_reduce
+from more_itertools import all_unique, collapse, map_reduce, nth
 
 from lazytree.cover._matrix import Matrix
 
 if TYPE_CHECKING:
+    from lazytree.sudoku._constraints import Constraints
     from lazytree.sudoku.rules import Rule
     from lazytree.sudoku.rules._marks import Mark
 
@@ -55,12 +56,14 @@ class Rules:
 
     @cached_property
     def coverable(self) -> bool:
-        """Is there an exact cover? Its cages have sums, and do not overlap."""
+        """Is there an exact cover? Its cages have sums, do not overlap, and are not huge."""
+        sets = (s for total, cells in self.cages for s in _sets(total or 0, len(cells), self.side))
         caged = [cell for _, cells in self.cages for cell in cells]
         return (
             self == Rules(self.side, self.box, self.regions, self.diagonal, self.cages)
             and all(total for total, _ in self.cages)
             and all_unique(caged)
+            and (self.side <= 16 or nth(sets, MAX_COMBINATIONS) is None)
         )
 
     @cached_property
@@ -98,30 +101,35 @@ class Rules:
         return [tuple(others - {cell}) for cell, others in enumerate(peers)]
 
     @cached_property
-    def cage_of(self) -> dict[int, tuple[tuple[int, ...], list[int]]]:
-        """Cell -> its cage's cells, and the sets of values that add up, as bit masks."""
-        if not self.coverable:
-            raise NotImplementedError("these rules cannot be searched yet")
-        cage_of = {}
-        room = MAX_COMBINATIONS
-        for total, cells in self.cages:
-            sets = list(islice(_sets(total or 0, len(cells), self.side), room + 1))
-            if (room := room - len(sets)) < 0:
-                raise ValueError(f"the cages add up in over {MAX_COMBINATIONS:,} ways, the limit")
-            cage_of.update(dict.fromkeys(cells, (cells, sets)))
-        return cage_of
+    def sums_on(self) -> dict[int, list[tuple[int, tuple[int, ...]]]]:
+        """For each cell that has any, its cages that have a sum."""
+        pairs = ((cell, (total, cage)) for total, cage in self.cages if total for cell in cage)
+        return dict(map_reduce(pairs, operator.itemgetter(0), operator.itemgetter(1)))
+
+    @cached_property
+    def constraints(self) -> Constraints:
+        from lazytree.sudoku._constraints import Constraints, parts_of
+
+        return Constraints(self, parts_of(self))
 
     def candidates(self, cells: bytes, cell: int) -> int:
-        """The values that a cell's peers and cage allow, as a mask: bit v for value v."""
-        mask = (2 << self.side) - 2
-        if cell in self.cage_of:
-            cage, sets = self.cage_of[cell]
+        """The values that no rule forbids a cell, as a mask: bit v for value v."""
+        mask = (2 << self.side) - 2 & ~sum({1 << cells[peer] for peer in self.peers[cell]})
+        if self.cages:
+            mask &= self.within_sums(cells, cell)
+        for value in values_in(mask) if self.extra else ():
+            placed = cells[:cell] + bytes([value]) + cells[cell + 1 :]
+            if not all(left for _, left in self.constraints.around(placed, cell)):
+                mask ^= 1 << value
+        return mask
+
+    def within_sums(self, cells: bytes, cell: int) -> int:
+        """The values with which a cell's cages can still add up, as such a mask."""
+        mask = -1
+        for total, cage in self.sums_on.get(cell, ()):
             placed = sum({1 << cells[other] for other in cage if other != cell}) & ~1
-            mask = 0
-            for values in sets:
-                if values & placed == placed:
-                    mask |= values
-        return mask & ~sum({1 << cells[peer] for peer in self.peers[cell]})
+            mask &= _completing(placed, total, len(cage), self.side)
+        return mask
 
     @cached_property
     def matrix(self) -> Matrix:
@@ -135,8 +143,8 @@ class Rules:
             for cell, value in product(group, range(side)):
                 options[cell * side + value].append(area + number * side + value)
         items = area + len(groups) * side
-        for number, (_, cells) in enumerate(self.cages, len(self.units)):
-            for values in self.cage_of[cells[0]][1]:
+        for number, (total, cells) in enumerate(self.cages, len(self.units)):
+            for values in _sets(total or 0, len(cells), side):
                 left_out = (v for v in range(side) if not values >> v + 1 & 1)
                 options.append([*(area + number * side + v for v in left_out), items])
             items += 1
@@ -156,6 +164,21 @@ def _shared(*values: Any) -> Rules:
 
 def values_in(mask: int) -> list[int]:
     return [value for value in range(mask.bit_length()) if mask >> value & 1]
+
+
+@lru_cache(maxsize=4096)
+def _completing(placed: int, total: int, size: int, top: int) -> int:
+    """The other values of the sets that `_sets` gives and that hold those `placed`."""
+    rest, size = total - sum(values_in(placed)), size - placed.bit_count()
+    free = values_in((2 << top) - 2 & ~placed)
+    mask = 0
+    for value in free:
+        sums = [1] + [0] * (size - 1)  # bit s of sums[n]: some n of the others add up to s
+        for other in free:
+            for n in range(size - 1, 0, -1) if other != value else ():
+                sums[n] |= sums[n - 1] << other
+        mask |= (rest >= value and sums[-1] >> rest - value & 1) << value
+    return mask
 
 
 def _sets(total: int, size: int, top: int) -> Iterator[int]:
@@ -178,7 +201,7 @@ def make_rules(
     cages: Any = None,
     rules: Any = None,
 ) -> Rules:
-    """Check users' options, and find the one `Rules` that puzzles of their kind share."""
+    """Check users' options, and make their `Rules`. Puzzles that have only units share theirs."""
     if diagonal not in (True, False):
         raise ValueError(f"diagonal must be true or false, got {diagonal!r}")
     if box is not None:
@@ -196,8 +219,12 @@ def make_rules(
         return _shared(side, box, labels, bool(diagonal), (), ())
     from lazytree.sudoku.rules._given import checked
 
-    units = Rules(side, box, labels, bool(diagonal))
-    return _shared(side, box, labels, bool(diagonal), *checked(cages, rules, units))
+    units = _shared(side, box, labels, bool(diagonal), (), ())
+    caged, extra = checked(cages, rules, units)
+    numbered = [(cage.total, tuple([r * side + c for r, c in cage.cells])) for cage in caged]
+    made = Rules(side, box, labels, bool(diagonal), tuple(numbered), extra)
+    vars(made)["listed"] = (*caged, *extra)  # this saves making the cages again
+    return made if made.listed else units
 
 
 def checked_box(box: Any) -> Box:

@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias
 
-from lazytree._meter import Meter
-from lazytree._spec import Cursor, Model, Spec, spec_of
-from lazytree.cover._tree import cover_spec, open_cursor
+from lazytree._spec import Model, Spec, spec_of
+from lazytree.cover._tree import cover_spec
 from lazytree.sudoku import _nine
 from lazytree.sudoku._rules import Rules, values_in
 from lazytree.tree import Tree
@@ -22,27 +21,34 @@ _FILLED = 255
 def grid_tree(cells: bytes, rules: Rules, wrap: Wrap, branching: str) -> Tree[Any]:
     if branching not in _TREES:
         raise ValueError(f"branching is 'propagate', 'fewest' or 'first', got {branching!r}")
-    trees = {n: partial(make, cells, rules, wrap) for n, make in _TREES[branching].items()}
+    trees = {
+        number: partial(make, cells, rules, wrap)
+        for number, make in _TREES[branching].items()
+        if _serves(make, rules)
+    }
     return Tree._of(Model("sudoku", partial(_data, cells, rules, branching), trees).spec())
 
 
 def _data(cells: bytes, rules: Rules, branching: str) -> list[Any]:
-    return [branching, list(cells), rules.regions, rules.diagonal, rules.cages]
+    data = [branching, list(cells), rules.regions, rules.diagonal, rules.cages]
+    return [*data, rules.constraints.identity()] if rules.extra else data
+
+
+def _serves(make: object, rules: Rules) -> bool:
+    """Killers have both propagating trees, since saved searches and seeds refer to the cover."""
+    if make is _by_constraints:
+        return not rules.only_units
+    return make is not _by_cover or rules.coverable
+
+
+def _by_constraints(cells: bytes, rules: Rules, wrap: Wrap) -> Spec:
+    return rules.constraints.spec(cells, wrap)
 
 
 def _by_cover(cells: bytes, rules: Rules, wrap: Wrap) -> Spec:
-    spec = cover_spec(*_as_cover(cells, rules, wrap))
-    return _nine.with_engine(spec, cells, wrap) if _nine.serves(rules) else spec
-
-
-def cover_cursor(cells: bytes, rules: Rules, wrap: Wrap, meter: Meter) -> Cursor:
-    """The cursor of that tree, without the time that it takes to describe the tree."""
-    return open_cursor(*_as_cover(cells, rules, wrap), meter, (), None)
-
-
-def _as_cover(cells: bytes, rules: Rules, wrap: Wrap) -> tuple[Any, list[int], Any, Any]:
     present, label = partial(filled, rules.side, wrap), partial(_label, rules.side)
-    return rules.matrix, rules.givens(cells), present, label
+    spec = cover_spec(rules.matrix, rules.givens(cells), present, label)
+    return _nine.with_engine(spec, cells, wrap) if _nine.serves(rules) else spec
 
 
 def filled(side: int, wrap: Wrap, options: tuple[int, ...]) -> Any:
@@ -85,11 +91,22 @@ def _moves(
             if masks[peer] & bit:
                 new_masks[peer] ^= bit
                 new_counts[peer] -= 1
-        for mate in rules.cage_of[cell][0] if cell in rules.cage_of else ():
+        sound = True
+        for mate, allowed in _allowed(rules, placed, cell) if rules.listed else ():
             if not placed[mate]:
-                new_masks[mate] = rules.candidates(placed, mate)
+                new_masks[mate] &= allowed
                 new_counts[mate] = new_masks[mate].bit_count()
-        yield (*divmod(cell, rules.side), value), (placed, new_masks, new_counts)
+            elif not allowed:
+                sound = False
+        yield (*divmod(cell, rules.side), value), (placed, new_masks, new_counts if sound else None)
+
+
+def _allowed(rules: Rules, cells: bytes, cell: int) -> Iterator[tuple[int, int]]:
+    """The cells that share a cage or a rule with one just filled, and what it allows them."""
+    for _, cage in rules.sums_on.get(cell, ()):
+        yield from ((mate, rules.within_sums(cells, mate)) for mate in cage if not cells[mate])
+    if rules.extra:
+        yield from ((mate, mask << 1) for mate, mask in rules.constraints.around(cells, cell))
 
 
 def _first(node: Any) -> int:
@@ -114,7 +131,7 @@ def _show(wrap: Wrap, node: _Node) -> Any:
 
 # For each way to branch, its trees by the branching number that saved files hold.
 _TREES: dict[str, dict[int, Callable[[bytes, Rules, Wrap], Spec]]] = {
-    "propagate": {1: _by_cover},
+    "propagate": {1: _by_cover, 2: _by_constraints},
     "fewest": {1: partial(_by_cell, _fewest)},
     "first": {1: partial(_by_cell, _first)},
 }

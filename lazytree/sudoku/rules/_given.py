@@ -1,17 +1,54 @@
 """Rules as users give them: objects, their JSON form, or constraints of their own."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from lazytree._support.text import clipped
+from lazytree.csp._constraints import Constraint
 from lazytree.sudoku.rules._groups import Cage
-from lazytree.sudoku.rules._rule import Board, Rule, from_json
+from lazytree.sudoku.rules._rule import NAMED, Board, Rule, from_json, named_cells
 
 MAX_RULES = 20_000
 
 
-def checked(cages: Any, rules: Any, board: Board) -> tuple[tuple[Any, ...], tuple[Rule, ...]]:
-    """The cages as (sum, numbered cells), and the other rules.
+@dataclass(frozen=True)
+class Own(Rule):
+    """A user's own constraint."""
+
+    constraint: Constraint
+
+    name = "own"
+
+    def to_json(self) -> dict[str, Any]:
+        raise ValueError(f"{self} has no JSON form")
+
+    def __str__(self) -> str:
+        cells = self.constraint.variables
+        return f"the {type(self.constraint).__name__} constraint {named_cells(cells)}".rstrip()
+
+    def _as_given(self) -> Any:
+        return self.constraint
+
+    def _cleaned(self, field: str, value: Any) -> Any:
+        return value
+
+    def _fault(self, board: Board) -> str | None:
+        values = range(board.side)
+        for cell in self.constraint.variables:
+            if not (isinstance(cell, tuple) and len(cell) == 2 and all(i in values for i in cell)):
+                return f"{self.constraint} has {cell!r}, which is no (row, column) of the grid"
+        return None
+
+    def _constraints(self, board: Board) -> Iterable[Constraint]:
+        return [self.constraint]
+
+
+del NAMED[Own.name]
+
+
+def checked(cages: Any, rules: Any, board: Board) -> tuple[list[Cage], tuple[Rule, ...]]:
+    """The cages, and the other rules.
 
     Both are sorted and without repeats, so that the order in which they came changes nothing.
     """
@@ -20,15 +57,16 @@ def checked(cages: Any, rules: Any, board: Board) -> tuple[tuple[Any, ...], tupl
         if fault := rule._fault(board):
             raise ValueError(f"{title} {fault}")
         found[rule] = None
-    numbered = [
-        (rule.total, tuple([r * board.side + c for r, c in rule.cells]))
-        for rule in found
-        if isinstance(rule, Cage)
-    ]
+    caged = [rule for rule in found if isinstance(rule, Cage)]
     extra = [rule for rule in found if not isinstance(rule, Cage)]
-    numbered.sort(key=lambda cage: (cage[1], cage[0] or 0))
-    extra.sort(key=lambda rule: (rule.name, *vars(rule).values()))
-    return tuple(numbered), tuple(extra)
+    caged.sort(key=lambda cage: (cage.cells, cage.total or 0))
+    return caged, tuple(sorted(extra, key=_order))
+
+
+def _order(rule: Rule) -> tuple[Any, ...]:
+    if isinstance(rule, Own):
+        return rule.name, rule.constraint.variables
+    return rule.name, *vars(rule).values()
 
 
 def _cages(cages: Any) -> Iterator[tuple[str, Rule]]:
@@ -65,6 +103,8 @@ def _as_rule(given: Any) -> Rule:
         return given
     if isinstance(given, Mapping):
         return from_json(given)
+    if isinstance(given, Constraint):
+        return Own(given)
     if isinstance(given, str):
         return from_json({"rule": given})
     raise ValueError(f"{clipped(repr(given))} is neither a rule, its JSON form nor a constraint")

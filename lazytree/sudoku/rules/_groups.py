@@ -1,12 +1,17 @@
 """Rules on a group of cells."""
 
+import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import dist
 from typing import Any, ClassVar
 
-from more_itertools import divide
+from more_itertools import chunked, divide
 
+from lazytree import csp
+from lazytree.csp import AllDifferent, Automaton, Predicate
+from lazytree.csp._constraints import Constraint
+from lazytree.csp._functions import Pure
 from lazytree.sudoku.rules._marks import (
     PALE,
     WHITE,
@@ -40,6 +45,10 @@ class Only(_WithValues):
 
     name, _noun, _repeats = "only", "the choice of values", True
 
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        allowed = Pure(operator.contains, self.values)
+        return (Predicate([cell], allowed) for cell in self.cells)
+
     def _marks(self, board: Board) -> Iterator[Mark]:
         odd, even = ({*range(first, board.side + 1, 2)} for first in (1, 2))
         values = sorted({*self.values})
@@ -56,11 +65,26 @@ class Different(OnCells):
 
     name, _noun = "different", "the group of different values"
 
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        yield AllDifferent(self.cells)
+
     def _marks(self, board: Board) -> Iterable[Mark]:
         cells = sorted(self.cells)
         if outside(cells, board.side):
             return [Line([cells[0], cells[-1]], "#34bbe6", 0.04)]
         return [Outline(cells, "#e4e4e4")]
+
+
+class Region(Different):
+    """One of a jigsaw's regions, as a conflict names it."""
+
+    _noun = "the region"
+
+
+class Diagonal(Different):
+    """One of the two diagonals, as a conflict names it."""
+
+    _noun = "the diagonal"
 
 
 @dataclass(frozen=True)
@@ -70,6 +94,14 @@ class Cage(OnCells):
     total: int | None = None
 
     name = "cage"
+
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        if self.total is not None:
+            yield csp.Sum(self.cells, self.total)
+        yield AllDifferent(self.cells)
+
+    def _known_sum(self) -> tuple[Sequence[Cell], int] | None:
+        return None if self.total is None else (self.cells, self.total)
 
     @property
     def _noun(self) -> str:  # type: ignore[override]
@@ -102,6 +134,12 @@ class Sum(OnCells):
 
     name, _noun, _repeats = "sum", "the sum of {total}", True
 
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        yield csp.Sum(self.cells, self.total)
+
+    def _known_sum(self) -> tuple[Sequence[Cell], int] | None:
+        return self.cells, self.total
+
     def _marks(self, board: Board) -> Iterable[Mark]:
         cells, text = self.cells, str(self.total)
         if at := outside(cells, board.side):
@@ -117,6 +155,12 @@ class Quad(_WithValues):
 
     name, _noun = "quad", "the quadruple"
 
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        # One automaton would have a state for each subset of the values, so take four at a time.
+        for some in chunked(sorted({*self.values}), 4):
+            wanted = tuple([value for value in self.values if value in some])
+            yield Automaton(self.cells, wanted, Pure(_cross_off), Pure(operator.not_))
+
     def _marks(self, board: Board) -> Iterator[Mark]:
         r, c = at = middle(self.cells)
         if len(self.cells) != 4 or any(dist(at, cell) > 1 for cell in self.cells):
@@ -130,6 +174,11 @@ class Quad(_WithValues):
             yield Label((r + 0.22 * (number - (len(lines) - 1) / 2), c), line, 0.22)
 
 
+def _cross_off(wanted: tuple[int, ...], value: int) -> tuple[int, ...]:
+    i = wanted.index(value) if value in wanted else len(wanted)
+    return wanted[:i] + wanted[i + 1 :]
+
+
 @dataclass(frozen=True)
 class Clone(OnCells):
     """Each of the cells holds the same value as its partner in `copy`."""
@@ -137,6 +186,11 @@ class Clone(OnCells):
     copy: Sequence[Cell]
 
     name, _noun, _repeats = "clone", "the clone", True
+
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        return (
+            Predicate(pair, Pure(operator.eq)) for pair in zip(self.cells, self.copy, strict=True)
+        )
 
     def _fault(self, board: Board) -> str | None:
         if len(self.copy) != len(self.cells):
@@ -150,6 +204,10 @@ class Clone(OnCells):
 class _Extreme(OnCells):
     _repeats = True
     _highest: ClassVar[bool]
+
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        beats = Pure(operator.gt if self._highest else operator.lt)
+        return (Predicate(pair, beats) for pair in self._borders(board.side))
 
     def _borders(self, side: int) -> Iterator[tuple[Cell, Cell]]:
         """Each cell with each neighbour that is not one of the cells."""

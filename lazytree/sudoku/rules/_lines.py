@@ -1,9 +1,16 @@
 """Rules along a line, whose cells are given in order."""
 
+import operator
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 from math import dist
 
+from more_itertools import sliding_window
+
+from lazytree.csp import Automaton, Predicate, Sum
+from lazytree.csp._constraints import Combination, Constraint
+from lazytree.csp._functions import Pure
 from lazytree.sudoku.rules._marks import GREY, PALE, WHITE, Circle, Label, Line, Mark, towards
 from lazytree.sudoku.rules._rule import Board, OnCells
 
@@ -12,6 +19,10 @@ class Thermo(OnCells):
     """The values rise strictly from the bulb, which is the first cell."""
 
     name, _noun = "thermo", "the thermometer"
+
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        rises = Pure(operator.lt)
+        return (Predicate(pair, rises) for pair in pairwise(self.cells))
 
     def _marks(self, board: Board) -> Iterable[Mark]:
         return [Line(self.cells, PALE, 0.28), Circle(self.cells[:1], 0.38, PALE)]
@@ -24,6 +35,10 @@ class Arrow(OnCells):
     digits: int = 1
 
     name, _noun, _fewest, _repeats = "arrow", "the arrow", 2, True
+
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        powers = [-(10**power) for power in reversed(range(self.digits))]
+        yield Sum(self.cells, 0, powers + [1] * (len(self.cells) - self.digits))
 
     def _fault(self, board: Board) -> str | None:
         most = min(len(self.cells) - 1, 5)
@@ -46,6 +61,10 @@ class Whisper(OnCells):
 
     name, _noun, _repeats = "whisper", "the whisper line", True
 
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        far = Pure(_far_apart, self.gap)
+        return (Predicate(pair, far) for pair in pairwise(self.cells))
+
     def _marks(self, board: Board) -> Iterator[Mark]:
         german = self.gap == (board.side + 1) // 2
         yield Line(self.cells, "#7ddf7d" if german else "#ffb866", 0.2)
@@ -58,6 +77,10 @@ class Renban(OnCells):
 
     name, _noun, _repeats = "renban", "the renban line", True
 
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        cells = dict.fromkeys(self.cells)
+        yield Combination(cells, (*sliding_window(range(1, board.side + 1), len(cells)),))
+
     def _marks(self, board: Board) -> Iterable[Mark]:
         return [Line(self.cells, "#eba8f0", 0.2)]
 
@@ -67,6 +90,10 @@ class Palindrome(OnCells):
 
     name, _noun, _repeats = "palindrome", "the palindrome", True
 
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        cells, equal = self.cells, Pure(operator.eq)
+        return (Predicate([cells[i], cells[~i]], equal) for i in range(len(cells) // 2))
+
     def _marks(self, board: Board) -> Iterable[Mark]:
         return [Line(self.cells, "#bbbbbb", 0.2)]
 
@@ -75,6 +102,11 @@ class Between(OnCells):
     """The inner cells lie strictly between the two ends."""
 
     name, _noun, _fewest, _repeats = "between", "the between line", 2, True
+
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        first, *inner, last = self.cells
+        if inner:
+            yield Automaton([first, last, *inner], (), Pure(_between))
 
     def _marks(self, board: Board) -> Iterable[Mark]:
         ends = (Circle([end], 0.4, WHITE, GREY) for end in (self.cells[0], self.cells[-1]))
@@ -86,5 +118,23 @@ class RegionSum(OnCells):
 
     name, _noun, _repeats = "region_sum", "the region sum line", True
 
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        by_region = groupby(self.cells, lambda cell: board.regions[cell[0] * board.side + cell[1]])
+        runs = sorted(([*run] for _, run in by_region), key=len)
+        # A chain of equations would say it all, but short runs bound the others best.
+        for number, short in enumerate(runs[:4], 1):
+            for run in runs[number:]:
+                yield Sum(short + run, 0, [-1] * len(short) + [1] * len(run))
+
     def _marks(self, board: Board) -> Iterable[Mark]:
         return [Line(self.cells, "#7fd0f5", 0.2)]
+
+
+def _far_apart(gap: int, a: int, b: int) -> bool:
+    return abs(a - b) >= gap
+
+
+def _between(ends: tuple[int, ...], value: int) -> tuple[int, ...] | None:
+    if len(ends) < 2:
+        return tuple(sorted([*ends, value]))
+    return ends if ends[0] < value < ends[1] else None

@@ -1,10 +1,19 @@
 """Clues outside the grid. Their cells are given from the clue inwards."""
 
-from collections.abc import Iterable
+import operator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeAlias
 
+from lazytree.csp import Automaton, Predicate
+from lazytree.csp._constraints import Constraint
+from lazytree.csp._functions import Pure
 from lazytree.sudoku.rules._marks import Mark, clue
-from lazytree.sudoku.rules._rule import Board, OnCells
+from lazytree.sudoku.rules._rule import Board, OnCells, in_line
+
+State: TypeAlias = tuple[int, ...]
+_BEFORE, _DONE = (), (0,)
+_LARGE = 16  # above this side, the automata must forget more to stay small
 
 
 @dataclass(frozen=True)
@@ -14,6 +23,10 @@ class Sandwich(OnCells):
     total: int
 
     name, _noun, _fewest = "sandwich", "the sandwich of {total}", 2
+
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        step = Pure(_sandwich, board.side, self.total, in_line(self.cells))
+        yield Automaton(self.cells, _BEFORE, step, Pure(operator.eq, _DONE))
 
     def _marks(self, board: Board) -> Iterable[Mark]:
         return clue(self.cells, board.side, str(self.total))
@@ -27,6 +40,16 @@ class XSum(OnCells):
 
     name, _noun = "x_sum", "the X-sum of {total}"
 
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        cells, side, total = self.cells, board.side, self.total
+        step = Pure(_x_sum, side, total, in_line(cells))
+        if side <= _LARGE:
+            yield Automaton(cells, _BEFORE, step, Pure(operator.eq, _DONE))
+        else:
+            sizes = tuple([x for x in range(1, min(side, len(cells)) + 1) if step(_BEFORE, x)])
+            yield Predicate(cells[:1], Pure(operator.contains, sizes))
+            yield from (Predicate(cells[:x], Pure(_adds_up_if_x, total)) for x in sizes)
+
     def _marks(self, board: Board) -> Iterable[Mark]:
         return clue(self.cells, board.side, str(self.total), "X")
 
@@ -39,5 +62,63 @@ class Skyscraper(OnCells):
 
     name, _noun = "skyscraper", "the skyscraper clue {seen}"
 
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        step = Pure(_skyscraper, self.seen, in_line(self.cells))
+        yield Automaton(self.cells, (0, 0, 0), step, Pure(_all_seen, self.seen))
+
     def _marks(self, board: Board) -> Iterable[Mark]:
         return clue(self.cells, board.side, str(self.seen), "▲")
+
+
+# Each automaton is told whether its values differ. It then refuses more, but only what it can tell
+# without remembering the values, which would take far too many states.
+
+
+def _sandwich(side: int, total: int, differ: bool, state: State, value: int) -> State | None:
+    """Within the sandwich, a state is the crust that opened it, and the filling's size and sum."""
+    crust = value in (1, side)
+    if state == _DONE:
+        return None if crust else _DONE
+    if state == _BEFORE:
+        return (0 if differ and side > _LARGE else value, 0, 0) if crust else _BEFORE
+    opened, size, so_far = state
+    if crust:
+        return _DONE if so_far == total and value != opened else None
+    size, so_far = size + (differ and side <= _LARGE), so_far + value
+    possible = not size or _can_add_up(size, so_far, 2, side - 1)
+    return (opened, size, so_far) if possible and so_far <= total else None
+
+
+def _x_sum(side: int, total: int, differ: bool, state: State, value: int) -> State | None:
+    """A state is the first value, and how many cells and how much of the total are left."""
+    if state == _DONE:
+        return _DONE
+    first, size, rest = state or (value, value, total)
+    if differ and state and value == first:
+        return None
+    size, rest = size - 1, rest - value
+    if not (_can_add_up(size, rest, 1, side) if differ else size <= rest <= size * side):
+        return None
+    return (first, size, rest) if size else _DONE
+
+
+def _adds_up_if_x(total: int, *values: int) -> bool:
+    return values[0] != len(values) or sum(values) == total
+
+
+def _can_add_up(size: int, total: int, low: int, high: int) -> bool:
+    """Can this many different values from `low` to `high` have this total?"""
+    return size * (2 * low + size - 1) <= 2 * total <= size * (2 * high - size + 1)
+
+
+def _skyscraper(wanted: int, differ: bool, state: State, value: int) -> State | None:
+    """A state is the highest value, how many were seen, and how many cells were read."""
+    highest, seen, read = state
+    if differ and (value == highest or max(value, highest) <= read):
+        return None
+    seen += value > highest
+    return (max(value, highest), seen, read + differ) if seen <= wanted else None
+
+
+def _all_seen(wanted: int, state: State) -> bool:
+    return state[1] == wanted

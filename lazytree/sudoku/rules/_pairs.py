@@ -1,10 +1,37 @@
 """Marks between two cells, and the rules that say that no mark is missing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import ClassVar
 
-from lazytree.sudoku.rules._marks import BLACK, WHITE, Dot, Label, Mark, middle
-from lazytree.sudoku.rules._rule import Board, OnCells, Rule
+from lazytree.csp import Predicate
+from lazytree.csp._constraints import Constraint
+from lazytree.csp._functions import Pure
+from lazytree.sudoku.rules._marks import BLACK, WHITE, Cell, Dot, Label, Mark, middle
+from lazytree.sudoku.rules._rule import Board, Everywhere, OnCells, Rule, pairs_apart
+
+
+def _differ_by(difference: int, a: int, b: int) -> bool:
+    return abs(a - b) == difference
+
+
+def _in_ratio(ratio: int, a: int, b: int) -> bool:
+    return a == ratio * b or b == ratio * a
+
+
+def _add_up_to(total: int, a: int, b: int) -> bool:
+    return a + b == total
+
+
+def _fit_none(marks: tuple[Pure, ...], a: int, b: int) -> bool:
+    return a != b and not any(fits(a, b) for fits in marks)
+
+
+@lru_cache(maxsize=8)
+def _on_every_edge(side: int, *marks: Pure) -> dict[tuple[Cell, Cell], Constraint]:
+    fit_none = Pure(_fit_none, marks)
+    return {pair: Predicate(pair, fit_none) for pair in pairs_apart(side, (0, 1), (1, 0))}
 
 
 class _Pair(OnCells):
@@ -18,6 +45,9 @@ class WhiteDot(_Pair):
     difference: int = 1
 
     name, _noun = "white_dot", "the white dot"
+
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        yield Predicate(self.cells, Pure(_differ_by, self.difference))
 
     def _marks(self, board: Board) -> Iterator[Mark]:
         yield Dot(middle(self.cells), WHITE)
@@ -33,6 +63,9 @@ class BlackDot(_Pair):
 
     name, _noun = "black_dot", "the black dot"
 
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        yield Predicate(self.cells, Pure(_in_ratio, self.ratio))
+
     def _marks(self, board: Board) -> Iterator[Mark]:
         yield Dot(middle(self.cells), BLACK)
         if self.ratio != 2:
@@ -40,6 +73,14 @@ class BlackDot(_Pair):
 
 
 class _Numeral(_Pair):
+    _total: ClassVar[int]
+
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        yield Predicate(self.cells, Pure(_add_up_to, self._total))
+
+    def _known_sum(self) -> tuple[Sequence[Cell], int] | None:
+        return self.cells, self._total
+
     def _marks(self, board: Board) -> Iterator[Mark]:
         yield Dot(middle(self.cells), WHITE, 0.15, stroke=None)
         yield Label(middle(self.cells), self.name.upper(), 0.32)
@@ -48,25 +89,38 @@ class _Numeral(_Pair):
 class X(_Numeral):
     """The two cells add up to 10."""
 
-    name, _noun = "x", "the X"
+    name, _noun, _total = "x", "the X", 10
 
 
 class V(_Numeral):
     """The two cells add up to 5."""
 
-    name, _noun = "v", "the V"
+    name, _noun, _total = "v", "the V", 5
 
 
-class NonConsecutive(Rule):
+def _unmarked(board: Board, kinds: tuple[type[_Pair], ...], *marks: Pure) -> Iterator[Constraint]:
+    """Neighbours with no mark of these kinds between them fit none of these marks."""
+    marked = {(min(r.cells), max(r.cells)) for r in board.extra if isinstance(r, kinds)}
+    edges = _on_every_edge(board.side, *marks)
+    return (constraint for pair, constraint in edges.items() if pair not in marked)
+
+
+class NonConsecutive(Everywhere):
     """Cells that share a side do not differ by 1."""
 
     name, _noun = "non_consecutive", "the non-consecutive rule"
+
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        return _unmarked(board, (), Pure(_differ_by, 1))
 
 
 class AllDots(Rule):
     """Cells that share a side, and have no dot, neither differ by 1 nor are one twice the other."""
 
     name, _noun = "all_dots", "the rule that all dots are given"
+
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        return _unmarked(board, (WhiteDot, BlackDot), Pure(_differ_by, 1), Pure(_in_ratio, 2))
 
 
 @dataclass(frozen=True)
@@ -77,6 +131,9 @@ class AllWhiteDots(Rule):
 
     name, _noun = "all_white_dots", "the rule that all white dots are given"
 
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        return _unmarked(board, (WhiteDot, BlackDot), Pure(_differ_by, self.difference))
+
 
 @dataclass(frozen=True)
 class AllBlackDots(Rule):
@@ -86,11 +143,17 @@ class AllBlackDots(Rule):
 
     name, _noun = "all_black_dots", "the rule that all black dots are given"
 
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        return _unmarked(board, (WhiteDot, BlackDot), Pure(_in_ratio, self.ratio))
+
 
 class AllXV(Rule):
     """Cells that share a side, and have no X or V, add up to neither 10 nor 5."""
 
     name, _noun = "all_xv", "the rule that every X and V is given"
+
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        return _unmarked(board, (X, V), Pure(_add_up_to, 10), Pure(_add_up_to, 5))
 
 
 class AllX(Rule):
@@ -98,8 +161,14 @@ class AllX(Rule):
 
     name, _noun = "all_x", "the rule that every X is given"
 
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        return _unmarked(board, (X, V), Pure(_add_up_to, 10))
+
 
 class AllV(Rule):
     """Cells that share a side, and have no X or V, do not add up to 5."""
 
     name, _noun = "all_v", "the rule that every V is given"
+
+    def _constraints(self, board: Board) -> Iterator[Constraint]:
+        return _unmarked(board, (X, V), Pure(_add_up_to, 5))

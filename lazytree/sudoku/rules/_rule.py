@@ -5,11 +5,14 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import MISSING, dataclass, fields
+from functools import lru_cache
+from itertools import product
 from typing import Any, ClassVar, Protocol
 
 from more_itertools import take
 
 from lazytree._support.text import clipped
+from lazytree.csp._constraints import Constraint
 from lazytree.sudoku.rules._marks import Cell, Mark
 
 MAX_CELLS = 2_000  # in one rule; the largest grid has 1,296
@@ -79,8 +82,20 @@ class Rule:
         """Why the rule makes no sense on this grid, if it does not."""
         return None
 
+    def _constraints(self, board: Board) -> Iterable[Constraint]:
+        """What it means. Their functions are `Pure`, so that each is compiled only once."""
+        raise NotImplementedError
+
+    def _known_sum(self) -> tuple[Sequence[Cell], int] | None:
+        """Cells and their total, if it gives one: more sums follow from these and the units."""
+        return None
+
     def _marks(self, board: Board) -> Iterable[Mark]:
         return ()
+
+
+class Everywhere(Rule):
+    """A rule that depends on the shape of the grid alone, and so is shared between puzzles."""
 
 
 @dataclass(frozen=True)
@@ -94,9 +109,7 @@ class OnCells(Rule):
     _repeats: ClassVar[bool] = False  # may it visit a cell twice?
 
     def __str__(self) -> str:
-        names = [f"r{r + 1}c{c + 1}" for r, c in self.cells]
-        where = f"from {names[0]} to {names[-1]}" if len(names) > 4 else f"at {' '.join(names)}"
-        return f"{super().__str__()} {where}"
+        return f"{super().__str__()} {named_cells(self.cells)}"
 
     def _fault(self, board: Board) -> str | None:
         cells = self.cells
@@ -110,11 +123,31 @@ class OnCells(Rule):
         return off_grid(cells, board.side)
 
 
+def named_cells(cells: Sequence[Cell]) -> str:
+    names = [f"r{r + 1}c{c + 1}" for r, c in cells]
+    if len(names) > 4:
+        return f"from {names[0]} to {names[-1]}"
+    return " ".join(["at", *names]) if names else ""
+
+
 def off_grid(cells: Iterable[Cell], side: int) -> str | None:
     for r, c in cells:
         if not (0 <= r < side and 0 <= c < side):
             return f"has cell {r, c}, outside the grid (0 is first)"
     return None
+
+
+@lru_cache(maxsize=32)
+def pairs_apart(side: int, *steps: Cell) -> list[tuple[Cell, Cell]]:
+    """The pairs of cells that one of these steps joins."""
+    cells = product(range(side), repeat=2)
+    pairs = (((r, c), (r + down, c + right)) for r, c in cells for down, right in steps)
+    return [pair for pair in pairs if not off_grid(pair, side)]
+
+
+def in_line(cells: Sequence[Cell]) -> bool:
+    """Are the cells all in one row, or all in one column?"""
+    return any(len({*coordinates}) == 1 for coordinates in zip(*cells, strict=True))
 
 
 def from_json(data: Mapping[Any, Any]) -> Rule:

@@ -1,0 +1,171 @@
+"""A grid's rules as a constraint problem.
+
+The variables are the cells, in reading order. In a mask here, as in `lazytree.csp`, bit v - 1 is
+the value v.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
+from itertools import chain, product
+from typing import Any
+
+from lazytree._meter import Meter
+from lazytree._spec import Spec
+from lazytree.csp import AllDifferent, Sum
+from lazytree.csp._assignment import Assignment
+from lazytree.csp._compile import Propagator
+from lazytree.csp._model import identity_of
+from lazytree.csp._network import Network
+from lazytree.csp._solve import solve
+from lazytree.csp._tree import csp_spec
+from lazytree.sudoku._implied import implied_sums
+from lazytree.sudoku._rules import Box, Rules
+from lazytree.sudoku.rules import Different, Only, Rule
+from lazytree.sudoku.rules._given import Own
+from lazytree.sudoku.rules._groups import Diagonal, Region
+from lazytree.sudoku.rules._marks import Cell
+from lazytree.sudoku.rules._rule import Everywhere
+
+
+def parts_of(rules: Rules) -> list[Rule]:
+    """All that a grid asks beyond its rows, columns and boxes."""
+    side = rules.side
+    if rules.box and not rules.diagonal:
+        return [*rules.listed]
+    units = [[divmod(cell, side) for cell in unit] for unit in rules.units[2 * side :]]
+    regions = [] if rules.box else units[:side]
+    return [*map(Region, regions), *map(Diagonal, units[side:]), *rules.listed]
+
+
+class Constraints:
+    """Rows, columns, boxes, and some `parts` of the rules, which mean what they do among all."""
+
+    def __init__(self, rules: Rules, parts: Sequence[Rule]) -> None:
+        self._rules, self.parts = rules, parts
+
+    def keeping(self, parts: Sequence[Rule]) -> Constraints:
+        """With only these of its parts."""
+        return self if len(parts) == len(self.parts) else Constraints(self._rules, parts)
+
+    @cached_property
+    def network(self) -> Network:
+        """What is searched: it has the implied sums too, and leaves `Only` to the masks."""
+        rules, parts = self._rules, self.parts
+        shared = tuple([part for part in parts if isinstance(part, Everywhere)])
+        own = (p._constraints(rules) for p in parts if not isinstance(p, (Everywhere, Only)))
+        base = _base(rules.side, rules.box, rules.regions, shared)
+        return base.extended(chain(*own, (each for _, each in self.implied)))
+
+    @cached_property
+    def implied(self) -> list[tuple[int, Sum]]:
+        """Each sum that follows from the parts, after the area that it comes from."""
+        side = self._rules.side
+        sums = [
+            (cells, known[1])
+            for part in self.parts
+            if (known := part._known_sum())
+            and (cells := self._numbered(known[0])).bit_count() == len(known[0])
+        ]
+        units = [
+            self._numbered(part.cells)
+            for part in self.parts
+            if isinstance(part, Different) and len(part.cells) == side
+        ]
+        return [*implied_sums(side, self._rules.box, sums, units)]
+
+    def spec(self, cells: bytes, wrap: Callable[[bytes], Any]) -> Spec:
+        """The tree, whose states are `wrap(cells)` and whose moves are (row, column, value)."""
+        spec = csp_spec(self.network, self.masks(cells), partial(_present, self._rules.side, wrap))
+        return replace(spec, edges=partial(_relabelled, spec.edges))
+
+    def identity(self) -> list[Any]:
+        """Plain data that tells the extra rules from any others."""
+        rules = self._rules
+        own = [rule.constraint for rule in rules.extra if isinstance(rule, Own)]
+        named = [rule.to_json() for rule in rules.extra if not isinstance(rule, Own)]
+        base = _base(rules.side, rules.box, rules.regions, ())
+        return [named, identity_of(base.extended(own)) if own else None]
+
+    def masks(self, cells: bytes) -> list[int]:
+        """Where a search of `network` starts."""
+        side, masks = self._rules.side, self._filled(cells)
+        for part in self.parts:
+            if isinstance(part, Only):
+                allowed = sum({1 << value - 1 for value in part.values})
+                for r, c in part.cells:
+                    masks[r * side + c] &= allowed
+        return masks
+
+    def solutions(self, masks: Sequence[int], limit: int, meter: Meter) -> list[bytes]:
+        """Up to `limit` solutions within the masks, in no set order, on the meter's budget."""
+        found: list[Assignment] = []
+        meter.solutions, meter.event = 0, None
+        meter.finish(solve(self.network, masks, meter, limit, found))
+        return [bytes(solution.values()) for solution in found]
+
+    def hold(self, cells: bytes) -> bool:
+        """Can each constraint of the extra rules, taken alone, still hold?"""
+        masks = self._filled(cells)
+        return all(
+            each.narrow([masks[cell] for cell in scope]) is not None for scope, each in self._extra
+        )
+
+    def around(self, cells: bytes, cell: int) -> Iterator[tuple[int, int]]:
+        """The same, of those on one cell. Each gives its cells, and the masks that it allows."""
+        by_value = _masks_by_value(self._rules.side)
+        for scope, each in self._extra_on[cell]:
+            left = each.narrow([by_value[cells[other]] for other in scope])
+            yield from [(cell, 0)] if left is None else zip(scope, left, strict=True)
+
+    @cached_property
+    def _extra(self) -> list[Propagator]:
+        rules = self._rules
+        base = _base(rules.side, rules.box, rules.regions, ())
+        network = base.extended(chain(*(rule._constraints(rules) for rule in rules.extra)))
+        return network.propagators[len(base.constraints) :]
+
+    @cached_property
+    def _extra_on(self) -> list[list[Propagator]]:
+        on: list[list[Propagator]] = [[] for _ in self._rules.regions]
+        for propagator in self._extra:
+            for cell in {*propagator.scope} or range(len(on)):  # with no cells, it is a constant
+                on[cell].append(propagator)
+        return on
+
+    def _filled(self, cells: bytes) -> list[int]:
+        return [*map(_masks_by_value(self._rules.side).__getitem__, cells)]
+
+    def _numbered(self, cells: Iterable[Cell]) -> int:
+        side = self._rules.side
+        return sum({1 << r * side + c for r, c in cells})
+
+
+def _present(side: int, wrap: Callable[[bytes], Any], decided: Assignment) -> Any:
+    if len(decided) == side * side:
+        return wrap(bytes(decided.values()))
+    return wrap(bytes(decided.get(cell, 0) for cell in product(range(side), repeat=2)))
+
+
+def _relabelled(edges: Callable[[Any], Any], node: Any) -> Iterator[tuple[Any, Any]]:
+    return (((*cell, value), child) for (cell, value), child in edges(node))
+
+
+@lru_cache
+def _masks_by_value(side: int) -> list[int]:
+    return [(1 << side) - 1, *(1 << bit for bit in range(side))]
+
+
+@lru_cache(maxsize=32)
+def _base(
+    side: int, box: Box | None, regions: tuple[int, ...], shared: tuple[Rule, ...]
+) -> Network:
+    """What puzzles of one kind have in common, compiled once."""
+    rules = Rules(side, box, regions, False)
+    cells = [*product(range(side), repeat=2)]
+    units = rules.units if box else rules.units[: 2 * side]
+    different = (AllDifferent(map(cells.__getitem__, unit)) for unit in units)
+    constraints = chain(different, *(rule._constraints(rules) for rule in shared))
+    return Network(dict.fromkeys(cells, range(1, side + 1)), constraints)
