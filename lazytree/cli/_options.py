@@ -26,7 +26,7 @@ def at_least(least: int) -> Callable[[str], int]:
 
 
 def _whole(least: int, text: str) -> int:
-    if not re.fullmatch(r"[0-9_]{1,60}", text) or int(text) < least:
+    if not re.fullmatch(r"[0-9_]{1,4000}", text) or int(text) < least:
         raise ArgumentTypeError(f"expected a whole number from {least} up, got {text!r}")
     return int(text)
 
@@ -94,5 +94,10 @@ def cluster(args: Namespace) -> Iterator[tuple[int | None, Executor | None]]:
     if args.scheduler is None:
         yield args.workers, None
         return
-    with extra("distributed", "dask").Client(args.scheduler, timeout=10) as client:
+    import logging
+
+    distributed = extra("distributed", "dask")
+    # Dask logs a traceback for a fault that it also raises, and that we put in one line.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    with distributed.Client(args.scheduler, timeout=10) as client:
         yield args.workers or sum(client.nthreads().values()) or 1, client.get_executor(pure=False)

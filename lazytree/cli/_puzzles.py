@@ -10,7 +10,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import cache, partial
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from more_itertools import spy
 
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _GRAVITY = [FINE, NO_SOLUTION, OUT_OF_BUDGET, BAD_INPUT]
+_HELD = 1_000_000  # characters of one answer that a worker hands back, at most
 
 Entry: TypeAlias = tuple[Source, int, Grid | ValueError]
 
@@ -110,13 +111,11 @@ def answer_each(args: Namespace, answerer: Answerer, only_one: str | None = None
         if spread and only_one:
             faults = [grid for _, _, grid in first if isinstance(grid, ValueError)]
             raise faults[0] if faults else ValueError(f"{only_one} takes one puzzle at a time")
-        located = ((name_of(origin), line, grid) for origin, line, grid in found)
-        answers: Generator[tuple[tuple[Source, int, object], Answer], None, None]
+        answers: Generator[tuple[Entry, Answer], None, None]
         if spread:
-            from lazytree.scale._pool import Pool
-
-            work = partial(_listed, partial(answerer, args, Setting(terminal)))
-            answers = Pool(workers, executor).map(work, located)
+            answers = _shared_out(
+                partial(answerer, args), Setting(terminal, shown, workers, executor), found
+            )
         else:
             one = partial(answerer, args, Setting(terminal, shown, workers, executor))
             answers = ((e, one(e[2]) if isinstance(e[2], Grid) else ()) for e in found)
@@ -124,10 +123,27 @@ def answer_each(args: Namespace, answerer: Answerer, only_one: str | None = None
             return _print_all(args, answers, Bar(shown and not terminal))
 
 
-def _listed(
-    answerer: Callable[[Grid], Answer], entry: tuple[str, int, Grid | ValueError]
-) -> tuple[tuple[str, int, object], Answer]:
-    return entry, (*_in_time(answerer(entry[2])),) if isinstance(entry[2], Grid) else ()
+def _shared_out(
+    answerer: Callable[[Setting, Grid], Answer], setting: Setting, found: Iterator[Entry]
+) -> Generator[tuple[Entry, Answer], None, None]:
+    """Workers answer whole puzzles. An answer too long to hold is made again here, and streams."""
+    from lazytree.scale._pool import Pool
+
+    work = partial(_held, partial(answerer, Setting(setting.terminal)))
+    named = ((name_of(origin), line, grid) for origin, line, grid in found)
+    here = partial(answerer, Setting(setting.terminal, setting.bar))
+    with closing(Pool(setting.workers, setting.executor).map(work, named)) as answers:
+        for entry, answer in answers:
+            yield entry, here(entry[2]) if answer is None else answer
+
+
+def _held(answerer: Callable[[Grid], Answer], entry: Any) -> tuple[Any, Answer | None]:
+    parts, length = [], 0
+    for part in _in_time(answerer(entry[2])) if isinstance(entry[2], Grid) else ():
+        parts.append(part)
+        if (length := length + len(str(part))) > _HELD:
+            return entry, None
+    return entry, tuple(parts)
 
 
 def _in_time(answer: Answer) -> Answer:
@@ -137,9 +153,7 @@ def _in_time(answer: Answer) -> Answer:
         yield from ("timeout", Note(error), OUT_OF_BUDGET)
 
 
-def _print_all(
-    args: Namespace, answers: Iterator[tuple[tuple[Source, int, object], Answer]], bar: Bar
-) -> int:
+def _print_all(args: Namespace, answers: Iterator[tuple[Entry, Answer]], bar: Bar) -> int:
     write, status = sys.stdout.write, FINE
     # Whoever feeds us through a pipe may be waiting for the answer.
     eager = not all(map(os.path.isfile, args.puzzles or ["-"]))

@@ -2,21 +2,23 @@
 
 from collections.abc import Generator
 from concurrent.futures import Executor
-from contextlib import closing
+from contextlib import ExitStack, closing
+from heapq import nsmallest
 from os import PathLike
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from lazytree._meter import NO_LIMIT, Meter
+from lazytree._meter import NO_LIMIT, Meter, Stats
 from lazytree._spec import Spec, spec_of
+from lazytree.scale._checkpoint import opened
 from lazytree.scale._progress import Progress
-from lazytree.scale._saving import Checkpoint, Ledger
-from lazytree.scale._spans import Outcome, Span, require_positions, run
+from lazytree.scale._spans import Ledger, Outcome, Span, require_positions, run
 from lazytree.search import OutOfBudget
 from lazytree.strategies._engines import counting
 from lazytree.tree import Problem
 
 _SLICE = 0.2  # seconds
+_MARKS = 100  # that a ledger keeps
 
 
 class Plan(NamedTuple):
@@ -35,38 +37,44 @@ def count(problem: Problem[Any], plan: Plan, progress: Progress) -> int:
     meter.set_budget(plan.max_nodes, plan.timeout)
     with progress:
         if plan.workers is not None or plan.executor is not None or plan.checkpoint is not None:
-            return _by_spans(tree, plan, limit, meter.deadline, progress)
+            return _by_spans(tree, plan, limit, meter, progress)
         meter.on_tick = lambda: progress.update(meter.visited, meter.solutions)
         meter.finish(counting(tree, meter, limit))
         progress.update(meter.visited, meter.solutions)
         return meter.solutions
 
 
-def _by_spans(tree: Spec, plan: Plan, limit: int, deadline: float, progress: Progress) -> int:
-    checkpoint = None if plan.checkpoint is None else Checkpoint(plan.checkpoint, tree)
-    tree, ledger = checkpoint.load() if checkpoint else (tree, Ledger())
-    before = ledger.nodes
-    # One node past the budget proves that work remained.
-    most = None if plan.max_nodes is None else before + plan.max_nodes + 1
-    if plan.workers is None and plan.executor is None:
-        ledgers = _alone(tree, ledger, limit, most, deadline)
-    else:
-        ledgers = _together(tree, ledger, limit, most, plan)
-    try:
-        with closing(ledgers):
-            while ledger.pending and ledger.solutions < limit:
-                if checkpoint:
-                    checkpoint.keep(ledger)
-                progress.update(ledger.nodes, ledger.solutions)
-                late = perf_counter() >= deadline
-                ledger = ledger if late else next(ledgers)
-                if late or (most is not None and ledger.nodes >= most and ledger.solutions < limit):
-                    spent = "timeout" if late else "max_nodes"
-                    raise OutOfBudget(f"{spent} ran out after {ledger.nodes - before:,} nodes")
-    finally:
-        progress.update(ledger.nodes, ledger.solutions)
-        if checkpoint:
-            checkpoint.keep(ledger, now=True)
+def _by_spans(tree: Spec, plan: Plan, limit: int, meter: Meter, progress: Progress) -> int:
+    with ExitStack() as stack:
+        ledger, checkpoint, began = Ledger(), None, perf_counter()
+        if plan.checkpoint is not None:
+            checkpoint = stack.enter_context(opened(plan.checkpoint, tree))
+            tree, ledger = checkpoint.tree, checkpoint.ledger
+            checkpoint.keep(ledger)
+            stack.callback(lambda: checkpoint.keep(ledger, last=True))
+        stack.callback(lambda: progress.update(ledger.nodes, ledger.solutions))
+        # The time starts now, or calls with a short one would spend it all on the witnesses.
+        before, deadline = ledger.nodes, meter.deadline + perf_counter() - began
+        # One node past the budget proves that work remained.
+        most = None if plan.max_nodes is None else before + plan.max_nodes + 1
+        if plan.workers is None and plan.executor is None:
+            ledgers = _alone(tree, ledger, limit, most, deadline)
+        else:
+            ledgers = _together(tree, ledger, limit, most, plan)
+        stack.enter_context(closing(ledgers))
+        while ledger.pending and ledger.solutions < limit:
+            if checkpoint:
+                checkpoint.keep(ledger)
+            progress.update(ledger.nodes, ledger.solutions)
+            late = perf_counter() >= deadline
+            ledger = ledger if late else next(ledgers)
+            if late or (most is not None and ledger.nodes >= most and ledger.solutions < limit):
+                spent = "timeout" if late else "max_nodes"
+                totals = ledger.nodes, ledger.solutions, ledger.max_depth, len(ledger.pending)
+                raise OutOfBudget(
+                    f"{spent} ran out after {ledger.nodes - before:,} nodes",
+                    stats=Stats(*totals, perf_counter() - began),
+                )
     return min(ledger.solutions, limit)
 
 
@@ -102,9 +110,12 @@ def _together(
 
 def _booked(ledger: Ledger, outcomes: list[Outcome], pending: list[Span]) -> Ledger:
     """A new ledger, whole or not at all: an interrupt finds the old one or this one."""
+    solutions, nodes, _, marks, max_depth = ledger
     for outcome in outcomes:
         if outcome.error is not None:
             raise outcome.error
-    solutions = ledger.solutions + sum(outcome.solutions for outcome in outcomes)
-    nodes = ledger.nodes + sum(outcome.nodes for outcome in outcomes)
-    return Ledger(solutions, nodes, tuple(pending))
+        solutions, nodes = solutions + outcome.solutions, nodes + outcome.nodes
+        max_depth = max(max_depth, outcome.max_depth)
+        if outcome.marks:  # those with the lowest hashes are a fair sample of all so far
+            marks = tuple(nsmallest(_MARKS, {*marks, *outcome.marks}, key=hash))
+    return Ledger(solutions, nodes, tuple(pending), marks, max_depth)

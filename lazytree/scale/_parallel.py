@@ -1,30 +1,34 @@
-"""Spans of one search, kept in their serial order while a pool works on them."""
+"""Spans of one search, kept in their serial order while a pool works on them.
 
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+A span runs for a slice of time, and hands back what remains. The coordinator pays for each
+slice, so slices grow with the number of workers, and a count splits only when spans run short.
+"""
+
+import pickle
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import suppress
 from dataclasses import dataclass
+from queue import Empty, SimpleQueue
 from time import perf_counter
 from typing import Any
 from uuid import uuid4
 
 from lazytree._meter import PLENTY, Meter
 from lazytree._spec import Spec
-from lazytree._walk import (
-    PAUSED,
-    SOLUTION,
-    Walk,
-)
-from lazytree.scale._pool import Pool, outcome_of, pack, run_packed
+from lazytree._walk import PAUSED, SOLUTION, Position, Walk
+from lazytree.scale._pool import Pool, result_of
+from lazytree.scale._shipping import pack, run_packed
 from lazytree.scale._spans import Outcome, Span, require_positions, split
 from lazytree.search import Search
 
-SHORTEST, LONGEST = 0.01, 0.5  # seconds that a span runs before it hands back what remains
+_SLICE = 0.125  # the most seconds in a slice, for each worker: twenty times what Dask spends on one
 _PATIENCE = 0.02  # seconds between looks at the budget
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Job:
     span: Span
-    future: Future[bytes] | None = None
+    seconds: float = 0  # its slice, while it is with the pool
     outcome: Outcome | None = None
     failed: bool = False
 
@@ -33,49 +37,70 @@ class Jobs:
     """Each position that is not yet accounted for lies in exactly one of `queue`."""
 
     def __init__(self, tree: Spec, pool: Pool, spans: tuple[Span, ...]) -> None:
-        self._parcel, self._pool, self._began = pack(require_positions(tree)), pool, perf_counter()
+        self._name, self._parcel = uuid4().hex, pack(require_positions(tree))
+        self._pool, self._began = pool, perf_counter()
         self.queue = [Job(span) for span in spans]
-        self._running: dict[Future[bytes], Job] = {}
+        self._running: dict[Future[bytes | None], Job] = {}
+        self._done: SimpleQueue[Future[bytes | None]] = SimpleQueue()
+        self._requests = 1  # for the tree, from workers that do not have it
 
     def advance(self, quota: int | None, max_nodes: int | None = None) -> None:
         """Keep the pool busy near the front of the queue, and wait a moment for outcomes."""
-        width, running = self._pool.width, self._running
-        # Slices grow with the run, but are short when workers may soon wait for one to be split.
-        seconds = min(max((perf_counter() - self._began) / 15, 3 * SHORTEST), LONGEST)
-        if len(self.queue) <= width:
-            seconds = SHORTEST
-        for job in self.queue[: 8 * width]:
-            if len(running) < 2 * width and not (job.future or job.outcome):
-                last = job is self.queue[-1]  # which is where most new spans come from
-                terms = job.span, SHORTEST if last else seconds, quota, max_nodes
-                job.future = self._pool.submit(run_packed, uuid4().hex, self._parcel, *terms)
-                running[job.future] = job
-        for future in wait(running, _PATIENCE, FIRST_COMPLETED).done:
-            job = running.pop(future)
-            job.future = None
-            # A user's exception comes in the outcome, so this one is the executor's. Dask
-            # raises one when a worker dies just as its result is being fetched.
-            if not job.failed and (future.cancelled() or future.exception()):
-                job.failed = True
-                continue
-            job.outcome = outcome_of(future)
-            if (position := job.outcome.position) is not None:
-                # In order, work is needed near the front. A count can use it anywhere.
-                short = quota is None or len(self.queue) < 2 * width or job is self.queue[-1]
-                rest = (
-                    split(job.span, position, 2 * width)
-                    if short
-                    else [Span(position, job.span.stop)]
-                )
-                after = self.queue.index(job) + 1
-                self.queue[after:after] = map(Job, rest)
+        width, queue = self._pool.width, self.queue
+        longest = _SLICE * max(width, 4)
+        shortest = longest / 50
+        # Slices grow with the run, so that little is lost when it is stopped.
+        seconds = min(max((perf_counter() - self._began) / 15, 3 * shortest), longest)
+        waiting = [job for job in queue[: 8 * width] if not (job.seconds or job.outcome)]
+        for job in waiting[: 2 * width - len(self._running)]:
+            # Workers may soon wait for a span to be split, and most new ones come from the last.
+            job.seconds = shortest if len(queue) <= width or job is queue[-1] else seconds
+            self._submit(job, quota, max_nodes)
+        with suppress(Empty):
+            self._receive(self._done.get(timeout=_PATIENCE), quota is None, seconds)
+        while not self._done.empty():
+            self._receive(self._done.get(), quota is None, seconds)
 
     def rest(self) -> None:
         """Stop the pool. What it was working on will be done again."""
         running, self._running = self._running, {}
         for job in running.values():
-            job.future = None
+            job.seconds = 0
         self._pool.dismiss(running)
+
+    def _submit(self, job: Job, quota: int | None, max_nodes: int | None) -> None:
+        parcel = self._parcel if self._requests else None
+        self._requests = max(self._requests - 1, 0)
+        terms = job.span, job.seconds, quota, max_nodes
+        future = self._pool.submit(run_packed, uuid4().hex, self._name, parcel, *terms)
+        self._running[future] = job
+        future.add_done_callback(self._done.put)
+
+    def _receive(self, future: Future[bytes | None], in_order: bool, seconds: float) -> None:
+        if (job := self._running.pop(future, None)) is None:
+            return
+        ran, job.seconds = job.seconds, 0
+        # Dask fails a span when a worker dies just as its result is being fetched.
+        fault = future.cancelled() or future.exception()
+        if fault and not (job.failed or isinstance(fault, BrokenExecutor)):
+            job.failed = True
+        elif (packed := result_of(future)) is None:
+            self._requests += 1
+        else:
+            job.outcome = outcome = pickle.loads(packed)
+            if outcome.position is not None:
+                self._requeue(job, outcome.position, in_order, seconds / ran)
+
+    def _requeue(self, job: Job, position: Position, in_order: bool, slices: float) -> None:
+        queue, wanted = self.queue, 2 * self._pool.width
+        if in_order:  # work is needed near the front
+            rest = split(job.span, position, wanted)
+        elif len(queue) < wanted or job is queue[-1]:
+            rest = split(job.span, position, wanted, round(slices))
+        else:
+            rest = [Span(position, job.span.stop)]
+        after = queue.index(job) + 1
+        queue[after:after] = map(Job, rest)
 
 
 def in_parallel(tree: Spec, workers: int | None, executor: Executor | None) -> Search[Any]:

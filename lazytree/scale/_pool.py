@@ -1,31 +1,39 @@
-"""The processes that do the work: a pool of our own, or the caller's executor."""
+"""The processes that do the work: a pool of our own, or the caller's executor.
+
+Our own has a pipe and a thread for each process. `ProcessPoolExecutor` shares one pipe between
+its workers, so to kill a stuck one could leave half a result there, and hang the rest.
+"""
 
 import multiprocessing
 import operator
 import os
-import pickle
 import signal
-import threading
-import traceback
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from functools import lru_cache
+from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from itertools import islice
-from multiprocessing.connection import wait
+from multiprocessing import Process
+from multiprocessing.util import Finalize
+from queue import SimpleQueue
+from threading import Thread
 from time import perf_counter
 from typing import Any, TypeVar
 
-from lazytree._support.extras import extra
-from lazytree.scale._spans import Outcome, run
+from more_itertools import chunked
 
 T = TypeVar("T")
 
 MAX_WORKERS = 1024  # processes of our own
+_MAX_ON_WINDOWS = 61  # as in Python's own pools: Windows waits on only so many handles at once
+_BATCH = 0.1  # seconds after which a worker hands back the rest of a batch
+_GUARD = '; if it was as it started, keep the script\'s work under `if __name__ == "__main__":`'
 
 
 class Pool:
-    """Our own pool starts at the first `submit`, and again after a `dismiss`."""
+    """Our own processes start at the first `submit`, and again after a `dismiss`."""
 
     def __init__(self, workers: int | None, executor: Executor | None) -> None:
         if workers is not None and operator.index(workers) < 1:
@@ -35,112 +43,142 @@ class Pool:
         if executor is not None and not isinstance(executor, Executor):
             raise TypeError("executor must be an Executor; for Dask, pass client.get_executor()")
         self.width = workers or os.cpu_count() or 1
+        if executor is None and sys.platform == "win32":
+            self.width = min(self.width, _MAX_ON_WINDOWS)
         self._executor = executor
-        self._pool: ProcessPoolExecutor | None = None
+        self._own: _Processes | None = None
 
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
-        if self._executor is not None:
+        if self._executor is None:
+            self._own = self._own or _Processes(self.width)
+            return self._own.submit(function, *args)
+        try:
             return self._executor.submit(function, *args)
-        if self._pool is None:
-            self._alarm, self._button = multiprocessing.Pipe(duplex=False)
-            self._pool = ProcessPoolExecutor(self.width, None, _enlist, (self._alarm,))
-        return self._pool.submit(_on_duty, function, *args)
+        except Exception as error:
+            raise lost(error)  # noqa: B904
 
     def dismiss(self, futures: Iterable[Future[Any]]) -> None:
         """Abandon these futures, and leave no process of ours behind."""
-        if self._pool is not None:
-            pool, self._pool = self._pool, None
-            self._button.send_bytes(b"")
-            pool.shutdown()
-            self._button.close()
-            self._alarm.close()
-        elif self._executor is not None:
-            for future in futures:
-                future.cancel()
+        for future in futures:
+            future.cancel()
+        if self._own is not None:
+            own, self._own = self._own, None
+            own.kill()
 
     def map(self, function: Callable[[Any], T], items: Iterable[Any]) -> Generator[T, None, None]:
         """As `map`, a bounded way ahead, in batches that grow until each is worth its journey."""
-        items, size = iter(items), 1
-        futures: deque[Future[tuple[list[T], float]]] = deque()
+        items, size, ahead = iter(items), 1, 3 * self.width
+        queue: deque[list[Any]] = deque()  # each is a batch, and its future once it has one
         try:
             while True:
-                while len(futures) < 3 * self.width and (batch := list(islice(items, size))):
-                    futures.append(self.submit(_timed_map, function, batch))
-                if not futures:
+                while len(queue) < ahead and (batch := list(islice(items, size))):
+                    queue.append([batch, None])
+                if not queue:
                     return
-                results, seconds = futures.popleft().result()
-                size = min(2 * len(results), 1024) if seconds < 0.05 else len(results) // 2 or 1
-                yield from results
+                for entry in islice(queue, ahead):
+                    entry[1] = entry[1] or self.submit(_some, function, entry[0])
+                done = result_of(queue[0][1])
+                rest = queue.popleft()[0][len(done) :]
+                size = len(done) if rest else min(2 * len(done), 1024)
+                queue.extendleft([batch, None] for batch in reversed([*chunked(rest, size)]))
+                for result in done:
+                    if isinstance(result, Exception):
+                        raise result
+                    yield result
         finally:
-            self.dismiss(futures)
+            self.dismiss(future for _, future in queue if future)
 
 
-def _timed_map(function: Callable[[Any], T], batch: list[Any]) -> tuple[list[T], float]:
-    began = perf_counter()
-    return [*map(function, batch)], perf_counter() - began
-
-
-def pack(value: Any) -> bytes:
-    """Pickle a value, with its lambdas and notebook functions if cloudpickle is there."""
+def _some(function: Callable[[Any], Any], batch: list[Any]) -> list[Any]:
+    """The results of the first items. An exception takes the place of its item's result."""
+    results, deadline = [], perf_counter() + _BATCH
     try:
-        return bytes(extra("cloudpickle", "parallel").dumps(value))
-    except ImportError as missing:
+        for item in batch:
+            results.append(function(item))
+            if perf_counter() > deadline:
+                break
+    except Exception as error:
+        results.append(error)
+    return results
+
+
+def result_of(future: Future[T]) -> T:
+    """What we submit returns its exceptions, so one that is raised here is the executor's."""
+    try:
+        return future.result()
+    except Exception as error:
+        raise lost(error)  # noqa: B904
+
+
+def lost(error: Exception) -> BrokenExecutor:
+    if isinstance(error, BrokenExecutor):
+        return error
+    cause = str(error).partition("\n")[0] or "it cancelled the work"
+    broken = BrokenExecutor(f"lost the cluster or executor: {cause}")
+    broken.__cause__ = error
+    return broken
+
+
+class _Processes:
+    def __init__(self, width: int) -> None:
+        self._calls: SimpleQueue[Any] = SimpleQueue()
+        workers: list[tuple[Process, Thread]] = []
+        # It also runs when we are dropped, and at exit before Python waits for its children.
+        self.kill = Finalize(self, _kill, (workers, self._calls), exitpriority=0)
         try:
-            return pickle.dumps(value)
-        except (pickle.PicklingError, AttributeError) as error:
-            raise missing from error
+            for _ in range(width):
+                ours, theirs = multiprocessing.Pipe()
+                with theirs:
+                    (process := Process(target=_serve, args=[theirs])).start()
+                workers.append(
+                    (process, Thread(None, _feed, args=(ours, self._calls), daemon=True))
+                )
+            for _, thread in workers:  # last, since a fork is not safe among threads
+                thread.start()
+        except BaseException:
+            self.kill()
+            raise
+
+    def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
+        future: Future[T] = Future()
+        self._calls.put((future, function, args))
+        return future
 
 
-_unpack_tree = lru_cache(maxsize=4)(pickle.loads)
+def _feed(pipe: Any, calls: SimpleQueue[Any]) -> None:
+    for future, *call in iter(calls.get, None):
+        if future.set_running_or_notify_cancel():
+            try:
+                pipe.send(call)
+                future.set_result(pipe.recv())
+            except (EOFError, OSError):
+                advice = _GUARD * (multiprocessing.get_start_method() != "fork")
+                future.set_exception(BrokenProcessPool(f"a worker process died{advice}"))
+            except Exception as error:
+                future.set_exception(error)
 
 
-def run_packed(_nonce: str, tree: bytes, *args: Any) -> bytes:
-    """`run` in a worker. Whatever holds users' classes travels packed, both ways.
-
-    Dask takes equal calls for one task, even a cancelled one; the nonce keeps them apart.
-    """
-    outcome = run(_unpack_tree(tree), *args)
-    if outcome.error is not None:
-        story = "In a worker:\n" + "".join(traceback.format_exception(outcome.error))
-        try:
-            error = pickle.loads(pack(outcome.error))
-        except Exception:  # not every exception survives pickling
-            error = RuntimeError(repr(outcome.error))
-        error.add_note(story)
-        outcome = outcome._replace(error=error)
-    return pack(outcome)
+def _kill(workers: list[tuple[Process, Thread]], calls: SimpleQueue[Any]) -> None:
+    for process, _ in workers:
+        process.kill()
+        calls.put(None)
+    for process, thread in workers:
+        process.join()
+        with suppress(RuntimeError):  # it never started, or is the one that collects us
+            thread.join()
 
 
-def outcome_of(future: Future[bytes]) -> Outcome:
-    outcome: Outcome = pickle.loads(future.result())
-    return outcome
-
-
-# In a worker of our own. It may be ended only on duty: a result that is cut off in the
-# sending would hang the pool.
-_off_duty = threading.Lock()
-
-
-def _enlist(alarm: Any) -> None:
-    global _off_duty
+def _serve(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
-    _off_duty = threading.Lock()
-    _off_duty.acquire()
-    threading.Thread(target=_watch, args=[alarm], daemon=True).start()
+    Thread(target=_end_with_parent, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            function, args = pipe.recv()
+            pipe.send(function(*args))
 
 
-def _watch(alarm: Any) -> None:
+def _end_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
-    wait([alarm, parent.sentinel])
-    while parent.is_alive() and not _off_duty.acquire(timeout=0.05):
-        pass
+    parent.join()
     os._exit(0)
-
-
-def _on_duty(function: Callable[..., T], *args: Any) -> T:
-    _off_duty.release()
-    try:
-        return function(*args)
-    finally:
-        _off_duty.acquire()

@@ -1,6 +1,7 @@
 """How far a search has come, judged by random probes of its tree."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import chain, count
 from random import Random
 from time import perf_counter
@@ -58,7 +59,8 @@ class Progress:
     def _text(self) -> str:
         nodes, solutions = self._now
         rate = (nodes - (self._first or self._now)[0]) / (perf_counter() - self.bar.began)
-        return f"{solutions:,} solutions  {rate:,.0f} nodes/s"
+        found = f"{solutions:,}" if solutions < 10**15 else f"{Decimal(solutions):.3e}"
+        return f"{found} solutions  {rate:,.0f} nodes/s"
 
     def _probe(self, allowance: float) -> None:
         if self._problem is None:

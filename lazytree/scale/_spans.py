@@ -1,5 +1,6 @@
 """A span of a depth-first search: run it for a while, and split what remains."""
 
+from collections.abc import Sequence
 from itertools import chain, islice, pairwise, repeat
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -7,15 +8,13 @@ from typing import Any, NamedTuple
 from more_itertools import locate
 
 from lazytree._meter import Meter
-from lazytree._spec import Spec
-from lazytree._walk import (
-    Position,
-)
+from lazytree._spec import Cursor, Spec
+from lazytree._walk import PAUSE, SOLUTION, Position, Walk
 from lazytree.search import OutOfBudget, Search
-from lazytree.strategies._depth_first import PythonCursor
 from lazytree.strategies._engines import cursor_at
 
 BATCH = 4096  # solutions that one run hands back, at most
+_MARKED = 5000  # indices in all the marks of one run, which matters in a deep tree
 
 
 class Span(NamedTuple):
@@ -25,13 +24,24 @@ class Span(NamedTuple):
     stop: Position | None = None  # None: to the end of the tree
 
 
+class Ledger(NamedTuple):
+    """What has been counted, and the spans that hold all the rest."""
+
+    solutions: int = 0
+    nodes: int = 0
+    pending: tuple[Span, ...] = (Span(),)
+    marks: tuple[Position, ...] = ()  # the positions of some solutions
+    max_depth: int = 0  # since the ledger was read
+
+
 class Outcome(NamedTuple):
-    solutions: int
-    nodes: int
-    max_depth: int
-    position: Position | None  # where the run stopped short; None if the span is finished
-    found: list[tuple[int, Any]]  # unless counting: each solution, after how many nodes
-    error: Exception | None
+    solutions: int = 0
+    nodes: int = 0
+    max_depth: int = 0
+    position: Position | None = None  # where the run stopped short; None if the span is finished
+    found: Sequence[tuple[int, Any]] = ()  # unless counting: each solution, after how many nodes
+    marks: Sequence[Position] = ()  # if counting in Python: the positions of some solutions
+    error: Exception | None = None
 
 
 def require_positions(tree: Spec) -> Spec:
@@ -48,11 +58,13 @@ def run(
 ) -> Outcome:
     """Count up to `quota` solutions, or without one gather a batch of them."""
     meter, began = Meter(), perf_counter()
-    # Counting in bulk would run far past a budget of nodes.
-    in_bulk = tree.bulk and quota is not None and max_nodes is None
-    cursor = (PythonCursor if in_bulk else cursor_at)(tree, meter, *span)
+    cursor = cursor_at(tree, meter, *span)
     meter.max_dose = max(meter.max_dose, 1024)  # a late slice costs less than a busy clock
-    walk = cursor.run() if quota is None else cursor.count(quota)
+    marks: list[Position] = []
+    if quota is None:
+        walk = cursor.run()
+    else:
+        walk = cursor.count(quota) if tree.native else _marking(cursor, meter, quota, marks)
     search: Search[Any] = Search(tree, meter, walk, max_nodes=0)
     found: list[tuple[int, Any]] = []
     try:
@@ -65,12 +77,31 @@ def run(
             if seeking:  # which in a deep tree may take longer than a slice
                 meter.set_budget(max_nodes, max(seconds, 5 * (perf_counter() - began)))
     except Exception as error:
-        return Outcome(meter.solutions, meter.visited, meter.max_depth, None, found, error)
-    return Outcome(meter.solutions, meter.visited, meter.max_depth, cursor.position(), found, None)
+        return Outcome(meter.solutions, meter.visited, meter.max_depth, None, found, error=error)
+    return Outcome(meter.solutions, meter.visited, meter.max_depth, cursor.position(), found, marks)
 
 
-def split(span: Span, position: Position, wanted: int) -> list[Span]:
-    """Cut what remains of a span, from `position` on, into spans in their serial order."""
+def _marking(cursor: Cursor, meter: Meter, quota: int, marks: list[Position]) -> Walk:
+    """As `cursor.count`, and note where solutions lie: each of the first, then ever fewer."""
+    due = 1
+    for event in cursor.run():
+        if event[0] is PAUSE:
+            yield event
+        elif event[0] is SOLUTION:
+            meter.solutions += 1
+            if meter.solutions >= due:
+                meter.event, due = event, min(due + 1 + due // 8, quota)
+                if len(marks) * event[3] < _MARKED:
+                    marks.append((cursor.position() or ())[:-1])  # the cursor is at its first child
+                if meter.solutions >= quota:
+                    return
+
+
+def split(span: Span, position: Position, wanted: int, runs: int = 1) -> list[Span]:
+    """Cut what remains of a span, from `position` on, into spans in their serial order.
+
+    Siblings go in up to `wanted` strides, each as long as some `runs` like the one just made.
+    """
     floor = len(span.stop) - 1 if span.stop else 0
     # The run got through whole subtrees from this level down, so those are not worth a cut.
     gains = [
@@ -81,8 +112,10 @@ def split(span: Span, position: Position, wanted: int) -> list[Span]:
     cuts = {(*position[:level], position[level] + 1) for level in levels if level < small} - {
         span.stop
     }
-    if not cuts and small < len(position):  # their siblings go in strides of as many
-        cuts = {(*position[:small], position[small] + 1 + gains[small] * n) for n in range(wanted)}
+    if not cuts and small < len(position):
+        # No one knows how many siblings are left: guess at a few times as many as have gone.
+        first, stride = position[small] + 1, gains[small] * runs
+        cuts = {(*position[:small], index) for index in range(first, 3 * first, stride)[:wanted]}
     inside = sorted(cut for cut in cuts if span.stop is None or cut < span.stop)
     ends: list[Any] = [position, *inside, span.stop]
     return [Span(*pair) for pair in pairwise(ends)]

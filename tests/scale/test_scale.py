@@ -248,7 +248,7 @@ def test_version_1_files_resume(tmp_path, name):
         (queens(8), lambda text: "", "damaged"),
         (queens(8), lambda text: "[]", "damaged"),
         (queens(8), lambda text: text.replace('"solutions": ', '"solutions": 1'), "damaged"),
-        (queens(8), lambda text: text.replace('"version": 1', '"version": 2'), "version 2"),
+        (queens(8), lambda text: text.replace('"version": 1', '"version": 3'), "version 3"),
     ],
 )
 def test_a_wrong_checkpoint_is_refused_and_left_alone(tmp_path, problem, damage, cause):

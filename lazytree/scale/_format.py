@@ -1,0 +1,101 @@
+"""The one format of saved searches and checkpoints, which docs/long-searches.md describes."""
+
+import json
+from hashlib import sha256
+from itertools import chain, islice
+from random import Random
+from typing import Any
+
+from lazytree._meter import Meter
+from lazytree._spec import Model, Spec
+from lazytree._support.functions import identity
+from lazytree.scale._estimate import probe
+from lazytree.scale._spans import Ledger, Span
+from lazytree.scale._witnesses import Evidence, Witness, gather
+from lazytree.strategies._engines import search_at
+
+VERSION = 2
+_SAMPLED = 400  # states, at the start of a tree and again along random descents
+_FUNCTIONS = Model("tree", list, {}, transforms=(identity,))
+
+
+def fingerprint(tree: Spec, version: int = VERSION) -> dict[str, Any]:
+    """What is known of a problem without witnesses: a model's data, and a depth limit."""
+    model = tree.model or _FUNCTIONS
+    rest = _sample(tree) if version == 1 and model.transforms else tree.limit
+    digest = _digest([model.data(), rest if model.transforms else None])
+    return {"model": model.name, "branching": model.branching, "digest": digest}
+
+
+def evidence(tree: Spec, ledger: Ledger, states: int) -> Evidence | None:
+    """A model is known by its data. Functions have none, so they are known by what they do."""
+    return gather(tree, ledger, states) if (tree.model or _FUNCTIONS).transforms else None
+
+
+def dumps(kind: str, problem: dict[str, Any], ledger: Ledger, seen: Evidence | None) -> str:
+    data = {"format": "lazytree", "version": VERSION, "kind": kind, "problem": problem}
+    data |= {"solutions": ledger.solutions, "nodes": ledger.nodes, "pending": ledger.pending}
+    data |= {"witnesses": seen and seen._asdict()}
+    return json.dumps(data | {"checksum": _digest(data)})
+
+
+def loads(text: str, kind: str, tree: Spec, name: str) -> tuple[Spec, Ledger]:
+    """The tree that the text's positions are in, and its ledger."""
+    data = _checked(text, kind, name)
+    tree = tree.branched(data["problem"]["branching"])
+    if data["problem"] != fingerprint(tree, data["version"]):
+        raise ValueError(f"{name} is from another problem, or another branching of it")
+    seen = Evidence(None, [], [])
+    if stored := data.get("witnesses"):
+        marked, others = (
+            [Witness(tuple(start), *rest) for start, *rest in stored[group]]
+            for group in ("marked", "others")
+        )
+        seen = Evidence(stored["layers"], marked, others)
+    if not seen.fits(tree):
+        raise ValueError(
+            f"{name} is from another problem: the tree has changed, "
+            "or its children come in another order in each run, as those from a set do"
+        )
+    pending = (Span(tuple(start), stop and tuple(stop)) for start, stop in data["pending"])
+    marks = (witness.start for witness in seen.marked)
+    return tree, Ledger(data["solutions"], data["nodes"], tuple(pending), tuple(marks))
+
+
+def _checked(text: str, kind: str, name: str) -> dict[str, Any]:
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError):
+        raise ValueError(f"{name} is damaged: it is not JSON") from None
+    if not isinstance(data, dict) or data.get("format") != "lazytree":
+        raise ValueError(f"{name} is damaged, or was not written by lazytree")
+    if (found := data.get("version")) not in range(1, VERSION + 1):
+        raise ValueError(f"{name} has format version {found!r}; this release reads up to {VERSION}")
+    if data.pop("checksum", None) != _digest(data):
+        raise ValueError(f"{name} is damaged: its checksum does not match")
+    if data["kind"] != kind:
+        raise ValueError(f"{name} holds a {data['kind']}, not a {kind}")
+    return data
+
+
+def _digest(data: object) -> str:
+    return sha256(json.dumps(data, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def _sample(tree: Spec) -> object:
+    """What version 1 knew a tree of functions by. Files depend on it, so it never changes."""
+    steps = islice(search_at(tree, Meter()).steps(), _SAMPLED)
+    first = [(step.kind, step.depth, _plain(step.state, 4)) for step in steps]
+    random = Random(0)
+    guesses = islice(chain.from_iterable(probe(tree, random) for _ in range(20)), _SAMPLED)
+    return tree.limit, first, [[n % 2**61 for n in guess] for guess in guesses if guess]
+
+
+def _plain(state: Any, levels: int) -> object:
+    if isinstance(state, int):
+        return state % 2**61
+    if isinstance(state, str):
+        return state[:1000]
+    if levels and isinstance(state, list | tuple):
+        return [_plain(part, levels - 1) for part in state[:100]]
+    return None
