@@ -13,6 +13,6 @@ engines = [
         extra_compile_args=["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"],
         optional=True,
     )
-    for name in ["cover", "sudoku9"]
+    for name in ["cover", "csp", "sudoku9"]
 ]
 setup(ext_modules=engines)

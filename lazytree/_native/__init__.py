@@ -4,7 +4,7 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__all__ = ["cover", "sudoku9"]
+__all__ = ["cover", "csp", "sudoku9"]
 
 
 def _optional(name: str) -> Any:
@@ -17,9 +17,10 @@ def _optional(name: str) -> Any:
 
 if TYPE_CHECKING:
     from lazytree._native import _cover as cover
+    from lazytree._native import _csp as csp
     from lazytree._native import _sudoku9 as sudoku9
 else:
-    cover, sudoku9 = map(_optional, __all__)
+    cover, csp, sudoku9 = map(_optional, __all__)
 
 if sudoku9 and os.environ.get("LAZYTREE_ISA"):
     sudoku9.use(os.environ["LAZYTREE_ISA"])

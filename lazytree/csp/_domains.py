@@ -1,5 +1,6 @@
 """Values as bits. Variables that must differ number their values alike."""
 
+from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, islice, takewhile
@@ -36,6 +37,12 @@ class Domain:
     @cached_property
     def integers(self) -> tuple[int, ...]:
         return tuple(map(int, takewhile(_is_integer, self.number)))
+
+    @cached_property
+    def packed(self) -> tuple[tuple[Any, ...], bytes]:
+        """For C: the values, and the integers unless they are too big for any sum there."""
+        fit = all(abs(integer) < 2**60 for integer in self.integers)
+        return self.values, array("q", self.integers if fit else ()).tobytes()
 
 
 def listed(variable: object, values: Iterable[Any]) -> tuple[Any, ...]:

@@ -7,10 +7,11 @@ rest by itself, and is exact once all its variables are decided.
 
 from array import array
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from operator import or_
 from typing import Any, ClassVar, TypeAlias
 
@@ -18,6 +19,7 @@ from lazytree.csp._domains import Domain, bits
 
 Masks: TypeAlias = Sequence[int]
 Edge: TypeAlias = tuple[int, int, int]  # from a node, on any value of a mask, to a node
+Packed: TypeAlias = tuple[int, bytes, int, bytes, object]
 
 _REMEMBERED = 4096  # masks whose supports a table keeps
 
@@ -36,11 +38,11 @@ class Filter:
         return ()
 
     @cached_property
-    def packed(self) -> tuple[int, bytes, int, bytes]:
-        """For C: the kind, the numbers, the words in a mask, and the masks."""
-        masks = list(self.masks())
+    def packed(self) -> Packed:
+        """For C: the kind, the numbers, the words in a mask, the masks, and any function."""
+        masks, numbers = list(self.masks()), array("q", self.numbers()).tobytes()
         words = (max(masks, default=0).bit_length() + 63) // 64 or 1
-        return self.kind, array("q", self.numbers()).tobytes(), words, pack(masks, words)
+        return self.kind, numbers, words, pack(masks, words), getattr(self, "holds", None)
 
 
 def pack(masks: Masks, words: int) -> bytes:
@@ -126,7 +128,10 @@ class Table(Filter):
         return [masks[0] & self.backward[second], second] if second else None
 
     def numbers(self) -> Iterable[int]:
-        return len(self.forward.rows), len(self.backward.rows)
+        """For each direction its rows, then the most values that may fail to support a value."""
+        sizes = len(self.forward.rows), len(self.backward.rows)
+        forward = sizes[0] - min(map(int.bit_count, self.backward.rows), default=0)
+        return *sizes, forward, sizes[1] - min(map(int.bit_count, self.forward.rows), default=0)
 
     def masks(self) -> Iterable[int]:
         return chain(self.forward.rows, self.backward.rows)
@@ -139,7 +144,7 @@ class Bounds(Filter):
     kind = 3
     totals: range  # rising, and not empty
     weights: Sequence[int]  # none is zero
-    values: Sequence[Sequence[int]]  # for each variable, by bit
+    values: Sequence[tuple[int, ...]]  # for each variable, by bit
 
     def narrow(self, masks: Masks) -> Masks | None:
         masks, low, high = list(masks), self.totals[0], self.totals[-1]
@@ -178,6 +183,14 @@ class Bounds(Filter):
     def numbers(self) -> Iterable[int]:
         return self.totals[0], self.totals[-1], self.totals.step, *self.weights
 
+    @cached_property
+    def packed(self) -> Packed:
+        terms = zip(self.weights, self.values, strict=True)
+        most = sum(abs(weight) * max(64, *map(abs, v[:1] + v[-1:]), 0) for weight, v in terms)
+        if max(most, abs(self.totals[0]), abs(self.totals[-1])) >= 2**60:
+            raise OverflowError
+        return super().packed
+
 
 @dataclass(eq=False)
 class Diagram(Filter):
@@ -204,8 +217,13 @@ class Diagram(Filter):
         return kept[::-1]
 
     def numbers(self) -> Iterable[int]:
-        ends = ((source, target) for layer in self.layers for source, _, target in layer)
-        return chain(map(len, self.layers), chain.from_iterable(ends))
+        """The nodes, numbered through all layers: how many, each layer's first, each one's first
+        edge (the last node has none, and so ends the list), and each edge's target."""
+        firsts = [*accumulate((layer[-1][0] + 1 for layer in self.layers), initial=0)]
+        below = [*zip(self.layers, pairwise(firsts), strict=True)]
+        fans = Counter(first + edge[0] for layer, (first, _) in below for edge in layer)
+        targets = (first + edge[2] for layer, (_, first) in below for edge in layer)
+        return chain([firsts[-1] + 1], firsts, accumulate(fans.values(), initial=0), targets)
 
     def masks(self) -> Iterable[int]:
         return (mask for layer in self.layers for _, mask, _ in layer)

@@ -7,11 +7,12 @@ from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import chain
 from reprlib import repr as brief
+from threading import RLock
 from typing import Any
 
 from more_itertools import consume
 
-from lazytree._walk import Walk
+from lazytree._walk import PAUSED, Walk
 from lazytree.csp._compile import Compiler, Propagator, Scope
 from lazytree.csp._constraints import AllDifferent, Combination, Constraint, Sum
 from lazytree.csp._domains import MAX_VALUES, Domain, listed, numbered
@@ -27,7 +28,10 @@ class Network:
     masks: list[int]
     constraints: list[Constraint]
     scopes: list[Scope]
+    words: int  # of 64 bits, in the widest mask
+    native: Any = None  # the problem as C holds it
     _base: Network | None = None
+    _job: Walk | None = None
     _propagators: list[Propagator] | None = None
 
     def __init__(
@@ -39,36 +43,52 @@ class Network:
         self.scopes = [*map(self._scope, self.constraints)]
         self.domains = self._numbered(domains)
         self.masks = [domain.mask for domain in self.domains]
+        self.words = (max((len(d.values) for d in set(self.domains)), default=0) + 63) // 64 or 1
         self._check_sums()
 
     def extended(self, constraints: Iterable[Constraint]) -> Network:
         """With more constraints, and nothing done twice. All variables must have one domain."""
         new, added = Network.__new__(Network), list(constraints)
         new.variables, new.index, new._base = self.variables, self.index, self
-        new.domains, new.masks = self.domains, self.masks
+        new.domains, new.masks, new.words = self.domains, self.masks, self.words
         new.constraints = self.constraints + added
         new.scopes = [*self.scopes, *map(self._scope, added)]
         return new
 
     def __getstate__(self) -> dict[str, Any]:
         """A worker compiles for itself, from what the user gave."""
-        return {name: vars(self)[name] for name in Network.__annotations__ if name[0] != "_"}
+        kept = "variables", "index", "domains", "masks", "constraints", "scopes", "words"
+        return {name: getattr(self, name) for name in kept}
 
     def compile(self) -> Walk:
-        """Make the propagators, if that is still to do. This only pauses."""
-        if self._propagators is None:
-            if self._base:
-                yield from self._base.compile()
-            made = list(self._base.propagators) if self._base else []
-            compiler = Compiler(self.domains, self._differ)
-            for i in range(len(made), len(self.constraints)):
-                made.append((yield from compiler.compile(self.constraints[i], self.scopes[i])))
-            self._propagators = made
+        """Make the propagators, if that is still to do. This only pauses.
+
+        Searches share the work, so that even ones that are each too short for it get through.
+        """
+        while self._propagators is None:
+            with vars(self).setdefault("_lock", RLock()):
+                job, self._job = self._job or self._compiling(), None
+                pause = next(job, None)
+                self._job = pause and job  # after an exception, the next search begins again
+            if pause:
+                yield pause
+
+    def _compiling(self) -> Walk:
+        if self._base:
+            yield from self._base.compile()
+        made = list(self._base.propagators) if self._base else []
+        compiler = Compiler(self.domains, self._differ)
+        for i in range(len(made), len(self.constraints)):
+            made.append((yield from compiler.compile(self.constraints[i], self.scopes[i])))
+            if not (i + 1) % 512:
+                yield PAUSED
+        self._propagators = made
 
     @property
     def propagators(self) -> list[Propagator]:
         """One for each constraint, in order."""
-        consume(self.compile())
+        if self._propagators is None:
+            consume(self.compile())
         assert self._propagators is not None
         return self._propagators
 

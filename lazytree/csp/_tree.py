@@ -7,15 +7,22 @@ branches on its first open variable with fewest values, one child a value, from 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
+from operator import methodcaller
 from typing import Any, TypeAlias
 
-from lazytree._spec import Spec, spec_of
+from lazytree._meter import Meter
+from lazytree._spec import Cursor, Spec, spec_of
 from lazytree._support.functions import identity
+from lazytree._walk import Position, Walk
 from lazytree.csp._assignment import Assignment, assignment
 from lazytree.csp._domains import bits
+from lazytree.csp._engine import open_engine
 from lazytree.csp._filters import Masks
 from lazytree.csp._network import Network
 from lazytree.csp._solve import solve
+from lazytree.strategies._depth_first import PythonCursor
+from lazytree.strategies._engines import NativeCursor
 from lazytree.tree import Tree
 
 Present: TypeAlias = Callable[[Assignment], Any]
@@ -30,7 +37,47 @@ def csp_spec(network: Network, masks: Masks, present: Present = identity) -> Spe
     root, moves = partial(_node, network, masks, None), partial(_moves, network)
     show = partial(_show, network, present)
     tree = Tree.from_nodes(root, moves, _solved, show=show, is_valid=_alive)
-    return replace(spec_of(tree), counter=partial(solve, network, masks))
+    native, counter = partial(_Cursor, network, masks, present), partial(solve, network, masks)
+    return replace(spec_of(tree), prepare=network.compile, native=native, counter=counter)
+
+
+class _Cursor:
+    """Compiles, and then walks the tree in C if it can. A worker may lack what its parent has."""
+
+    def __init__(
+        self,
+        network: Network,
+        masks: Masks,
+        present: Present,
+        meter: Meter,
+        start: Position,
+        stop: Position | None,
+    ) -> None:
+        self._network, self._masks, self._present = network, masks, present
+        self._meter, self._start, self._stop = meter, start, stop
+        self._cursor: Cursor | None = None
+
+    def run(self) -> Walk:
+        return chain.from_iterable(self._stages(methodcaller("run")))
+
+    def count(self, limit: int) -> Walk:
+        return chain.from_iterable(self._stages(methodcaller("count", limit)))
+
+    def position(self) -> Position | None:
+        return self._cursor.position() if self._cursor else self._start
+
+    def traced(self, spec: Spec) -> Cursor:
+        return PythonCursor(spec, self._meter, self.position(), self._stop)
+
+    def _stages(self, walk: Callable[[Cursor], Walk]) -> Iterator[Walk]:
+        yield self._network.compile()
+        span = self._start, self._stop
+        if engine := open_engine(self._network, self._masks, span):
+            self._cursor = NativeCursor(engine, self._present, self._meter, self._stop)
+        else:
+            spec = csp_spec(self._network, self._masks, self._present)
+            self._cursor = PythonCursor(spec, self._meter, *span)
+        yield walk(self._cursor)
 
 
 def _node(network: Network, before: Masks, changed: int | None) -> _Node:

@@ -1,0 +1,264 @@
+/* The constraint engines, as Python sees them. A problem borrows its data from the bytes that
+ * Python has packed, once, for each domain and propagator. */
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "csp.h"
+
+#define BRIEF 50000  /* work that is not worth releasing the GIL for */
+#define SLICE 500000 /* work between returns to Python: a few milliseconds */
+#define INTS(buffer) ((const int *)(buffer).buf)
+#define LENGTH(buffer) ((int)((buffer).len / sizeof(int)))
+
+typedef struct {
+    PyObject_HEAD
+    CspProblem problem;
+    PyObject *names, *domains, *filters, *scopes; /* tuples, which keep what is borrowed alive */
+    PyObject *solution_type;
+    int *places;
+    bool calls;
+} Problem;
+
+static PyObject *value_of(const Problem *self, int variable, int bit) {
+    return PyTuple_GetItem(PyTuple_GET_ITEM(PyTuple_GET_ITEM(self->domains, variable), 0), bit);
+}
+
+static int holds(void *context, const Propagator *c, const int *bits) {
+    PyObject *values = PyTuple_New(c->size);
+    for (int i = 0; values && i < c->size; i++) {
+        PyObject *value = value_of(context, c->scope[i], bits[i]);
+        if (value) PyTuple_SET_ITEM(values, i, Py_NewRef(value));
+        else Py_CLEAR(values);
+    }
+    PyObject *answer = values ? PyObject_Call(c->function, values, NULL) : NULL;
+    int truth = answer ? PyObject_IsTrue(answer) : -1;
+    Py_XDECREF(values);
+    Py_XDECREF(answer);
+    return truth;
+}
+
+static bool malformed(void) {
+    if (!PyErr_Occurred()) PyErr_SetString(PyExc_ValueError, "malformed constraint problem");
+    return false;
+}
+
+static bool is_tuple(PyObject *thing, Py_ssize_t size) {
+    return PyTuple_Check(thing) && PyTuple_GET_SIZE(thing) == size;
+}
+
+/* The 64-bit numbers in a bytes object that a tuple holds, and how many; NULL if it holds none. */
+static const void *packed(PyObject *tuple, int index, int *count) {
+    PyObject *bytes = PyTuple_GET_ITEM(tuple, index);
+    if (!PyBytes_Check(bytes)) return NULL;
+    *count = (int)(PyBytes_GET_SIZE(bytes) / 8);
+    return PyBytes_AS_STRING(bytes);
+}
+
+static bool read_problem(Problem *self) {
+    CspProblem *p = &self->problem;
+    p->n = (int)PyTuple_GET_SIZE(self->names), p->n_given = (int)PyTuple_GET_SIZE(self->filters);
+    if (p->words < 1 || p->words > 1024 || !is_tuple(self->domains, p->n) ||
+        !is_tuple(self->scopes, p->n_given))
+        return malformed();
+    size_t places = 1;
+    for (int i = 0; i < p->n_given; i++) {
+        if (!PyTuple_Check(PyTuple_GET_ITEM(self->scopes, i))) return malformed();
+        places += PyTuple_GET_SIZE(PyTuple_GET_ITEM(self->scopes, i));
+    }
+    int *place = self->places = malloc(places * sizeof(int));
+    p->variables = calloc(p->n + 1, sizeof(Variable));
+    p->given = calloc(p->n_given + 1, sizeof(Propagator));
+    if (!place || !p->variables || !p->given) return PyErr_NoMemory();
+    for (int x = 0; x < p->n; x++) {
+        PyObject *domain = PyTuple_GET_ITEM(self->domains, x);
+        Variable *v = &p->variables[x];
+        if (!is_tuple(domain, 2) || !(v->integers = packed(domain, 1, &v->n_integers)))
+            return malformed();
+    }
+    for (int i = 0; i < p->n_given; i++) {
+        PyObject *filter = PyTuple_GET_ITEM(self->filters, i), *scope = PyTuple_GET_ITEM(self->scopes, i);
+        Propagator *c = &p->given[i];
+        int numbers;
+        if (!is_tuple(filter, 5) || !(c->numbers = packed(filter, 1, &numbers)) ||
+            !(c->masks = packed(filter, 3, &c->n_masks)))
+            return malformed();
+        long kind = PyLong_AsLong(PyTuple_GET_ITEM(filter, 0));
+        long words = PyLong_AsLong(PyTuple_GET_ITEM(filter, 2));
+        if (kind < 0 || kind > CALL || words < 1 || words > p->words) return malformed();
+        c->kind = (Kind)kind, c->words = (int)words, c->n_masks /= c->words;
+        c->function = PyTuple_GET_ITEM(filter, 4);
+        c->scope = place, c->size = (int)PyTuple_GET_SIZE(scope);
+        self->calls |= kind == CALL;
+        for (int j = 0; j < c->size; j++) {
+            long variable = PyLong_AsLong(PyTuple_GET_ITEM(scope, j));
+            if (variable < 0 || variable >= p->n) return malformed();
+            *place++ = (int)variable;
+        }
+    }
+    p->holds = holds, p->context = self;
+    return csp_prepare(p) || PyErr_NoMemory();
+}
+
+static PyObject *problem_new(PyTypeObject *type, PyObject *args, PyObject *keywords) {
+    PyObject *names, *domains, *scopes, *filters, *solution_type;
+    int words;
+    if (!PyArg_ParseTuple(args, "iO!O!O!O!O!", &words, &PyTuple_Type, &names, &PyTuple_Type, &domains,
+                          &PyTuple_Type, &scopes, &PyTuple_Type, &filters, &PyType_Type, &solution_type))
+        return NULL;
+    Problem *self = (Problem *)type->tp_alloc(type, 0);
+    if (!self) return NULL;
+    self->names = Py_NewRef(names), self->domains = Py_NewRef(domains);
+    self->scopes = Py_NewRef(scopes), self->filters = Py_NewRef(filters);
+    self->solution_type = Py_NewRef(solution_type), self->problem.words = words;
+    if (!read_problem(self)) Py_CLEAR(self);
+    return (PyObject *)self;
+}
+
+/* A predicate may well refer to an object that holds its problem. */
+static int problem_traverse(Problem *self, visitproc visit, void *arg) {
+    Py_VISIT(self->names);
+    Py_VISIT(self->domains);
+    Py_VISIT(self->filters);
+    return 0;
+}
+
+static void problem_free(Problem *self) {
+    PyObject_GC_UnTrack(self);
+    csp_release(&self->problem);
+    free(self->problem.variables), free(self->problem.given), free(self->places);
+    PyObject *held[] = {self->names, self->domains, self->scopes, self->filters, self->solution_type};
+    for (int i = 0; i < 5; i++) Py_DECREF(held[i]);
+    Py_TYPE(self)->tp_free(self);
+}
+
+static PyTypeObject ProblemType = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "lazytree._native._csp.Problem",
+    .tp_basicsize = sizeof(Problem),
+    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC,
+    .tp_new = problem_new,
+    .tp_traverse = (traverseproc)problem_traverse,
+    .tp_dealloc = (destructor)problem_free,
+};
+
+typedef struct {
+    PyObject_HEAD
+    Problem *problem;
+    const CspEngine *methods;
+    void *search;
+    PyObject *latest; /* a dict of the last solution shown, whose bits are `shown` */
+    int *shown, *position;
+} Engine;
+
+static PyObject *engine_new(PyTypeObject *type, PyObject *args, PyObject *keywords) {
+    Problem *problem;
+    Py_buffer masks, prefer, start, stop;
+    int in_order;
+    if (!PyArg_ParseTuple(args, "O!y*y*py*y*", &ProblemType, &problem, &masks, &prefer, &in_order,
+                          &start, &stop))
+        return NULL;
+    const CspProblem *p = &problem->problem;
+    const CspTask task = {masks.buf, prefer.len ? prefer.buf : NULL, INTS(start), INTS(stop),
+                          LENGTH(start), LENGTH(stop)};
+    Engine *self = NULL;
+    if ((size_t)masks.len != (size_t)p->n * p->words * sizeof(Word) ||
+        (prefer.len && prefer.len != masks.len)) {
+        malformed();
+    } else if ((self = (Engine *)type->tp_alloc(type, 0))) {
+        self->problem = (Problem *)Py_NewRef(problem);
+        if (p->words == 1) self->methods = in_order ? &csp_narrow_walk : &csp_narrow_solver;
+        else self->methods = in_order ? &csp_wide_walk : &csp_wide_solver;
+        self->search = self->methods->begin(p, &task);
+        self->shown = malloc((p->n + 1) * sizeof(int));
+        self->position = malloc(((size_t)p->n + LENGTH(start) + 1) * sizeof(int));
+        self->latest = PyDict_New();
+        if (self->search && self->shown && self->position && self->latest) {
+            for (int x = 0; x < p->n; x++) self->shown[x] = -1;
+        } else {
+            Py_CLEAR(self);
+            PyErr_NoMemory();
+        }
+    }
+    PyBuffer_Release(&masks), PyBuffer_Release(&prefer);
+    PyBuffer_Release(&start), PyBuffer_Release(&stop);
+    return (PyObject *)self;
+}
+
+static int engine_traverse(Engine *self, visitproc visit, void *arg) {
+    Py_VISIT(self->problem);
+    Py_VISIT(self->latest);
+    return 0;
+}
+
+static void engine_free(Engine *self) {
+    PyObject_GC_UnTrack(self);
+    if (self->search) self->methods->end(self->search);
+    free(self->shown), free(self->position);
+    Py_XDECREF(self->latest);
+    Py_DECREF(self->problem);
+    Py_TYPE(self)->tp_free(self);
+}
+
+static PyObject *engine_run(Engine *self, PyObject *args) {
+    unsigned long long fuel, quota;
+    if (!PyArg_ParseTuple(args, "KK", &fuel, &quota)) return NULL;
+    CspRun run = {.fuel = fuel, .quota = quota, .work = BRIEF};
+    CspStatus status = self->methods->run(self->search, &run);
+    if (status == CSP_PAUSED && run.fuel && !self->problem->calls) {
+        run.work = SLICE;
+        Py_BEGIN_ALLOW_THREADS
+        status = self->methods->run(self->search, &run);
+        Py_END_ALLOW_THREADS
+    }
+    if (status == CSP_RAISED) return NULL;
+    return Py_BuildValue("KKii", (unsigned long long)run.fuel, quota - run.quota,
+                         status == CSP_EXHAUSTED ? -1 : run.depth, run.max_depth);
+}
+
+/* One solution is much like the last, and to copy a dict is far quicker than to fill one. */
+static PyObject *engine_solution(Engine *self, PyObject *unused) {
+    const Problem *problem = self->problem;
+    const int *bits = self->methods->solution(self->search);
+    for (int x = 0; x < problem->problem.n; x++) {
+        if (bits[x] == self->shown[x]) continue;
+        PyObject *value = value_of(problem, x, bits[x]);
+        if (!value || PyDict_SetItem(self->latest, PyTuple_GET_ITEM(problem->names, x), value)) return NULL;
+        self->shown[x] = bits[x];
+    }
+    return PyObject_CallOneArg(problem->solution_type, self->latest);
+}
+
+static PyObject *engine_position(Engine *self, PyObject *unused) {
+    int n = self->methods->position(self->search, self->position);
+    if (n < 0) Py_RETURN_NONE;
+    PyObject *tuple = PyTuple_New(n);
+    for (int i = 0; tuple && i < n; i++) {
+        PyObject *number = PyLong_FromLong(self->position[i]);
+        if (number) PyTuple_SET_ITEM(tuple, i, number);
+        else Py_CLEAR(tuple);
+    }
+    return tuple;
+}
+
+static PyTypeObject EngineType = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "lazytree._native._csp.Engine",
+    .tp_basicsize = sizeof(Engine),
+    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC,
+    .tp_new = engine_new,
+    .tp_traverse = (traverseproc)engine_traverse,
+    .tp_dealloc = (destructor)engine_free,
+    .tp_methods = (PyMethodDef[]){{"run", (PyCFunction)engine_run, METH_VARARGS, NULL},
+                                  {"solution", (PyCFunction)engine_solution, METH_NOARGS, NULL},
+                                  {"position", (PyCFunction)engine_position, METH_NOARGS, NULL},
+                                  {0}},
+};
+
+static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_csp", .m_size = -1};
+
+PyMODINIT_FUNC PyInit__csp(void) {
+    PyObject *module = PyModule_Create(&definition);
+    if (module && (PyModule_AddType(module, &ProblemType) || PyModule_AddType(module, &EngineType)))
+        Py_CLEAR(module);
+    return module;
+}

@@ -1,0 +1,110 @@
+/* Constraint problems: the tree of lazytree/csp/_tree.py, and a solver that is free to search in
+ * its own order. Nothing here knows of Python. */
+#ifndef LAZYTREE_CSP_H
+#define LAZYTREE_CSP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef uint64_t Word;
+
+/* The first six are those of lazytree/csp/_filters.py, which gives the layout of their data. */
+typedef enum { DIFFERENT, SETS, TABLE, BOUNDS, DIAGRAM, CALL, LOCKED } Kind;
+
+/* A term of a sum, as the solver orders them: terms of one weight that must differ are a group. */
+typedef struct {
+    int variable;
+    bool ends_group;
+    int64_t weight;
+} Term;
+
+typedef struct {
+    Kind kind;
+    int size, words; /* variables in the scope; words in each of `masks` */
+    int n_masks;
+    bool repeats;    /* a variable is in the scope twice */
+    const int *scope;
+    const int64_t *numbers;
+    const Word *masks;
+    void *function; /* of a CALL */
+    Term *terms;    /* of BOUNDS, if the solver can reason about them in groups */
+} Propagator;
+
+/* One direction of a table. Without `rows`, the two variables just differ. */
+typedef struct {
+    int other, words;
+    int reach;   /* a domain with more values than this supports every value of the other */
+    bool differ; /* some other constraint says that the two differ */
+    const Word *rows;
+} Arc;
+
+/* Some of the propagators that a variable wakes: bits in one word of the set of them. */
+typedef struct {
+    int word;
+    Word bits;
+} Watch;
+
+typedef struct {
+    const int64_t *integers; /* the value of each bit, for sums */
+    int n_integers;
+    int n_arcs, n_groups, n_watches;
+    Arc *arcs;
+    const Propagator **groups; /* those whose variables all differ */
+    Watch *watches;
+} Variable;
+
+typedef struct {
+    int n, words, n_given;
+    Variable *variables;
+    Propagator *given;
+    /* Is a CALL true of the values with these bits? -1 if it raised an error. */
+    int (*holds)(void *context, const Propagator *, const int *bits);
+    void *context;
+
+    /* csp_prepare fills in the rest. */
+    Propagator *propagators; /* all but the arcs, cheapest first; then those for the solver alone */
+    int n_plain, n_propagators;
+    int widest, most_nodes, most_edges; /* of any scope or diagram */
+    int peer_words;
+    Word *peers; /* for each variable, the set that must differ from it; NULL if too costly */
+    void *blocks[4];
+} CspProblem;
+
+typedef enum { CSP_EXHAUSTED, CSP_FOUND, CSP_PAUSED, CSP_RAISED } CspStatus;
+
+typedef struct {
+    uint64_t fuel;  /* nodes that may still be visited */
+    uint64_t quota; /* solutions still to find before returning CSP_FOUND */
+    int64_t work;   /* roughly, domains that may still be looked at */
+    int max_depth, depth;
+} CspRun;
+
+typedef struct {
+    const Word *masks;       /* to search within */
+    const Word *prefer;      /* values for the solver to try first, or NULL */
+    const int *start, *stop; /* the positions between which a walk goes */
+    int n_start, n_stop;
+} CspTask;
+
+/* A walk of the tree, or a solver. Each is compiled for masks of one word, and of any number. */
+typedef struct {
+    void *(*begin)(const CspProblem *, const CspTask *); /* NULL if memory runs out */
+    CspStatus (*run)(void *, CspRun *);
+    const int *(*solution)(const void *);   /* a bit for each variable, after CSP_FOUND */
+    int (*position)(const void *, int *out); /* of the next node, as a length; -1: there is none */
+    void (*end)(void *);
+} CspEngine;
+
+extern const CspEngine csp_narrow_walk, csp_narrow_solver, csp_wide_walk, csp_wide_solver;
+
+/* Finish a problem whose first part is filled in. False if memory runs out. */
+bool csp_prepare(CspProblem *);
+void csp_release(CspProblem *);
+
+static inline bool csp_differ(const CspProblem *p, int x, int y) {
+    return p->peers[(size_t)x * p->peer_words + (y >> 6)] >> (y & 63) & 1;
+}
+
+#endif

@@ -1,0 +1,176 @@
+/* The propagators of lazytree/csp/_filters.py. Each returns false if it fails. They run only when
+ * every decided value has left the variables that must differ from it. */
+#include "csp_store.h"
+
+static bool filter_different(Store *s, const Propagator *c) {
+    Word once[W], twice[W], decided[W], any = 0;
+    EACH_WORD(w) once[w] = twice[w] = decided[w] = 0;
+    for (int i = 0; i < c->size; i++) {
+        const Word *domain = DOMAIN(c->scope[i]);
+        Word if_decided = is_open(s, domain) ? 0 : ~0ull;
+        EACH_WORD(w) {
+            twice[w] |= once[w] & domain[w];
+            once[w] |= domain[w];
+            decided[w] |= domain[w] & if_decided;
+        }
+    }
+    int spare = size_of(s, once) - c->size;
+    EACH_WORD(w) any |= once[w] &= ~twice[w] & ~decided[w];
+    if (spare || !any) return spare >= 0;
+    for (int i = 0; i < c->size; i++) {
+        Word hidden[W], found = 0;
+        EACH_WORD(w) found |= hidden[w] = DOMAIN(c->scope[i])[w] & once[w];
+        if (found && (is_open(s, hidden) || !keep(s, c->scope[i], hidden))) return false;
+    }
+    return true;
+}
+
+/* Singles and hidden singles, among masks that are to take all of these values between them. */
+static inline bool settle(Word *masks, int n, Word values) {
+    for (;;) {
+        Word once = 0, twice = 0, decided = 0, clash = 0;
+        for (int i = 0; i < n; i++) {
+            Word mask = masks[i], single = several(mask) ? 0 : mask;
+            clash |= (decided & single) | !mask;
+            decided |= single, twice |= once & mask, once |= mask;
+        }
+        if (clash || once != values) return false;
+        Word hidden = once & ~twice & ~decided;
+        if (!hidden && !(decided & twice)) return true;
+        for (int i = 0; i < n; i++) {
+            if (several(masks[i] & hidden)) return false;
+            if (several(masks[i])) masks[i] = masks[i] & hidden ? masks[i] & hidden : masks[i] & ~decided;
+        }
+    }
+}
+
+static bool filter_sets(Store *s, const Propagator *c) {
+    Word masks[64], kept[64], trial[64], decided = 0, possible = 0;
+    int open[64], n = 0;
+    if (c->size > 64) return false;
+    for (int i = 0; i < c->size; i++) {
+        Word mask = masks[n] = *DOMAIN(c->scope[i]);
+        possible |= mask, kept[n] = 0, open[n] = c->scope[i];
+        decided |= several(mask) ? 0 : mask;
+        n += several(mask);
+    }
+    bool any = false;
+    s->work -= c->n_masks;
+    for (const Word *set = c->masks, *end = set + c->n_masks; set < end; set++) {
+        if ((*set & ~possible) | (decided & ~*set)) continue;
+        Word news = 0, missing = 0;
+        for (int i = 0; i < n; i++) news |= (trial[i] = masks[i] & *set) & ~kept[i];
+        if ((any && !news) || !settle(trial, n, *set & ~decided)) continue;
+        for (int i = 0; i < n; i++) missing |= masks[i] ^ (kept[i] |= trial[i]);
+        if (!missing) return true;
+        any = true;
+    }
+    for (int i = 0; any && i < n; i++) keep_word(s, open[i], kept[i]);
+    return any;
+}
+
+/* The least and the most that a term can be. */
+static inline void term_ends(const Store *s, int x, int64_t weight, int64_t *least, int64_t *most) {
+    const int64_t *values = s->p->variables[x].integers;
+    int64_t first = weight * values[first_bit(s, DOMAIN(x))];
+    int64_t last = weight * values[last_bit(s, DOMAIN(x))];
+    *least = weight < 0 ? last : first, *most = weight < 0 ? first : last;
+}
+
+/* How many of a variable's values, times a positive weight, are below a limit. */
+static inline int count_below(const Variable *v, int64_t weight, int64_t limit) {
+    int low = 0, high = v->n_integers;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (weight * v->integers[middle] < limit) low = middle + 1;
+        else high = middle;
+    }
+    return low;
+}
+
+static bool filter_bounds(Store *s, const Propagator *c) {
+    const int64_t low = c->numbers[0], high = c->numbers[1], *weights = c->numbers + 3;
+    for (;;) {
+        int64_t least = 0, most = 0, widest = 0, first, last;
+        for (int i = 0; i < c->size; i++) {
+            term_ends(s, c->scope[i], weights[i], &first, &last);
+            least += first, most += last;
+            if (last - first > widest) widest = last - first;
+        }
+        if (least > high || most < low) return false;
+        if (least == most) return (least - low) % c->numbers[2] == 0;
+        int64_t slack = high - least < most - low ? high - least : most - low;
+        if (widest <= slack) return true;
+        s->work -= c->size * W;
+        for (int i = 0; i < c->size; i++) {
+            term_ends(s, c->scope[i], weights[i], &first, &last);
+            if (last - first <= slack) continue;
+            const Variable *v = &s->p->variables[c->scope[i]];
+            int64_t floor = last - (most - low), ceiling = first + (high - least), weight = weights[i];
+            if (weight < 0) first = floor, floor = -ceiling, ceiling = -first, weight = -weight;
+            int begin = count_below(v, weight, floor), end = count_below(v, weight, ceiling + 1);
+            if (!keep_range(s, c->scope[i], begin, end - 1)) return false;
+        }
+    }
+}
+
+/* Forwards, list the edges that can be passed. Backwards, keep those that lead on to the end. */
+static bool filter_diagram(Store *s, const Propagator *c) {
+    const int nodes = (int)c->numbers[0], words = NARROW ? 1 : c->words;
+    const int64_t *first_node = c->numbers + 1, *first_edge = first_node + c->size + 1;
+    const int64_t *targets = first_edge + nodes;
+    bool *restrict reached = s->reached, *restrict alive = reached + nodes;
+    Passage *restrict passages = s->passages;
+    int n = 0;
+    memset(reached, 0, 2 * nodes * sizeof(bool));
+    reached[0] = alive[nodes - 1] = true;
+    for (int i = 0; i < c->size; i++) {
+        const Word *domain = DOMAIN(c->scope[i]);
+        s->places[i] = n;
+        for (int node = (int)first_node[i], last = (int)first_node[i + 1]; node < last; node++) {
+            if (!reached[node]) continue;
+            for (int edge = (int)first_edge[node], end = (int)first_edge[node + 1]; edge < end; edge++) {
+                Word common = 0;
+                for (int w = 0; w < words; w++) common |= c->masks[(size_t)edge * words + w] & domain[w];
+                passages[n] = (Passage){node, (int)targets[edge], edge};
+                n += common != 0;
+            }
+        }
+        if (n == s->places[i]) return false;
+        for (int j = s->places[i]; j < n; j++) reached[passages[j].target] = true;
+    }
+    s->work -= n + nodes / 4;
+    for (int i = c->size; i--; n = s->places[i]) {
+        Word supported[W];
+        EACH_WORD(w) supported[w] = 0;
+        for (const Passage *each = passages + s->places[i]; each < passages + n; each++) {
+            bool leads_on = alive[each->target];
+            alive[each->source] |= leads_on;
+            for (int w = 0; w < words; w++)
+                supported[w] |= c->masks[(size_t)each->edge * words + w] & -(Word)leads_on;
+        }
+        if (!keep(s, c->scope[i], supported)) return false;
+    }
+    return true;
+}
+
+static bool filter_call(Store *s, const Propagator *c) {
+    int *bits = s->places, last = 0, open = 0;
+    for (int i = 0; i < c->size; i++) {
+        bits[i] = first_bit(s, DOMAIN(c->scope[i]));
+        if (is_open(s, DOMAIN(c->scope[i]))) last = i, open++;
+        if (open > 1) return true;
+    }
+    Word kept[W];
+    EACH_WORD(w) {
+        kept[w] = 0;
+        EACH_BIT(value, DOMAIN(c->scope[last])[w]) {
+            bits[last] = 64 * w + low_bit(value);
+            int holds = s->p->holds(s->p->context, c, bits);
+            if (holds < 0) return !(s->raised = true);
+            if (holds) kept[w] |= value;
+            s->work -= 100;
+        }
+    }
+    return keep(s, c->scope[last], kept);
+}

@@ -1,0 +1,185 @@
+/* The domains, with a trail to undo their changes, and the work that those changes leave. */
+#include "csp.h"
+
+#define W WORDS(s->p)
+#define EACH_WORD(w) for (int w = 0; w < W; w++)
+#define DOMAIN(x) (s->domains + (size_t)(x) * W)
+#define EACH_BIT(bit, word) \
+    for (Word bit##s_left = (word), bit; (bit = bit##s_left & -bit##s_left); bit##s_left ^= bit)
+
+typedef struct {
+    size_t at;
+    Word was;
+} Change;
+
+typedef struct {
+    int source, target, edge;
+} Passage;
+
+typedef struct {
+    const CspProblem *p;
+    bool strong; /* may infer more than the tree does */
+    bool raised;
+    Word *domains;
+    Change *trail; /* each change removes a value, so there is room for all */
+    size_t changes;
+    int *changed, n_changed; /* variables whose arcs have yet to be followed */
+    bool *is_changed;
+    Word *awake, *awake_words; /* a set of propagators, and the set of its words that are not 0 */
+    const int *culprits;       /* the variables of what failed last */
+    int n_culprits, pair[2];
+    int64_t work;
+    int *places; /* these three are scratch for the propagators */
+    bool *reached;
+    Passage *passages;
+} Store;
+
+static inline int low_bit(Word word) { return __builtin_ctzll(word); }
+static inline int high_bit(Word word) { return 63 - __builtin_clzll(word); }
+static inline bool several(Word word) { return word & (word - 1); }
+
+static inline int count_bits(Word word) {
+#if defined(__x86_64__) && !defined(__POPCNT__) /* where the builtin is a slow call */
+    word -= word >> 1 & 0x5555555555555555;
+    word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+    return (int)(((word + (word >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
+#else
+    return __builtin_popcountll(word);
+#endif
+}
+
+static inline int size_of(const Store *s, const Word *mask) {
+    int size = 0;
+    EACH_WORD(w) if (NARROW || mask[w]) size += count_bits(mask[w]);
+    return size;
+}
+
+/* The first bit from `from` on, or -1. */
+static inline int next_bit(const Store *s, const Word *mask, int from) {
+    for (int w = from >> 6; w < W; w++) {
+        Word word = w == from >> 6 ? mask[w] & ~0ull << (from & 63) : mask[w];
+        if (word) return 64 * w + low_bit(word);
+    }
+    return -1;
+}
+
+/* These three take a mask that is not empty. */
+static inline int first_bit(const Store *s, const Word *mask) {
+    return NARROW ? low_bit(*mask) : next_bit(s, mask, 0);
+}
+
+static inline int last_bit(const Store *s, const Word *mask) {
+    int w = W - 1;
+    while (w && !mask[w]) w--;
+    return 64 * w + high_bit(mask[w]);
+}
+
+static inline bool is_open(const Store *s, const Word *mask) {
+    return NARROW ? several(*mask) : first_bit(s, mask) != last_bit(s, mask);
+}
+
+static inline void wake(Store *s, int x) {
+    const Variable *v = &s->p->variables[x];
+    for (const Watch *watch = v->watches, *end = watch + v->n_watches; watch < end; watch++) {
+        s->awake[watch->word] |= watch->bits;
+        s->awake_words[watch->word >> 6] |= 1ull << (watch->word & 63);
+    }
+    s->changed[s->n_changed] = x;
+    s->n_changed += !s->is_changed[x];
+    s->is_changed[x] = true;
+}
+
+/* Keep only these values of a variable. False, with nothing changed, if that would leave none. */
+static inline bool keep(Store *s, int x, const Word *mask) {
+    Word *domain = DOMAIN(x), lost = 0, left = 0;
+    EACH_WORD(w) lost |= domain[w] & ~mask[w], left |= domain[w] & mask[w];
+    if (!lost || !left) return left;
+    EACH_WORD(w) if (domain[w] & ~mask[w]) {
+        s->trail[s->changes++] = (Change){domain + w - s->domains, domain[w]};
+        domain[w] &= mask[w];
+    }
+    wake(s, x);
+    return true;
+}
+
+/* The same, for the values among the first 64 that are in a word. */
+static inline bool keep_word(Store *s, int x, Word word) {
+    Word mask[W];
+    EACH_WORD(w) mask[w] = w ? 0 : word;
+    return keep(s, x, mask);
+}
+
+/* The same, for the bits from `first` to `last`. */
+static inline bool keep_range(Store *s, int x, int first, int last) {
+    Word mask[W];
+    EACH_WORD(w) {
+        int low = first - 64 * w, high = last - 64 * w;
+        mask[w] = low > 63 || high < 0 ? 0 : ~0ull << (low < 0 ? 0 : low);
+        if (high >= 0 && high < 63) mask[w] &= ~0ull >> (63 - high);
+    }
+    return keep(s, x, mask);
+}
+
+static inline bool discard(Store *s, int x, int bit) {
+    Word *word = DOMAIN(x) + (NARROW ? 0 : bit >> 6), one = 1ull << (bit & 63);
+    if (!(*word & one)) return true;
+    if (*word == one && !is_open(s, DOMAIN(x))) return false;
+    s->trail[s->changes++] = (Change){word - s->domains, *word};
+    *word ^= one;
+    wake(s, x);
+    return true;
+}
+
+static inline void undo(Store *s, size_t mark) {
+    for (size_t i = s->changes; i-- > mark;) s->domains[s->trail[i].at] = s->trail[i].was;
+    s->changes = mark;
+}
+
+static void forget_work(Store *s) {
+    while (s->n_changed) s->is_changed[s->changed[--s->n_changed]] = false;
+    for (int i = 0; i <= s->p->n_propagators >> 12; i++) {
+        EACH_BIT(word, s->awake_words[i]) s->awake[64 * i + low_bit(word)] = 0;
+        s->awake_words[i] = 0;
+    }
+}
+
+/* Start afresh from the domains as they stand, with everything to be done. False if one is empty. */
+static bool restart(Store *s) {
+    s->changes = 0;
+    forget_work(s);
+    for (int x = 0; x < s->p->n; x++) {
+        if (next_bit(s, DOMAIN(x), 0) < 0) return false;
+        wake(s, x);
+    }
+    for (int number = 0; number < s->p->n_propagators; number++) { /* some have no variables */
+        s->awake[number >> 6] |= 1ull << (number & 63);
+        s->awake_words[number >> 12] |= 1ull << (number >> 6 & 63);
+    }
+    return true;
+}
+
+static size_t count_values(const Store *s) {
+    size_t values = 0;
+    for (int x = 0; x < s->p->n; x++) values += size_of(s, DOMAIN(x));
+    return values;
+}
+
+/* The store must be zeroed. It can hold any domains within these masks. */
+static bool open_store(Store *s, const CspProblem *p, const Word *masks) {
+    s->p = p;
+    size_t n = p->n + 1, widest = p->widest + 1;
+    if (!(s->domains = malloc(n * W * sizeof(Word)))) return false;
+    memcpy(s->domains, masks, (n - 1) * W * sizeof(Word));
+    return (s->trail = malloc((count_values(s) + 1) * sizeof(Change))) &&
+           (s->changed = malloc(n * sizeof(int))) && (s->is_changed = calloc(n, sizeof(bool))) &&
+           (s->awake = calloc((p->n_propagators >> 6) + 1, sizeof(Word))) &&
+           (s->awake_words = calloc((p->n_propagators >> 12) + 1, sizeof(Word))) &&
+           (s->places = malloc(widest * sizeof(int))) &&
+           (s->reached = malloc((p->most_nodes + 1) * 2 * sizeof(bool))) &&
+           (s->passages = malloc((p->most_edges + 1) * sizeof(Passage)));
+}
+
+static void close_store(Store *s) {
+    free(s->domains), free(s->trail), free(s->changed), free(s->is_changed), free(s->awake);
+    free(s->awake_words), free(s->places), free(s->reached), free(s->passages);
+}

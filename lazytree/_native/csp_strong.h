@@ -1,0 +1,122 @@
+/* Inference that only the solver makes, from knowing which variables must differ. It is never
+ * needed for a right answer, and is only compiled to any effect for masks of one word. */
+#include "csp_filters.h"
+
+/* A value that one of a group must take leaves all who differ from each of its places. */
+static bool filter_locked(Store *s, const Propagator *c) {
+    const CspProblem *p = s->p;
+    Word masks[64], possible = 0, decided = 0, needed = 0;
+    const Word *peers[64];
+    int n = 0;
+    if (c->size > 64) return true;
+    for (int i = 0; i < c->size; i++) {
+        Word mask = masks[n] = s->domains[c->scope[i]];
+        peers[n] = p->peers + c->scope[i] * p->peer_words;
+        possible |= mask, decided |= several(mask) ? 0 : mask;
+        n += several(mask);
+    }
+    if (count_bits(possible) == c->size) needed = possible;
+    else if (c->n_masks) {
+        needed = possible;
+        for (const Word *set = c->masks, *end = set + c->n_masks; set < end; set++)
+            if (!((*set & ~possible) | (decided & ~*set))) needed &= *set;
+    }
+    /* With many places, few but the group itself differ from them all. */
+    Word more[4] = {0};
+    for (int i = 0; i < n; i++) {
+        more[3] |= more[2] & masks[i], more[2] |= more[1] & masks[i];
+        more[1] |= more[0] & masks[i], more[0] |= masks[i];
+    }
+    needed &= more[0] & (c->n_masks ? ~0ull : ~more[3]);
+    for (int w = 0; needed && w < p->peer_words; w++) {
+        Word members = 0;
+        for (int i = 0; i < c->size; i++) members |= (Word)(c->scope[i] >> 6 == w) << (c->scope[i] & 63);
+        EACH_BIT(value, needed) {
+            Word common = ~members;
+            for (int i = 0; i < n; i++) common &= masks[i] & value ? peers[i][w] : ~0ull;
+            EACH_BIT(peer, common) if (!discard(s, 64 * w + low_bit(peer), low_bit(value))) return false;
+        }
+    }
+    return true;
+}
+
+/* Try every way to make the total from two or three open terms. */
+static bool filter_few(Store *s, const Term *terms, int n, int64_t total) {
+    const CspProblem *p = s->p;
+    int x = terms[0].variable, y = terms[n - 2].variable, z = terms[n - 1].variable;
+    Word xs = n == 3 ? s->domains[x] : 1, ys = s->domains[y], zs = s->domains[z];
+    Word xy = -(Word)(n == 3 && csp_differ(p, x, y)), xz = -(Word)(n == 3 && csp_differ(p, x, z));
+    Word yz = -(Word)csp_differ(p, y, z), kept[3] = {0};
+    int64_t sign = terms[n - 1].weight, step = sign * terms[n - 2].weight;
+    for (int i = 0; i < n; i++) total -= terms[i].weight * p->variables[terms[i].variable].integers[0];
+    EACH_BIT(a, xs) {
+        int64_t rest = sign * (total - terms[0].weight * low_bit(a));
+        Word thirds = zs & ~(a & xz), found = 0;
+        EACH_BIT(b, ys & ~(a & xy)) {
+            uint64_t bit = (uint64_t)(rest - step * low_bit(b));
+            Word third = (Word)(bit < 64) << (bit & 63) & thirds & ~(b & yz);
+            found |= third, kept[1] |= third ? b : 0;
+        }
+        kept[2] |= found, kept[0] |= found ? a : 0;
+    }
+    return (n < 3 || keep_word(s, x, kept[0])) && keep_word(s, y, kept[1]) && keep_word(s, z, kept[2]);
+}
+
+/* Bounds on a sum, in which the terms of a group take different values. Their least sum comes of
+ * giving each, in any order, the first free value from its own lowest on; the most, likewise. */
+static bool filter_groups(Store *s, const Propagator *c) {
+    struct {
+        Word possible, lowest, highest;
+        int end;
+    } groups[c->size + 1];
+    Term open[c->size + 1];
+    int64_t low = c->numbers[0], high = c->numbers[1], least = 0, most = 0;
+    int n = 0, n_groups = 0, begin = 0;
+    Word possible = 0;
+    for (const Term *term = c->terms; term < c->terms + c->size; term++) {
+        Word mask = s->domains[term->variable];
+        int64_t base = s->p->variables[term->variable].integers[0];
+        int64_t part = several(mask) ? 0 : term->weight * (base + low_bit(mask));
+        low -= part, high -= part, possible |= several(mask) ? mask : 0;
+        open[n] = *term, n += several(mask);
+        if (!term->ends_group || n == begin) continue;
+        Word lowest = 0, highest = 0;
+        int64_t first = base * (n - begin), last = first;
+        for (; begin < n; begin++) {
+            mask = s->domains[open[begin].variable];
+            Word above = possible & ~lowest & (mask | -mask);
+            Word below = possible & ~highest & ~0ull >> (63 - high_bit(mask));
+            if (!above || !below) return false;
+            lowest |= above & -above, first += low_bit(above);
+            highest |= 1ull << high_bit(below), last += high_bit(below);
+        }
+        least += term->weight * (term->weight < 0 ? last : first);
+        most += term->weight * (term->weight < 0 ? first : last);
+        groups[n_groups].possible = possible, groups[n_groups].lowest = lowest;
+        groups[n_groups].highest = highest, groups[n_groups++].end = n;
+        possible = 0;
+    }
+    if (least > high || most < low) return false;
+    if (!n) return low % c->numbers[2] == 0;
+    if (low == high && (n == 2 || n == 3) && llabs(open[n - 1].weight) == 1)
+        return filter_few(s, open, n, low);
+    for (int g = 0, i = 0; g < n_groups; i = groups[g++].end) {
+        int64_t weight = llabs(open[i].weight), rise = high - least, fall = most - low;
+        if (weight > 1) rise /= weight, fall /= weight;
+        if (open[i].weight < 0) weight = rise, rise = fall, fall = weight;
+        Word all = groups[g].possible, lowest = groups[g].lowest, highest = groups[g].highest;
+        int span = high_bit(all) - low_bit(all);
+        if (rise >= span && fall >= span) continue;
+        /* Without a term, the least sum loses the last of the run of taken values that it is in. */
+        for (; i < groups[g].end; i++) {
+            Word mask = s->domains[open[i].variable];
+            Word above = all & ~lowest & (mask | -mask);
+            Word below = all & ~highest & ~0ull >> (63 - high_bit(mask));
+            int64_t last = high_bit(lowest & ((above & -above) - 1)) + rise;
+            int64_t first = low_bit(below ? highest & ~0ull << high_bit(below) : highest) - fall;
+            if (!keep_range(s, open[i].variable, first < 0 ? 0 : (int)first, last > 63 ? 63 : (int)last))
+                return false;
+        }
+    }
+    return true;
+}

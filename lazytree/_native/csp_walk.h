@@ -1,0 +1,177 @@
+/* The tree, depth first. When the walk has long found nothing, it asks the solver whether the
+ * highest node in doubt has any solution, and leaves the node if not. The walk goes on meanwhile,
+ * so that its position advances even if it is saved and resumed before any answer comes. */
+#include "csp_solver.h"
+
+#define PATIENCE 256 /* nodes without a solution, after which the solver is asked */
+#define SOLVER_TURN 64 /* the nodes that it then gets, for every... */
+#define WALK_TURN 16 /* ...so many of the walk's */
+
+/* An ancestor of the next node: the variable that it branches on, and the child being visited. */
+typedef struct {
+    int variable, bit, index, end;
+    size_t mark;
+} Level;
+
+typedef struct {
+    Store store;
+    bool finished, seeking;
+    int depth;
+    Level *levels;
+    int *start, n_start, *stop, n_stop, *solution;
+
+    Solver *solver;
+    int fruitful; /* so many levels, from the root, are known to have a solution under them */
+    bool asked;   /* the solver is working on the level after those */
+    bool witness; /* it holds a solution that lies under the last of those */
+    int turn;     /* nodes left to the walk or, below zero, taken by the solver */
+} Walk;
+
+static void end_walk(void *self) {
+    Walk *walk = self;
+    if (walk->solver) end_solver(walk->solver);
+    close_store(&walk->store);
+    free(walk->levels), free(walk->start), free(walk->solution), free(walk);
+}
+
+static void *begin_walk(const CspProblem *p, const CspTask *task) {
+    Walk *walk = calloc(1, sizeof(Walk));
+    if (!walk) return NULL;
+    size_t n = p->n + 1, indices = (size_t)task->n_start + task->n_stop + 1;
+    if (!open_store(&walk->store, p, task->masks) || !(walk->levels = malloc(n * sizeof(Level))) ||
+        !(walk->start = malloc(indices * sizeof(int))) ||
+        !(walk->solution = calloc(n, sizeof(int))) || !(walk->solver = begin_solver(p, task)))
+        return end_walk(walk), NULL;
+    walk->n_start = task->n_start, walk->n_stop = task->n_stop;
+    walk->stop = walk->start + walk->n_start;
+    for (int i = 0; i < walk->n_start; i++) walk->start[i] = task->start[i];
+    for (int i = 0; i < walk->n_stop; i++) walk->stop[i] = task->stop[i];
+    walk->seeking = true, walk->turn = PATIENCE;
+    return walk;
+}
+
+/* Make the next child of the deepest level that has one the next node. */
+static void advance(Walk *walk) {
+    Store *s = &walk->store;
+    for (; walk->depth; walk->depth--) {
+        Level *level = &walk->levels[walk->depth - 1];
+        undo(s, level->mark);
+        level->bit = next_bit(s, DOMAIN(level->variable), level->bit + 1);
+        if (level->bit >= 0 && ++level->index < level->end) break;
+    }
+    walk->finished = !walk->depth;
+    if (walk->depth <= walk->fruitful) walk->asked = false;
+    if (walk->depth < walk->fruitful) walk->fruitful = walk->depth, walk->witness = false;
+}
+
+typedef enum { DEAD, GOAL, INNER } Node;
+
+/* Propagate the next node. If it is inner, its first child becomes the next. */
+static Node visit(Walk *walk) {
+    Store *s = &walk->store;
+    if (walk->depth) {
+        const Level *level = &walk->levels[walk->depth - 1];
+        keep_range(s, level->variable, level->bit, level->bit);
+    } else if (!restart(s)) {
+        return DEAD;
+    }
+    if (!propagate(s)) return DEAD;
+    int best = -1, fewest = INT32_MAX;
+    for (int x = 0; x < s->p->n && fewest > 2; x++) {
+        if (!is_open(s, DOMAIN(x))) continue;
+        int size = size_of(s, DOMAIN(x));
+        if (size < fewest) best = x, fewest = size;
+    }
+    s->work -= s->p->n * W;
+    if (best < 0) return GOAL;
+    walk->levels[walk->depth++] = (Level){best, first_bit(s, DOMAIN(best)), 0, INT32_MAX, s->changes};
+    return INNER;
+}
+
+/* Go to the start or, if there is no such position, to the next that exists. */
+static void seek(Walk *walk) {
+    Store *s = &walk->store;
+    walk->seeking = false;
+    for (int depth = 0; depth < walk->n_start; depth++) {
+        if (visit(walk) != INNER) {
+            advance(walk);
+            return;
+        }
+        Level *level = &walk->levels[depth];
+        if (depth < walk->n_stop) level->end = walk->stop[depth] + (depth + 1 < walk->n_stop);
+        int wanted = walk->start[depth];
+        if (wanted >= level->end || wanted >= size_of(s, DOMAIN(level->variable))) {
+            walk->depth--;
+            advance(walk);
+            return;
+        }
+        for (; level->index < wanted; level->index++)
+            level->bit = next_bit(s, DOMAIN(level->variable), level->bit + 1);
+    }
+}
+
+/* Give the solver a turn on the first level that is in doubt. */
+static CspStatus consult(Walk *walk, CspRun *run) {
+    Store *s = &walk->store, *other = &walk->solver->store;
+    for (; walk->witness && walk->fruitful < walk->depth; walk->fruitful++) {
+        const Level *above = &walk->levels[walk->fruitful - 1];
+        if (walk->solver->solution[above->variable] != above->bit) break;
+    }
+    if (walk->fruitful == walk->depth) return walk->turn = 1, CSP_PAUSED;
+    if (!walk->asked) {
+        const Level *level = &walk->levels[walk->fruitful];
+        memcpy(other->domains, s->domains, (size_t)s->p->n * W * sizeof(Word));
+        for (size_t i = s->changes; i-- > level->mark;) other->domains[s->trail[i].at] = s->trail[i].was;
+        other->changes = 0;
+        keep_range(other, level->variable, level->bit, 64 * W - 1);
+        ask(walk->solver);
+        walk->asked = true;
+    }
+    uint64_t share = SOLVER_TURN + walk->turn, fuel = run->fuel < share ? run->fuel : share;
+    CspRun part = {.fuel = fuel, .quota = 1, .work = s->work};
+    CspStatus status = run_solver(walk->solver, &part);
+    run->fuel -= fuel - part.fuel, s->work = part.work - 1;
+    walk->turn -= (int)(fuel - part.fuel);
+    if (walk->turn <= -SOLVER_TURN) walk->turn = WALK_TURN;
+    if (status == CSP_FOUND) walk->fruitful++, walk->witness = true, walk->asked = false;
+    if (status == CSP_EXHAUSTED) walk->depth = walk->fruitful, advance(walk);
+    return status == CSP_RAISED ? CSP_RAISED : CSP_PAUSED;
+}
+
+static CspStatus run_walk(void *self, CspRun *run) {
+    Walk *walk = self;
+    Store *s = &walk->store;
+    CspStatus status = CSP_PAUSED;
+    if (walk->seeking) seek(walk);
+    s->work = run->work;
+    while (status == CSP_PAUSED && !s->raised && !walk->finished && run->fuel && s->work > 0) {
+        if (walk->turn <= 0) {
+            status = consult(walk, run);
+            continue;
+        }
+        run->fuel--, walk->turn--, s->work--;
+        if ((run->depth = walk->depth) > run->max_depth) run->max_depth = walk->depth;
+        Node node = visit(walk);
+        if (node == GOAL) {
+            walk->turn = PATIENCE, walk->fruitful = walk->depth;
+            walk->asked = walk->witness = false;
+            if (!--run->quota) write_solution(s, walk->solution), status = CSP_FOUND;
+        }
+        if (node != INNER) advance(walk);
+    }
+    if (s->raised || status == CSP_RAISED) return walk->finished = true, CSP_RAISED;
+    if (status == CSP_FOUND) return status;
+    run->depth = walk->depth;
+    return walk->finished ? CSP_EXHAUSTED : CSP_PAUSED;
+}
+
+static const int *walk_solution(const void *self) { return ((const Walk *)self)->solution; }
+
+static int walk_position(const void *self, int *out) {
+    const Walk *walk = self;
+    if (walk->seeking) return memcpy(out, walk->start, walk->n_start * sizeof(int)), walk->n_start;
+    for (int depth = 0; depth < walk->depth; depth++) out[depth] = walk->levels[depth].index;
+    return walk->finished ? -1 : walk->depth;
+}
+
+const CspEngine NAMED(walk) = {begin_walk, run_walk, walk_solution, walk_position, end_walk};
