@@ -10,7 +10,8 @@ from lazytree.cli._options import FINE, at_least, pair
 from lazytree.cli._solve import written
 from lazytree.sudoku import Difficulty, Grid, generate
 from lazytree.sudoku._generate import SYMMETRIES
-from lazytree.sudoku._pictures import sheet
+from lazytree.sudoku._marked import Marked
+from lazytree.sudoku._pictures import Entry, one_svg, sheet
 from lazytree.sudoku.io._formats import FORMATS
 
 
@@ -27,13 +28,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--seed", type=int, help="the same seed gives the same puzzles")
     add("--symmetry", choices=[name for name in SYMMETRIES if name])
     add("--difficulty", choices=[*map(str, Difficulty)])
-    add("--format", choices=[*FORMATS, "html"], help="(a drawing on a terminal; else line)")
+    add("--format", choices=[*FORMATS, "svg", "html"], help="(a drawing on a terminal; else line)")
 
 
 def run(args: Namespace) -> int:
     if args.format == "html":
         for line in sheet((puzzle, next(solutions(puzzle))) for puzzle in _puzzles(args)):
             print(line)
+    elif args.format == "svg":
+        print(one_svg(Entry(puzzle, [Marked(puzzle).svg()]) for puzzle in _puzzles(args)))
     else:
         for puzzle in _puzzles(args):
             print(written(puzzle, puzzle, args.format, sys.stdout.isatty()), flush=True)

@@ -1,34 +1,61 @@
-"""A grid as framed text, and as SVG."""
+"""A grid as framed text."""
 
 from collections.abc import Container, Iterator, Sequence
 from html import escape
+from typing import NamedTuple, TypeAlias
 
 from lazytree.sudoku._rules import Rules
 
-# Corners and crossings by row (top, middle, bottom), then the two strokes.
-ASCII, UNICODE = "+++++++++-|", "┌┬┐├┼┤└┴┘─│"
-_CELL = 40  # pixels
+Piece: TypeAlias = tuple[str, int | None]  # some text, and the cell that it shows, if any
 
 
-def pieces(written: Sequence[str], rules: Rules, frame: str) -> Iterator[tuple[str, int | None]]:
-    """The drawing, bit by bit: its text, and the cell that each bit shows, if any."""
-    side, width = rules.side, max(map(len, written))
-    rows, columns = rules.box or (side, side)
+class Pen(NamedTuple):
+    """The characters to draw with."""
+
+    frame: str  # corners and crossings by row (top, middle, bottom), then the two strokes
+    # A variant's walls: none, a cage's, a region's, and a region's that runs through a cage.
+    level: str
+    upright: str
+
+
+ASCII = Pen("+++++++++-|", " -=~", " |#:")
+UNICODE = Pen("┌┬┐├┼┤└┴┘─│", " ─━╍", " │┃╏")
+
+
+def pieces(
+    written: Sequence[str], rules: Rules, pen: Pen, *, ragged: bool = False
+) -> Iterator[Piece]:
+    """The drawing, bit by bit. If it is `ragged`, each column is only as wide as it needs."""
+    side = rules.side
+    widths = [max(map(len, written[c::side] if ragged else written)) for c in range(side)]
+    if rules.box and rules.only_units and not rules.diagonal:
+        return _framed(written, rules.box, widths, pen.frame)
+    from lazytree.sudoku._walls import walled
+
+    return walled(written, rules, widths, pen)
+
+
+def _framed(
+    written: Sequence[str], box: tuple[int, int], widths: Sequence[int], frame: str
+) -> Iterator[Piece]:
+    side, (rows, columns) = len(widths), box
+    spans = [sum(widths[c : c + columns]) + columns + 1 for c in range(0, side, columns)]
 
     def rule(left: str, middle: str, right: str) -> str:
-        return (
-            left + middle.join([frame[9] * (columns * (width + 1) + 1)] * (side // columns)) + right
-        )
+        return left + middle.join(frame[9] * span for span in spans) + right
 
     for r in range(side):
         if not r % rows:
             yield rule(*(frame[3:6] if r else frame[:3])) + "\n", None
         for c in range(side):
             yield "" if c % columns else frame[10] + " ", None
-            yield written[r * side + c].rjust(width), r * side + c
+            yield written[r * side + c].rjust(widths[c]), r * side + c
             yield " ", None
         yield frame[10] + "\n", None
     yield rule(*frame[6:9]), None
+
+
+_CELL = 40
 
 
 def svg(written: Sequence[str], rules: Rules, faint: Container[int] = ()) -> str:

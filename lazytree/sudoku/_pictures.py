@@ -1,50 +1,91 @@
-"""Grids for a terminal, and for a page to print."""
+"""Many pictures in one file: a sheet to print, or one SVG. Both read back as their puzzles."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from typing import NamedTuple
 
-from lazytree.sudoku._draw import UNICODE, pieces, svg
 from lazytree.sudoku._grid import Grid
+from lazytree.sudoku._marked import Marked
+from lazytree.sudoku._svg import side_by_side
 from lazytree.sudoku.io._formats import as_json
 
-_SHEET = """\
+# The heights leave room for a heading and whole rows of figures, on A4 and on the shorter Letter.
+_HEAD = """\
 <!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8"/><title>Sudoku</title><style>
 @page { margin: 14mm }
-body { font-family: sans-serif; max-width: 180mm; margin: auto }
-h1 { font-size: 16pt; margin: 4mm 0 }
-figure { display: inline-block; width: 46%; margin: 0 2% 4mm; break-inside: avoid }
-figure svg { width: 100%; max-height: 68mm }
+body { font-family: sans-serif; max-width: 180mm; margin: auto; print-color-adjust: exact }
+section + section { break-before: page }
+h1 { font-size: 16pt; margin: 0; padding: 2mm 0; break-after: avoid }
+figure { display: inline-block; vertical-align: top; width: 46%; margin: 0 2%; padding-top: 3mm;
+  break-inside: avoid }
+figure > svg { display: block; width: 100%; height: auto; max-height: 69mm }
+figure.variant > svg { max-height: 108mm }
 figure.large { width: 96% }
-figure.large svg { max-height: 170mm }
+figure.large > svg { max-height: 200mm }
 figcaption { font-size: 10pt; margin-bottom: 1mm; text-align: center }
-.solutions { break-before: page }
 .solutions figure { width: 29.3% }
 .solutions figure.large { width: 46% }
-</style></head><body>
-<h1>Sudoku</h1>"""
+</style></head><body>"""
 
 
-def framed(grid: Grid) -> Iterator[tuple[str, int | None]]:
-    """The drawing for a terminal: each bit of its text, and the cell that it shows, if any."""
-    return pieces(grid._written(), grid._rules, UNICODE)
+class Entry(NamedTuple):
+    """A puzzle, if it could be read, and what was found: SVG, or a word such as "timeout"."""
+
+    puzzle: Grid | None
+    answers: list[str]
 
 
 def sheet(solved: Iterable[tuple[Grid, Grid]]) -> Iterator[str]:
-    """The lines of a page to print: puzzles, then their solutions. It is also well-formed XML."""
-    yield _SHEET
-    answers, figures = [], []
-    for number, (puzzle, solution) in enumerate(solved, 1):
-        start = f'<figure class="{"large" if len(puzzle) > 12 else "small"}"'
-        caption = f"<figcaption>No. {number}</figcaption>"
-        data = f'data-puzzle="{escape(as_json(puzzle))}"'
-        figures.append(f"{start} {data}>{caption}{puzzle._repr_svg_()}</figure>")
-        blanks = {cell for cell, value in enumerate(puzzle._cells) if not value}
-        answers.append(
-            f"{start}>{caption}{svg(solution._written(), puzzle._rules, blanks)}</figure>"
-        )
+    """The lines of a page with puzzles, and then their solutions."""
+    entries = [Entry(puzzle, [Marked(solution, puzzle).svg()]) for puzzle, solution in solved]
+    return page(entries, puzzles_first=True)
+
+
+def page(entries: Sequence[Entry], *, puzzles_first: bool) -> Iterator[str]:
+    """The lines of a page to print, which is also well-formed XML."""
+    yield _HEAD
+    if puzzles_first:
+        unsolved = [Entry(p, [Marked(p).svg() if p else "error"]) for p, _ in entries]
+        yield _section("Sudoku", unsolved)
+        yield _section("Solutions", entries) if entries else ""
+    else:
+        yield _section("Sudoku", entries)
+    yield "</body></html>"
+
+
+def _section(title: str, entries: Sequence[Entry]) -> str:
+    figures = []
+    for number, (puzzle, answers) in enumerate(entries, 1):
+        size = "small" if not puzzle or not puzzle.rules else "variant"
+        size = "large" if puzzle and len(puzzle) > 12 else size
+        for nth, answer in enumerate(answers, 1):
+            caption = f"No. {number}" + f" ({nth} of {len(answers)})" * (len(answers) > 1)
+            data = _data(puzzle) if nth == 1 and title != "Solutions" else ""
+            word, drawing = ("", answer) if _is_svg(answer) else (f": {escape(answer)}", "")
+            figures.append(
+                f'<figure class="{size}"{data}><figcaption>{caption}{word}</figcaption>'
+                f"{drawing}</figure>"
+            )
     # A comment joins the lines: a space between two figures would wrap the row early.
-    yield "<!--\n-->".join(figures)
-    yield '<section class="solutions"><h1>Solutions</h1>'
-    yield "<!--\n-->".join(answers)
-    yield "</section></body></html>"
+    body = "<!--\n-->".join(figures)
+    return f'<section class="{title.lower()}"><h1>{title}</h1>\n{body}</section>'
+
+
+def one_svg(entries: Iterable[Entry]) -> str:
+    """Every picture in one document. A word stands under its puzzle."""
+    drawings = []
+    for puzzle, answers in entries:
+        for nth, answer in enumerate(answers if puzzle else ()):
+            assert puzzle
+            drawing = answer if _is_svg(answer) else Marked(puzzle, caption=answer).svg()
+            drawings.append(drawing if nth else drawing.replace(">", _data(puzzle) + ">", 1))
+    return side_by_side(drawings, 2 if len(drawings) == 4 else 3)
+
+
+def _is_svg(answer: str) -> bool:
+    return answer.startswith("<svg")
+
+
+def _data(puzzle: Grid | None) -> str:
+    return f' data-puzzle="{escape(as_json(puzzle))}"' if puzzle else ""

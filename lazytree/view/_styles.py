@@ -1,11 +1,11 @@
 """Text with roles, and how each role looks. Without colour they still differ in weight."""
 
-from collections.abc import Mapping
-from itertools import chain
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, TypeAlias
 
 from lazytree.sudoku import Grid
-from lazytree.sudoku._pictures import framed
+from lazytree.sudoku._draw import UNICODE
+from lazytree.sudoku._marked import Marked
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -19,21 +19,19 @@ ROLES = {
     "clue": ("bold", "#000000", "#e4e4e4"),
     "guess": ("underline yellow", "#7a4b00", "#ffd966"),
     "forced": ("cyan", "#0b6fa4", None),
+    "placed": ("bold reverse green", "#0a7a33", "#c4efcb"),
     "undone": ("reverse red", "#ffffff", "#d43f3f"),
 }
 
 
-def grid_frame(grid: Grid, puzzle: Grid, marked: Mapping[tuple[int, int], str]) -> Frame:
+def grid_frame(
+    grid: Grid,
+    puzzle: Grid,
+    marked: Mapping[tuple[int, int], str],
+    candidates: Mapping[tuple[int, int], Collection[int]] | None = None,
+) -> Frame:
     """A grid whose cells are clues, forced or empty, unless they are marked otherwise."""
-
-    values, clues = [*chain(*grid)], [*chain(*puzzle)]
-
-    def role(cell: int | None) -> str:
-        if cell is None or not values[cell]:
-            return "frame"
-        return marked.get(divmod(cell, len(grid)), "clue" if clues[cell] else "forced")
-
-    return [(text, role(cell)) for text, cell in framed(grid)]
+    return Marked(grid, puzzle, marked, candidates or {}).frame(UNICODE)
 
 
 def styled(frame: Frame) -> "Text":

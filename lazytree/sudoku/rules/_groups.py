@@ -56,8 +56,7 @@ class Only(_WithValues):
             if {*values} in (odd, even):
                 yield Circle([(r, c)], 0.38, PALE, square=2 in values)
             else:
-                text = (" " if board.side > 9 else "").join(map(str, values))
-                yield Label((r + 0.33, c), text, min(0.24, 1.5 / (len(text) or 1)), "#555555")
+                yield Label((r + 0.33, c), "", 0.26, "#555555", values=values)
 
 
 class Different(OnCells):
@@ -162,16 +161,13 @@ class Quad(_WithValues):
             yield Automaton(self.cells, wanted, Pure(_cross_off), Pure(operator.not_))
 
     def _marks(self, board: Board) -> Iterator[Mark]:
-        r, c = at = middle(self.cells)
+        at = middle(self.cells)
         if len(self.cells) != 4 or any(dist(at, cell) > 1 for cell in self.cells):
             yield Outline(self.cells)
-            r, c = at = min(self.cells)[0] - 0.5, min(self.cells)[1] - 0.5
+            at = min(self.cells)[0] - 0.5, min(self.cells)[1] - 0.5
         yield Dot(at, WHITE, 0.28)
-        lines = [
-            " ".join(map(str, line)) for line in divide(1 + len(self.values[2:3]), self.values)
-        ]
-        for number, line in enumerate(lines):
-            yield Label((r + 0.22 * (number - (len(lines) - 1) / 2), c), line, 0.22)
+        for line in divide(1 + len(self.values[2:3]), self.values):
+            yield Label(at, "", 0.23, values=[*line])
 
 
 def _cross_off(wanted: tuple[int, ...], value: int) -> tuple[int, ...]:

@@ -58,6 +58,7 @@ class Label(NamedTuple):
     size: float
     color: str = BLACK
     corner: bool = False  # not centred, but in the top left corner of that cell, like a cage's sum
+    values: Sequence[int] = ()  # in place of a text: these, in the grid's symbols
 
 
 Mark: TypeAlias = Line | Circle | Dot | Outline | Label

@@ -1,0 +1,72 @@
+"""`--format svg` and `--format html`, which gather a command's answers into one document."""
+
+import io
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from contextlib import redirect_stdout
+from dataclasses import replace
+from functools import partial
+
+from lazytree.cli._puzzles import Answerer, Setting, answer_each
+from lazytree.sudoku import Grid, Report
+from lazytree.sudoku._marked import reported
+from lazytree.sudoku._pictures import Entry, one_svg, page
+from lazytree.sudoku.io._formats import as_json
+
+MAX_PICTURES = 2_000
+
+
+def answer_in_pictures(args: Namespace, answerer: Answerer, *, puzzles_first: bool = False) -> int:
+    """As `answer_each`, for an answerer that gives each picture as a line of SVG."""
+    with redirect_stdout(_Gatherer()) as gathered:
+        status = answer_each(args, partial(_after_its_puzzle, answerer))
+    if args.format == "svg":
+        print(one_svg(gathered.entries))
+    else:
+        print(*page(gathered.entries, puzzles_first=puzzles_first), sep="\n")
+    return status
+
+
+def _after_its_puzzle(
+    answerer: Answerer, args: Namespace, setting: Setting, grid: Grid
+) -> Iterator[str | int]:
+    yield as_json(grid)
+    yield from answerer(args, setting, grid)
+
+
+class _Gatherer(io.TextIOBase):
+    """It stands in for stdout, and sorts the lines by their puzzle."""
+
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
+        self._room = MAX_PICTURES
+
+    def write(self, text: str) -> int:
+        for line in text.splitlines():
+            if line.startswith("{"):
+                self.entries.append(Entry(Grid.parse(line), []))
+            elif line == "error":
+                self.entries.append(Entry(None, [line]))
+            elif self._room:
+                self.entries[-1].answers.append(line)
+                self._room -= 1
+            else:
+                raise ValueError(f"svg and html hold at most {MAX_PICTURES:,} pictures")
+        return len(text)
+
+
+def verdict_pictures(
+    puzzle: Grid,
+    report: Report,
+    grade: str = "",
+    spare: Iterable[tuple[int, int, int]] | None = None,
+) -> Iterator[str]:
+    """What `check` draws. `spare` holds the redundant clues, if they were asked for."""
+    for marked in reported(puzzle, *report[1:]):
+        if grade:
+            marked = replace(marked, caption=f"{marked.caption} Grade: {grade}.")
+        if spare is not None:
+            roles = {(r, c): "guess" for r, c, _ in spare}
+            remark = "Any one shaded clue could go." if roles else "Minimal."
+            marked = replace(marked, roles=roles, caption=f"{marked.caption} {remark}")
+        yield marked.svg()

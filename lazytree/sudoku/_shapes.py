@@ -1,0 +1,255 @@
+"""The one picture of a grid, as plain shapes. SVG and the GIF each paint them, in order."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import atan2, ceil, cos, sin, sqrt
+from textwrap import wrap
+from typing import NamedTuple, TypeAlias
+
+from more_itertools import map_reduce
+
+from lazytree._support.text import clipped, printable
+from lazytree.sudoku._marked import Marked, spelled
+from lazytree.sudoku._walls import is_whole, regions_of
+from lazytree.sudoku.rules._marks import (
+    BLACK,
+    WHITE,
+    Cell,
+    Circle,
+    Dot,
+    Label,
+    Line,
+    Mark,
+    Outline,
+    Point,
+)
+
+# The ink of a value and the paper of its cell, by the part that the cell plays.
+COLORS = {
+    "clue": (BLACK, None),
+    "forced": ("#0b6fa4", None),
+    "guess": ("#7a4b00", "#ffe58f"),
+    "undone": ("#c41f1f", "#ffc9c4"),
+    "placed": ("#0a7a33", "#c4efcb"),
+}
+LETTER = 0.58  # the most that a character is wide on average, as a share of its size
+
+
+class Stroke(NamedTuple):
+    lines: Sequence[Sequence[Point]]
+    color: str
+    width: float
+    style: str = "round"  # or "square" or "dashed"
+
+
+class Patch(NamedTuple):
+    top_left: Point
+    height: float
+    width: float
+    color: str
+
+
+class Disc(NamedTuple):
+    at: Point
+    radius: float
+    color: str
+
+
+class Text(NamedTuple):
+    at: Point  # its middle or, if it is flush left, the middle of its left edge
+    text: str
+    size: float
+    color: str = BLACK
+    bold: bool = False
+    flush_left: bool = False
+
+
+Shape: TypeAlias = Stroke | Patch | Disc | Text
+
+
+class Picture(NamedTuple):
+    """Shapes on a sheet of paper. As in a rule's marks, a point is (row, column), in cells."""
+
+    paper: Patch
+    shapes: Sequence[Shape]
+
+
+def picture(marked: Marked) -> Picture:
+    rules, side = marked.grid._rules, len(marked.grid)
+    by_rule = [rules.marks(rule) for rule in rules.listed]
+    marks = [mark for own in by_rule for mark in own]
+    regions = regions_of(rules)
+    papers = {} if all(map(is_whole, regions)) else _tints(regions)
+    papers |= {at: m.fill for m in marks if isinstance(m, Outline) and m.fill for at in m.cells}
+    papers |= {at: paper for at, role in marked.roles.items() if (paper := COLORS[role][1])}
+
+    shapes: list[Shape] = [Patch((r - 0.5, c - 0.5), 1, 1, fill) for (r, c), fill in papers.items()]
+    end = side - 0.5
+    if rules.diagonal:
+        crossed = [[(-0.5, -0.5), (end, end)], [(-0.5, end), (end, -0.5)]]
+        shapes.append(Stroke(crossed, "#34bbe6", 0.04))
+    for line in sorted((m for m in marks if isinstance(m, Line)), key=lambda m: -m.width):
+        shapes.append(_line(line))
+    shapes += (shape for mark in marks if isinstance(mark, Circle) for shape in _circle(mark))
+    between = [n + 0.5 for n in range(side - 1)]
+    ruled = [[(n, -0.5), (n, end)] for n in between] + [[(-0.5, n), (end, n)] for n in between]
+    shapes.append(Stroke(ruled, "#8c8c8c", 0.02, "square"))
+    walls = {tuple(sorted(wall)): None for region in regions for wall in _border(region, 0)}
+    shapes.append(Stroke([*walls], BLACK, 0.06, "square"))
+    shapes += _cages(marks)
+    for dot in (mark for mark in marks if isinstance(mark, Dot)):
+        shapes += _circle(Circle([dot.at], dot.radius, dot.fill, dot.stroke), 0.025)
+    labels = [mark for mark in marks if isinstance(mark, Label)]
+    shapes += _labels(labels, marked, papers)
+    shapes += _values(marked)
+    shapes += _candidates(marked, crowded=any(label.corner for label in labels))
+
+    spots = [(0.0, 0.0), (side - 1, side - 1), *(s.at for s in shapes if isinstance(s, Text))]
+    (top, bottom), (left, right) = ((min(axis), max(axis)) for axis in zip(*spots, strict=True))
+    top, left = min(top + 0.4, 0, round(top)) - 0.6, min(left + 0.4, 0, round(left)) - 0.6
+    bottom, right = max(bottom - 0.4, round(bottom)) + 0.6, max(right - 0.4, round(right)) + 0.6
+    size = 0.3 * max(1, side / 9)
+    right = max(right, 5.6) if marked.caption or rules.extra else right
+    words = [*_caption(marked, by_rule, bottom + size * 0.8, right + 0.4, size)]
+    bottom = max([bottom, *(shape.at[0] + size for shape in words if isinstance(shape, Text))])
+    return Picture(Patch((top, left), bottom - top, right - left, WHITE), [*shapes, *words])
+
+
+def _tints(regions: Sequence[Sequence[Cell]]) -> dict[Cell, str]:
+    """Walls cannot show which pieces belong to one region, so each region gets a hue."""
+
+    def tint(turn: float) -> str:
+        return "#" + "".join(f"{round(222 + 33 * cos(turn + 2.1 * n)):02x}" for n in range(3))
+
+    return {at: tint(6.28 * n / len(regions)) for n, cells in enumerate(regions) for at in cells}
+
+
+def _line(line: Line) -> Stroke:
+    lines = [[*line.points] * (2 if len(line.points) == 1 else 1)]
+    if line.arrowhead:
+        (r0, c0), (r, c) = lines[0][-2:]
+        back, length = atan2(r0 - r, c0 - c), 4.5 * line.width
+        barbs = [(r + length * sin(back + a), c + length * cos(back + a)) for a in (-0.65, 0.65)]
+        lines.append([barbs[0], (r, c), barbs[1]])
+    return Stroke(lines, line.color, line.width)
+
+
+def _circle(circle: Circle, rim: float = 0.05) -> Iterator[Shape]:
+    """A rim is a disc with a smaller one on top."""
+    points, outer = circle.points, circle.radius
+    rings = [(circle.stroke, outer), (circle.fill, outer - rim * bool(circle.stroke))]
+    for color, radius in ((color, radius) for color, radius in rings if color):
+        if circle.square:
+            r, c = points[0]
+            yield Patch((r - radius, c - radius), 2 * radius, 2 * radius, color)
+        elif len(points) == 1:
+            yield Disc(points[0], radius, color)
+        else:
+            yield Stroke([points], color, 2 * radius)
+
+
+def _cages(marks: Iterable[Mark]) -> Iterator[Stroke]:
+    """Dashed outlines. One that overlaps another is drawn further in."""
+    depth: Counter[Cell] = Counter()
+    for mark in marks:
+        if isinstance(mark, Outline) and not mark.fill:
+            level = max(depth[cell] for cell in mark.cells)
+            depth |= Counter(dict.fromkeys(mark.cells, level + 1))
+            walls = [*_border(mark.cells, 0.1 + 0.06 * (level % 4))]
+            yield Stroke(walls, ["#333333", "#b3541e", "#2a63b8"][level % 3], 0.025, "dashed")
+
+
+def _border(cells: Iterable[Cell], inset: float) -> Iterator[tuple[Point, Point]]:
+    """The sides of a group of cells, drawn this far inside it."""
+    inside = dict.fromkeys(cells)
+    for r, c in inside:
+        for down, right in [(-1, 0), (1, 0), (0, -1), (0, 1)]:
+            if (r + down, c + right) in inside:
+                continue
+            ends = []
+            for dr, dc in [(-abs(right), -abs(down)), (abs(right), abs(down))]:
+                turns_in = (r + dr + down, c + dc + right) in inside
+                reach = 0.5 + inset * turns_in if (r + dr, c + dc) in inside else 0.5 - inset
+                out = 0.5 - inset
+                ends.append((r + down * out + dr * reach, c + right * out + dc * reach))
+            yield ends[0], ends[1]
+
+
+def _labels(labels: Iterable[Label], marked: Marked, papers: Mapping[Cell, str]) -> Iterator[Shape]:
+    """Labels for one spot stand side by side in a corner, and elsewhere one above the other."""
+    for ((r, c), corner), group in map_reduce(labels, lambda m: (m.at, m.corner)).items():
+        cell, left = (round(r), round(c)), c - 0.45
+        for n, label in enumerate(group):
+            text = label.text or spelled(label.values, marked.grid.symbols)
+            if corner:
+                width = LETTER * label.size * len(text) + 0.06
+                yield Patch((r - 0.46, left), label.size + 0.01, width, papers.get(cell, WHITE))
+                yield Text((r - 0.33, left + 0.02), text, label.size, label.color, flush_left=True)
+                left += width
+            elif not (label.values and label.at[1] == cell[1] and cell in marked.candidates):
+                size = min(label.size, 0.9 / len(group), 1.5 / (len(text) or 1))
+                yield Text((r + size * (n - (len(group) - 1) / 2), c), text, size, label.color)
+
+
+def _values(marked: Marked) -> Iterator[Text]:
+    grid = marked.grid
+    size = min(0.6, 1.15 / max(map(len, grid.symbols)))
+    for cell, text in enumerate(grid._written("")):
+        if text:
+            r, c = divmod(cell, len(grid))
+            role = marked.role(r, c)
+            clue = marked.is_clue(r, c)
+            ink = BLACK if clue and role == "guess" else COLORS[role][0]
+            yield Text((r, c), text, size, ink, bold=clue)
+
+
+def _candidates(marked: Marked, crowded: bool) -> Iterator[Shape]:
+    """Each value has its own spot in a cell, as on a keypad, and keeps clear of cages' sums."""
+    grid = marked.grid
+    across = ceil(sqrt(len(grid)))
+    down = ceil(len(grid) / across)
+    top, height, width = (-0.21, 0.59, 0.7) if crowded else (-0.42, 0.84, 0.84)
+    size = min(height / down, 1.45 * width / across / max(map(len, grid.symbols)), 0.28)
+    removed = {*marked.removed}
+    shown = {(r, c, value) for (r, c), values in marked.candidates.items() for value in values}
+    for r, c, value in sorted(shown | removed):
+        row, column = divmod(value - 1, across)
+        y, x = r + top + height * (row + 0.5) / down, c + width * ((column + 0.5) / across - 0.5)
+        if (r, c, value) in removed:
+            ink, reach = COLORS["undone"][0], 0.45 * size
+            yield Disc((y, x), 0.6 * size, "#ffb3ab")
+            yield Stroke([[(y + reach, x - reach), (y - reach, x + reach)]], ink, 0.02)
+            yield Text((y, x), grid.symbols[value - 1], size, ink)
+        elif not grid[r][c]:
+            yield Text((y, x), grid.symbols[value - 1], size, "#444444")
+
+
+def _caption(
+    marked: Marked, by_rule: Sequence[Sequence[Mark]], y: float, width: float, size: float
+) -> Iterator[Shape]:
+    """The caption, and then a key: it names each kind of rule, since not all have marks."""
+    letters, step = int(width / (LETTER * size)), 1.35 * size
+    for line in wrap(printable(marked.caption), letters):
+        yield Text((y, -0.5), line, size, flush_left=True)
+        y += step
+    key: dict[tuple[str, str | None], None] = {}
+    for rule, marks in zip(marked.grid.rules, by_rule, strict=True):
+        if rule.name != "cage":
+            name = rule._noun.partition("{")[0].removesuffix(" of ") if marks else str(rule)
+            key[printable(name.removeprefix("the ").strip()), _swatch(marks)] = None
+    x = 0.0
+    for name, color in key:
+        text = clipped(name, letters - 2)
+        length = size * (LETTER * len(text) + 1)
+        if x and x + length > width:
+            x, y = 0, y + step
+        yield Disc((y, x - 0.5 + size / 3), size / (3 if color else 8), color or "#555555")
+        yield Text((y, x - 0.5 + size), text, 0.95 * size, "#555555", flush_left=True)
+        x += length + size / 2
+
+
+def _swatch(marks: Sequence[Mark]) -> str | None:
+    match marks:
+        case [Line(color=color), *_] | [Outline(fill=color), *_]:
+            return color
+    return None

@@ -1,0 +1,140 @@
+"""A variant as text: walls round its regions and cages, under a list of its other rules."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from more_itertools import map_reduce
+
+from lazytree._support.text import printable
+from lazytree.sudoku._draw import ASCII, Pen, Piece
+from lazytree.sudoku._rules import Rules
+from lazytree.sudoku.rules._marks import Cell
+
+OPEN, CAGE, REGION, CROSSED = range(4)  # as in a `Pen`
+WALLS, NOT_DRAWN, NO_SUM = "Walls:", "Not drawn:", "?"
+
+
+def walled(
+    written: Sequence[str], rules: Rules, widths: Sequence[int], pen: Pen
+) -> Iterator[Piece]:
+    side = rules.side
+    cage_of, sums, listed = _drawn_cages(rules)
+    region_of = {divmod(cell, side): region for cell, region in enumerate(rules.regions)}
+    # A sum stands in the wall above its cage, and leaves some of that wall to be seen.
+    widths = [max([width + 2, *(len(total) + 1 for total in sums.values())]) for width in widths]
+
+    def wall(one: Cell, other: Cell) -> int:
+        cages = cage_of.get(one), cage_of.get(other)
+        if region_of.get(one) == region_of.get(other):
+            return CAGE if cages[0] != cages[1] else OPEN
+        return CROSSED if cages[0] == cages[1] is not None else REGION
+
+    def corner(r: int, c: int) -> str:
+        around = [(r - 1, c - 1), (r - 1, c), (r, c), (r, c - 1)]
+        up, right, down, left = (min(wall(around[n - 4], around[n - 3]), REGION) for n in range(4))
+        if pen is not ASCII:
+            return junctions().get((up, right, down, left), " ")
+        if (up, right) == (down, left) and not (up and right):
+            return pen.upright[up] if up else pen.level[right]
+        return "+"
+
+    yield from ((line + "\n", None) for line in _heading(rules, bool(sums), listed, pen))
+    for r in range(side + 1):
+        tops = (
+            corner(r, c) + sums.get((r, c), "").ljust(width, pen.level[wall((r - 1, c), (r, c))])
+            for c, width in enumerate(widths)
+        )
+        yield "".join(tops) + corner(r, side) + "\n" * (r < side), None
+        for c, width in enumerate(widths if r < side else ()):
+            text = written[r * side + c]
+            yield pen.upright[wall((r, c - 1), (r, c))] + " " * (width - len(text) - 1), None
+            yield text, r * side + c
+            yield " " + (pen.upright[REGION] + "\n") * (c == side - 1), None
+
+
+def _drawn_cages(rules: Rules) -> tuple[dict[Cell, Cell], dict[Cell, str], list[Any]]:
+    """Each cell's cage by its first cell, the sums, and the rules that walls cannot show."""
+    cage_of: dict[Cell, Cell] = {}
+    sums, listed = {}, []
+    rule: Any
+    for rule in rules.listed:
+        if rule.name == "cage" and cage_of.keys().isdisjoint(rule.cells) and is_whole(rule.cells):
+            cage_of |= dict.fromkeys(rule.cells, rule.cells[0])
+            sums[rule.cells[0]] = str(rule.total or NO_SUM)
+        else:
+            listed.append(rule)
+    return cage_of, sums, listed
+
+
+def _heading(rules: Rules, caged: bool, listed: Iterable[Any], pen: Pen) -> Iterator[str]:
+    _, cage, region, crossed = list(pen.upright)
+    if caged:
+        yield f"{WALLS} {region} region, {cage} cage, {crossed} a region's wall within a cage"
+    elif not rules.box:
+        yield f"{WALLS} {region} region"
+    items = ["diagonal"] * rules.diagonal + [*map(_in_full, listed)]
+    if not all(map(is_whole, regions_of(rules))):
+        items.insert(0, "regions: " + " ".join(str(region + 1) for region in rules.regions))
+    yield from [NOT_DRAWN] * bool(items) + [f"- {item}" for item in items]
+
+
+def _in_full(rule: Any) -> str:
+    """A rule's JSON, for people: "whisper: r1c1 r1c2; gap 5"."""
+
+    def spelled(value: Any) -> str:
+        values = value if isinstance(value, list) else [value]
+        return " ".join(
+            f"r{v[0] + 1}c{v[1] + 1}" if isinstance(v, list) else str(v) for v in values
+        )
+
+    if not isinstance(data := rule._as_given(), dict):  # a user's own constraint
+        return printable(str(rule))
+    fields = [f"{key} {spelled(data[key])}".removeprefix("cells ") for key in data if key != "rule"]
+    return f"{rule.name}: {'; '.join(fields)}" if fields else str(rule.name)
+
+
+def regions_of(rules: Rules) -> list[list[Cell]]:
+    cells = (divmod(cell, rules.side) for cell in range(rules.side**2))
+    return [*map_reduce(cells, lambda at: rules.regions[at[0] * rules.side + at[1]]).values()]
+
+
+def is_whole(cells: Sequence[Cell]) -> bool:
+    """Are these cells all in one piece?"""
+    inside = {*cells}
+    return flooded(cells[0], lambda _, other: other in inside) == inside
+
+
+def flooded(start: Cell, passable: Callable[[Cell, Cell], bool]) -> set[Cell]:
+    """The cells that can be reached by steps to a neighbour."""
+    reached, stack = {start}, [start]
+    while stack:
+        r, c = cell = stack.pop()
+        for other in [(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)]:
+            if other not in reached and passable(cell, other):
+                reached.add(other)
+                stack.append(other)
+    return reached
+
+
+@cache
+def junctions() -> dict[tuple[int, ...], str]:
+    """The box-drawing characters by their arms up, right, down and left: 1 is light, 2 heavy.
+
+    Unicode names them so: "DOWN LIGHT AND RIGHT HEAVY", or "LIGHT VERTICAL AND RIGHT".
+    """
+    ways = [
+        {"UP", "VERTICAL"},
+        {"RIGHT", "HORIZONTAL"},
+        {"DOWN", "VERTICAL"},
+        {"LEFT", "HORIZONTAL"},
+    ]
+    found = {}
+    for char in map(chr, [*range(0x2500, 0x2504), *range(0x250C, 0x254C), *range(0x2574, 0x2580)]):
+        arms, weight = [0] * 4, 0
+        for words in (set(part.split()) for part in unicodedata.name(char).split(" AND ")):
+            weight = 1 if "LIGHT" in words else 2 if "HEAVY" in words else weight
+            arms = [weight if way & words else arm for way, arm in zip(ways, arms, strict=True)]
+        found[tuple(arms)] = char
+    return found
