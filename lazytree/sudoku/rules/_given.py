@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from lazytree._support.text import clipped
 from lazytree.csp._constraints import Constraint
+from lazytree.sudoku.rules._fields import ANYTHING
 from lazytree.sudoku.rules._groups import Cage
 from lazytree.sudoku.rules._rule import NAMED, Board, Rule, from_json, named_cells
 
@@ -19,6 +20,7 @@ class Own(Rule):
     constraint: Constraint
 
     name = "own"
+    _readers: ClassVar = {"constraint": ANYTHING}
 
     def to_json(self) -> dict[str, Any]:
         raise ValueError(f"{self} has no JSON form")
@@ -29,9 +31,6 @@ class Own(Rule):
 
     def _as_given(self) -> Any:
         return self.constraint
-
-    def _cleaned(self, field: str, value: Any) -> Any:
-        return value
 
     def _fault(self, board: Board) -> str | None:
         values = range(board.side)
@@ -99,10 +98,10 @@ def _numbered(given: Any, what: str) -> Iterator[tuple[int, Any]]:
 
 
 def _as_rule(given: Any) -> Rule:
+    if isinstance(given, (dict, Mapping)):  # the first is the quicker test
+        return from_json(given)
     if isinstance(given, Rule):
         return given
-    if isinstance(given, Mapping):
-        return from_json(given)
     if isinstance(given, Constraint):
         return Own(given)
     if isinstance(given, str):

@@ -12,6 +12,7 @@ from lazytree import csp
 from lazytree.csp import AllDifferent, Automaton, Predicate
 from lazytree.csp._constraints import Constraint
 from lazytree.csp._functions import Pure
+from lazytree.sudoku.rules._fields import NUMBER_OR_NONE, SORTED_CELLS
 from lazytree.sudoku.rules._marks import (
     PALE,
     WHITE,
@@ -93,6 +94,7 @@ class Cage(OnCells):
     total: int | None = None
 
     name = "cage"
+    _readers: ClassVar = {"cells": SORTED_CELLS, "total": NUMBER_OR_NONE}
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         if self.total is not None:
@@ -105,11 +107,6 @@ class Cage(OnCells):
     @property
     def _noun(self) -> str:  # type: ignore[override]
         return "the cage" if self.total is None else "the {total} cage"
-
-    def _cleaned(self, field: str, value: Any) -> Any:
-        if field == "cells":
-            return tuple(sorted(super()._cleaned(field, value)))
-        return None if value in (None, "") else super()._cleaned(field, value)
 
     def _fault(self, board: Board) -> str | None:
         size, side, total = len(self.cells), board.side, self.total

@@ -6,16 +6,16 @@ import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import MISSING, dataclass, fields
 from functools import lru_cache
-from itertools import product
+from itertools import islice, product
 from typing import Any, ClassVar, Protocol
 
 from more_itertools import take
 
 from lazytree._support.text import clipped
 from lazytree.csp._constraints import Constraint
+from lazytree.sudoku.rules._fields import CELLS, MAX_CELLS, NUMBER, VALUES, Reader
 from lazytree.sudoku.rules._marks import Cell, Mark
 
-MAX_CELLS = 2_000  # in one rule; the largest grid has 1,296
 NAMED: dict[str, type[Rule]] = {}
 
 
@@ -43,17 +43,20 @@ class Rule:
 
     name: ClassVar[str]  # in JSON
     _noun: ClassVar[str]  # in a sentence; a template over the fields
+    # By a field's name. Any other field is a number.
+    _readers: ClassVar[dict[str, Reader]] = {"cells": CELLS, "copy": CELLS, "values": VALUES}
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
             NAMED[cls.name] = cls
 
     def __post_init__(self) -> None:
-        for field, value in vars(self).items():
+        values = vars(self)
+        for field, value in values.items():
+            clean, wanted = self._readers.get(field, NUMBER)
             try:
-                object.__setattr__(self, field, self._cleaned(field, value))
+                values[field] = clean(value)
             except (TypeError, ValueError):
-                wanted = _FIELDS.get(field, _NUMBER)[1]
                 raise ValueError(
                     f"{self.name}: {field} must be {wanted}, got {clipped(repr(value))}"
                 ) from None
@@ -74,9 +77,6 @@ class Rule:
     def _as_given(self) -> Any:
         """What `Grid.parse` makes this rule of."""
         return self.to_json()
-
-    def _cleaned(self, field: str, value: Any) -> Any:
-        return _FIELDS.get(field, _NUMBER)[0](value)
 
     def _fault(self, board: Board) -> str | None:
         """Why the rule makes no sense on this grid, if it does not."""
@@ -151,6 +151,11 @@ def in_line(cells: Sequence[Cell]) -> bool:
 
 
 def from_json(data: Mapping[Any, Any]) -> Rule:
+    try:
+        given = dict(data)
+        return NAMED[given.pop("rule")](**given)
+    except (KeyError, TypeError, ValueError):
+        pass  # it is untidy, or wrong
     given = {str(field).lower(): value for field, value in data.items() if value is not None}
     if "rule" not in given:
         raise ValueError(f'{clipped(repr(data))} has no "rule" field, which gives its name')
@@ -166,37 +171,7 @@ def from_json(data: Mapping[Any, Any]) -> Rule:
         raise ValueError(f"{name} {' and '.join(faults)}") from None
 
 
-def whole(value: Any) -> int:
-    """7, 7.0 and "7" are all 7."""
-    if type(value) is int:
-        return value
-    if isinstance(value, bool) or not (number := float(value)).is_integer():
-        raise ValueError
-    return operator.index(value) if hasattr(value, "__index__") else int(number)
-
-
-def _cells(cells: Any) -> tuple[Cell, ...]:
-    pairs = take(MAX_CELLS + 1, cells)
-    if str in map(type, pairs):  # "12" would unpack, and more likely means r1c2 than (1, 2)
-        raise ValueError
-    return tuple([(whole(r), whole(c)) for r, c in pairs])
-
-
-def _values(values: Any) -> tuple[int, ...]:
-    if isinstance(values, str):
-        raise ValueError
-    return tuple(sorted(map(whole, take(MAX_CELLS, values))))
-
-
 def _listed(value: Any) -> Any:
     return [*map(_listed, value)] if isinstance(value, tuple) else value
 
 
-# How a field is read, by its name. Any other is a number.
-_NUMBER = whole, "a whole number"
-_CELLS = _cells, "a list of (row, column)"
-_FIELDS: dict[str, tuple[Callable[[Any], Any], str]] = {
-    "cells": _CELLS,
-    "copy": _CELLS,
-    "values": (_values, "a list of whole numbers"),
-}

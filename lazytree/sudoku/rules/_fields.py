@@ -1,0 +1,57 @@
+"""Reading the fields of a rule. A reader raises `TypeError` or `ValueError` at a bad value."""
+
+import operator
+from collections.abc import Callable
+from itertools import islice
+from typing import Any, NamedTuple
+
+from lazytree.sudoku.rules._marks import Cell
+
+MAX_CELLS = 2_000  # in one rule; the largest grid has 1,296
+
+
+class Reader(NamedTuple):
+    read: Callable[[Any], Any]
+    wanted: str
+
+
+def _whole(value: Any) -> int:
+    """7, 7.0 and "7" are all 7."""
+    if type(value) is int:
+        return value
+    if isinstance(value, bool) or not (number := float(value)).is_integer():
+        raise ValueError
+    return operator.index(value) if hasattr(value, "__index__") else int(number)
+
+
+class _Cells(dict[tuple[Any, ...], Cell]):
+    """Checks a cell. Those of a real grid are kept, which halves the time to read a puzzle."""
+
+    def __missing__(self, given: tuple[Any, ...]) -> Cell:
+        if str in map(type, given):  # "12" more likely means r1c2 than (1, 2)
+            raise ValueError
+        r, c = map(_whole, given)
+        if 0 <= r < 36 and 0 <= c < 36:
+            self[r, c] = r, c
+        return r, c
+
+
+_checked_cell = _Cells().__getitem__
+
+
+def _cells(cells: Any) -> tuple[Cell, ...]:
+    return tuple(map(_checked_cell, map(tuple, islice(cells, MAX_CELLS + 1))))
+
+
+def _values(values: Any) -> tuple[int, ...]:
+    if isinstance(values, str):
+        raise ValueError
+    return tuple(sorted(map(_whole, islice(values, MAX_CELLS))))
+
+
+NUMBER = Reader(_whole, "a whole number")
+NUMBER_OR_NONE = Reader(lambda value: None if value in (None, "") else _whole(value), NUMBER.wanted)
+CELLS = Reader(_cells, "a list of (row, column)")
+SORTED_CELLS = Reader(lambda cells: tuple(sorted(_cells(cells))), CELLS.wanted)
+VALUES = Reader(_values, "a list of whole numbers")
+ANYTHING = Reader(lambda value: value, "anything")
