@@ -86,8 +86,7 @@ class Constraints:
         rules = self._rules
         own = [rule.constraint for rule in rules.extra if isinstance(rule, Own)]
         named = [rule.to_json() for rule in rules.extra if not isinstance(rule, Own)]
-        base = _base(rules.side, rules.box, rules.regions, ())
-        return [named, identity_of(base.extended(own)) if own else None]
+        return [named, identity_of(self._units.extended(own)) if own else None]
 
     def masks(self, cells: bytes) -> list[int]:
         """Where a search of `network` starts."""
@@ -107,32 +106,35 @@ class Constraints:
         return [bytes(solution.values()) for solution in found]
 
     def hold(self, cells: bytes) -> bool:
-        """Can each constraint of the extra rules, taken alone, still hold?"""
+        """Can each constraint, taken alone, still hold?"""
         masks = self._filled(cells)
         return all(
-            each.narrow([masks[cell] for cell in scope]) is not None for scope, each in self._extra
+            each.narrow([masks[cell] for cell in scope]) is not None
+            for scope, each in self._stated.propagators
         )
 
     def around(self, cells: bytes, cell: int) -> Iterator[tuple[int, int]]:
-        """The same, of those on one cell. Each gives its cells, and the masks that it allows."""
+        """Each constraint of the parts on one cell gives its cells, and the masks that it allows."""
         by_value = _masks_by_value(self._rules.side)
-        for scope, each in self._extra_on[cell]:
+        for scope, each in self._on_cell[cell]:
             left = each.narrow([by_value[cells[other]] for other in scope])
             yield from [(cell, 0)] if left is None else zip(scope, left, strict=True)
 
     @cached_property
-    def _extra(self) -> list[Propagator]:
-        rules = self._rules
-        base = _base(rules.side, rules.box, rules.regions, ())
-        network = base.extended(chain(*(rule._constraints(rules) for rule in rules.extra)))
-        return network.propagators[len(base.constraints) :]
+    def _units(self) -> Network:
+        return _base(self._rules.side, self._rules.box, self._rules.regions, ())
 
     @cached_property
-    def _extra_on(self) -> list[list[Propagator]]:
+    def _stated(self) -> Network:
+        """With nothing implied."""
+        return self._units.extended(chain(*(p._constraints(self._rules) for p in self.parts)))
+
+    @cached_property
+    def _on_cell(self) -> list[list[Propagator]]:
         on: list[list[Propagator]] = [[] for _ in self._rules.regions]
-        for propagator in self._extra:
-            for cell in {*propagator.scope} or range(len(on)):  # with no cells, it is a constant
-                on[cell].append(propagator)
+        for scope, each in self._stated.propagators[len(self._units.constraints) :]:
+            for cell in {*scope} or range(len(on)):  # with no cells, it is a constant
+                on[cell].append((scope, each))
         return on
 
     def _filled(self, cells: bytes) -> list[int]:

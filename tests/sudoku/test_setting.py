@@ -133,7 +133,9 @@ def killer(box, seed=0):
         for _ in range(2):
             (r, c), values = cells[-1], {full[r][c] for r, c in cells}
             near = {(r + 1, c), (r, c + 1), (r, c - 1)} & free
-            cells += [(r, c) for r, c in [choose(sorted(near) or cells)] if full[r][c] not in values]
+            cells += [
+                (r, c) for r, c in [choose(sorted(near) or cells)] if full[r][c] not in values
+            ]
         free -= {*cells}
         cages.append((sum(full[r][c] for r, c in cells), cells))
     return full, cages

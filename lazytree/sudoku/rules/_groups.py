@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import dist
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from more_itertools import chunked, divide
 

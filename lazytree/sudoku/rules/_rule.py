@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import MISSING, dataclass, fields
 from functools import lru_cache
-from itertools import islice, product
+from itertools import product
 from typing import Any, ClassVar, Protocol
-
-from more_itertools import take
 
 from lazytree._support.text import clipped
 from lazytree.csp._constraints import Constraint
@@ -173,5 +170,3 @@ def from_json(data: Mapping[Any, Any]) -> Rule:
 
 def _listed(value: Any) -> Any:
     return [*map(_listed, value)] if isinstance(value, tuple) else value
-
-
