@@ -89,8 +89,6 @@ CoverStatus cover_run(CoverSearch *s, CoverRun *run) {
     }
 }
 
-static int ascending(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
-
 int cover_solution(const CoverSearch *s, int *out) {
     memcpy(out, s->chosen, s->n_chosen * sizeof(int));
     qsort(out, s->n_chosen, sizeof(int), ascending);

@@ -117,15 +117,17 @@ INLINE Outcome narrow_enter(CoverSearch *s, int option, int W) {
     }
     WORDS(w) if (among[w] && item < 0) item = 64 * w + __builtin_ctzll(among[w]);
     if (overflow) item = narrow_fewest(has, list, n, among, W);
-    int count = s->n_branches;
+    /* The item's options move from the list to the branches, since no child keeps any. */
+    int count = s->n_branches, others = 0;
     for (int i = 0; i < n && item >= 0; i++) {
-        s->branches[count] = list[i];
-        count += HAS(list[i])[item / 64] >> item % 64 & 1;
+        int o = list[i], own = HAS(o)[item / 64] >> item % 64 & 1;
+        s->branches[count] = list[others] = o;
+        count += own, others += !own;
     }
     s->n_branches = count;
     WORDS(w) s->open[s->depth + 1][w] = open[w];
     child->from = parent->to;
-    child->to = parent->to + n;
+    child->to = parent->to + others;
     return OPEN;
 }
 

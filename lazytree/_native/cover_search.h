@@ -11,6 +11,8 @@
 #define FOR_LIST(e, lists, i) \
     for (int e = (lists).start[i], e##_end = (lists).start[(i) + 1]; e < e##_end; e++)
 
+static int ascending(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
+
 typedef enum { DEAD, SOLVED, OPEN } Outcome;
 
 /* A node on the path, with the options that lead to its children. */
@@ -18,6 +20,7 @@ typedef struct {
     int first, next, end, top; /* in `branches`; `end` falls short of `top` at a stop */
     int chosen;                /* options chosen so far */
     int from, to;              /* narrow: its options in `lists`; wide: first open item, trail */
+    bool aside;                /* wide: the options of its branches are discarded already */
 } Frame;
 
 struct CoverSearch {
@@ -33,7 +36,7 @@ struct CoverSearch {
 
     /* the wide form */
     Lists options_of;
-    int *size, *trail, n_trail, *forced, n_forced;
+    int *size, *trail, n_trail, *forced, n_forced, uncovered;
     bool *alive, dead;
     int64_t *impact;
     int *live;

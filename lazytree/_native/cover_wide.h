@@ -15,6 +15,20 @@ static void index_options(CoverSearch *s) {
         }
 }
 
+INLINE void notice(CoverSearch *s, int item) {
+    if (s->size[item] == 1) s->forced[s->n_forced++] = item;
+    s->dead |= !s->size[item];
+}
+
+/* A long branch's options are discarded once, not by each child. No item had fewer options, so
+ * one that is now down to one or none belongs to one of any two of them. */
+static void notice_set_aside(CoverSearch *s, const Frame *parent) {
+    const Lists *own = &s->p->items_of;
+    for (int k = 0; k < 2; k++)
+        FOR_LIST(e, *own, s->branches[parent->first + k])
+            if (own->value[e] < s->p->primary) notice(s, own->value[e]);
+}
+
 static Outcome wide_enter(CoverSearch *s, int option) {
     const CoverProblem *p = s->p;
     Frame *parent = &s->frames[s->depth], *child = parent + 1;
@@ -29,19 +43,18 @@ static Outcome wide_enter(CoverSearch *s, int option) {
         undo(s, parent->to);
         choose(s, option);
     }
-    while (first < p->branchable && s->size[first] >= CLOSED) first++;
+    while (option < 0 && first < p->branchable && s->size[first] >= CLOSED) first++;
     bool settle = option >= 0 || first == p->branchable; /* the root is not propagated */
-    if (settle && s->depth < 2) {
+    if (parent->aside) {
+        notice_set_aside(s, parent);
+    } else if (settle && s->depth < 2) {
         s->n_forced = 0;
-        for (int i = 0; i < p->primary; i++) {
-            if (s->size[i] == 1) s->forced[s->n_forced++] = i;
-            s->dead |= !s->size[i];
-        }
+        for (int i = 0; i < p->primary; i++) notice(s, i);
     }
     if (settle && !(propagate(s) && (!p->lookahead || look_ahead(s, &pair)))) return DEAD;
 
-    while (first < p->primary && s->size[first] >= CLOSED) first++;
-    if (first == p->primary) return SOLVED;
+    if (!s->uncovered) return SOLVED;
+    while (s->size[first] >= CLOSED) first++;
     if (pair >= 0) {
         branch_on_pair(s, pair);
     } else if (first < p->branchable) {
@@ -51,6 +64,8 @@ static Outcome wide_enter(CoverSearch *s, int option) {
         s->work += i - first;
         branch_on(s, item);
     }
+    child->aside = s->n_branches - parent->top >= LONG_LIST && p->branchable == p->primary;
+    for (int b = parent->top; child->aside && b < s->n_branches; b++) discard(s, s->branches[b]);
     child->from = first;
     child->to = s->n_trail;
     return OPEN;
@@ -62,13 +77,14 @@ static bool wide_begin(CoverSearch *s) {
     size_t entries = p->items_of.start[p->options] + 1;
 #define NEW(field, n) (s->field = malloc((n) * sizeof *s->field))
     if (!(NEW(options_of.start, items) && NEW(options_of.value, entries) &&
-          NEW(options_of.color, entries) && NEW(size, items) && NEW(forced, items) &&
+          NEW(options_of.color, entries) && NEW(size, items) && NEW(forced, 3 * items) &&
           NEW(trail, items + options) && NEW(alive, options)))
         return false;
     if (p->lookahead && !(NEW(impact, options) && NEW(live, options) &&
                           NEW(message, entries) && NEW(total, items)))
         return false;
 #undef NEW
+    s->uncovered = p->primary;
     memset(s->size, 0, items * sizeof(int));
     memset(s->alive, true, options);
     for (size_t e = 0; e < entries - 1; e++) s->size[p->items_of.value[e]]++;

@@ -15,6 +15,7 @@ from lazytree.cover._matrix import Matrix
 State: TypeAlias = tuple[int, tuple[int, ...]] | None  # bits and chosen options; None is dead
 
 MAX_ENTRIES = 20_000  # the masks take up to the square of this, in bits
+MAX_FIELD = 1000  # options of one item, each of which costs a pass over all the bits
 
 
 class Bits:

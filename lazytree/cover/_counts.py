@@ -11,6 +11,7 @@ from lazytree._support.versions import Store, Version
 from lazytree.cover._matrix import Matrix
 
 CLOSED = 1 << 29  # added to the size of an item that is covered
+LONG_LIST = 64  # options of one item, from which a pass over them all is avoided
 _MANY, _COVERED = 254, 255
 
 
@@ -21,6 +22,8 @@ class State:
     parent: "State | None"
     pair: int | None  # the item to branch on, if looking ahead found one
     covered: tuple[int, int] | None = None  # see `left`
+    # After a long branch's options are discarded: the version, and the items that it left tight.
+    aside: tuple[Version, list[int]] | None = None
 
 
 class Counts(Store):
@@ -34,6 +37,8 @@ class Counts(Store):
         self.trail: list[int] = []  # changes since the last commit
         self.picked: list[int] = []  # options chosen since then
         self.tight: list[int] = []  # items down to one option or none
+        self.recent: dict[int, list[int]] = {}  # a long item's live options, when last asked
+        self.all_covered = bytes([_COVERED]) * matrix.primary
 
     def root(self, givens: Sequence[int]) -> State | None:
         for option in givens:
@@ -45,13 +50,17 @@ class Counts(Store):
         return self.state(None, None)
 
     def child(self, state: State, option: int) -> State | None:
-        self.checkout(state.version)
+        if state.aside:
+            self.checkout(state.aside[0])
+            self.tight += state.aside[1]
+        else:
+            self.checkout(state.version)
         self.choose(option)
         return self.settled(state)
 
     def settled(self, parent: State | None) -> State | None:
         if parent is None or parent.parent is None:  # the root was not propagated
-            self.tight = [item for item, size in enumerate(self.sizes) if size < 2]
+            self.tight = [item for item in range(self.matrix.primary) if self.sizes[item] < 2]
         alive, pair = self.infer()
         if alive:
             return self.state(parent, pair)
@@ -72,13 +81,19 @@ class Counts(Store):
         among = self.matrix.branchable
         for size in range(_MANY):
             if (item := self.small.find(size, 0, among)) >= 0:
-                return self.live(item)
-        item = min(range(among), key=self.sizes.__getitem__)
-        return self.live(item)
+                break
+        else:
+            item = min(range(among), key=self.sizes.__getitem__)
+        options = self.live(item)
+        if len(options) >= LONG_LIST and not state.aside:  # once, rather than in every child
+            self.discard(options)
+            tight = [item for item in self.tight if item < self.matrix.primary]
+            state.aside = self.state(state, None).version, tight
+        return options
 
     def solved(self, state: State) -> bool:
         self.checkout(state.version)
-        return self.small.startswith(bytes([_COVERED]) * self.matrix.primary)
+        return self.small.startswith(self.all_covered)
 
     def chosen(self, state: State | None) -> Sequence[int]:
         chosen: list[int] = []
@@ -102,8 +117,17 @@ class Counts(Store):
         return state.covered
 
     def live(self, item: int) -> list[int]:
-        alive = self.alive
-        return [option for option in self.options_of[item] if alive[option]]
+        alive, options = self.alive, self.options_of[item]
+        if len(options) < LONG_LIST:
+            return [option for option in options if alive[option]]
+        # Siblings often ask for the same few, and should not each pass over the dead.
+        if not (size := self.sizes[item] % CLOSED):
+            return []
+        live = [option for option in self.recent.get(item, ()) if alive[option]]
+        if len(live) < size:
+            live = [option for option in options if alive[option]]
+        self.recent[item] = live
+        return live
 
     def choose(self, option: int) -> None:
         sizes, colors = self.sizes, self.matrix.colors

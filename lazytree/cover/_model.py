@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from numbers import Number
 from typing import Any
 
 from lazytree._spec import Model
 from lazytree.cover._matrix import Matrix
+from lazytree.cover._tables import column_numbers, ones_of
 from lazytree.cover._tree import cover_spec, items_left
 from lazytree.tree import Tree
 
@@ -48,6 +50,8 @@ class ExactCover:
     ) -> None:
         if isinstance(options, Mapping):
             raise TypeError("options are known by their index, so pass the mapping's .values()")
+        for declared in (primary, secondary):
+            _refuse_multiplicities(declared)
         optional = dict.fromkeys(secondary)
         required = dict.fromkeys(() if primary is None else primary)
         for item in required.keys() & optional.keys():
@@ -89,26 +93,18 @@ class ExactCover:
         self._matrix = Matrix([*map(tuple, rows)], len(items), n_primary, n_primary, colors)
 
     @classmethod
-    def from_matrix(
-        cls, matrix: Iterable[Iterable[Any]], *, secondary: Iterable[int] = ()
-    ) -> ExactCover:
+    def from_matrix(cls, matrix: Any, *, secondary: Iterable[Hashable] = ()) -> ExactCover:
         """Make a problem of a 0/1 matrix: rows are options, and column numbers are items.
 
         >>> from lazytree import solutions
         >>> list(solutions(ExactCover.from_matrix([[1, 0, 1], [1, 1, 0], [0, 1, 0]])))
         [(0, 2)]
+
+        It takes rows of numbers, a NumPy array or matrix, a SciPy sparse matrix, or a DataFrame,
+        whose `secondary` columns may be given by name.
         """
-        options = []
-        width = matrix.shape[-1] if hasattr(matrix, "shape") else None
-        for index, cells in enumerate(matrix):
-            row = cells.tolist() if hasattr(cells, "tolist") else list(cells)
-            width = len(row) if width is None else width
-            if len(row) != width:
-                raise ValueError(f"row {index} has {len(row)} columns, and row 0 has {width}")
-            if not set(row) <= {0, 1}:
-                raise ValueError(f"row {index} holds something other than 0 and 1")
-            options.append([column for column, cell in enumerate(row) if cell])
-        columns, optional = range(width or 0), set(secondary)
+        options, width = ones_of(matrix)
+        columns, optional = range(width), column_numbers(matrix, secondary)
         for column in optional.difference(columns):
             raise ValueError(f"there is no column {column!r} to make secondary")
         return cls(options, primary=[c for c in columns if c not in optional], secondary=optional)
@@ -126,3 +122,15 @@ class ExactCover:
 
     def _data(self) -> list[Any]:
         return [self._matrix.primary, self._matrix.options, sorted(self._matrix.colors.items())]
+
+
+def _refuse_multiplicities(items: object) -> None:
+    """A mapping stands for its keys, unless its values may say how often to cover them."""
+    for item, value in items.items() if isinstance(items, Mapping) else ():
+        bounds = value if isinstance(value, tuple | list) and len(value) == 2 else [value]
+        counts = all(isinstance(bound, Number) for bound in bounds)
+        if isinstance(value, range | slice) or (counts and set(bounds) != {1}):
+            raise ValueError(
+                f"item {item!r} is given {value!r}, but multiplicities are not supported; "
+                "if the values mean something else, pass the mapping's .keys()"
+            )

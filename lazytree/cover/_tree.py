@@ -19,7 +19,7 @@ from lazytree._meter import Meter
 from lazytree._native import cover
 from lazytree._spec import Cursor, Spec, spec_of
 from lazytree._walk import Position
-from lazytree.cover._bits import MAX_ENTRIES, Bits
+from lazytree.cover._bits import MAX_ENTRIES, MAX_FIELD, Bits
 from lazytree.cover._counts import Counts
 from lazytree.cover._lookahead import Lookahead
 from lazytree.cover._matrix import Matrix
@@ -77,7 +77,10 @@ def _root(matrix: Matrix, givens: Sequence[int]) -> _Node:
         form = _bits[matrix]
     elif matrix.lookahead:
         form = Lookahead(matrix)
-    elif matrix.primary + sum(map(len, matrix.options)) > MAX_ENTRIES:
+    elif (
+        matrix.primary + sum(map(len, matrix.options)) > MAX_ENTRIES
+        or max(map(len, matrix.options_of), default=0) > MAX_FIELD
+    ):
         form = Counts(matrix)
     else:
         form = _bits[matrix] = Bits(matrix)
