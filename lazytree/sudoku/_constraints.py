@@ -114,7 +114,7 @@ class Constraints:
         )
 
     def around(self, cells: bytes, cell: int) -> Iterator[tuple[int, int]]:
-        """Each constraint of the parts on one cell gives its cells, and the masks that it allows."""
+        """Each constraint of a part on this cell gives its cells, and the masks that it allows."""
         by_value = _masks_by_value(self._rules.side)
         for scope, each in self._on_cell[cell]:
             left = each.narrow([by_value[cells[other]] for other in scope])
@@ -132,9 +132,9 @@ class Constraints:
     @cached_property
     def _on_cell(self) -> list[list[Propagator]]:
         on: list[list[Propagator]] = [[] for _ in self._rules.regions]
-        for scope, each in self._stated.propagators[len(self._units.constraints) :]:
-            for cell in {*scope} or range(len(on)):  # with no cells, it is a constant
-                on[cell].append((scope, each))
+        for propagator in self._stated.propagators[len(self._units.constraints) :]:
+            for cell in {*propagator[0]} or range(len(on)):  # with no cells, it is a constant
+                on[cell].append(propagator)
         return on
 
     def _filled(self, cells: bytes) -> list[int]:
