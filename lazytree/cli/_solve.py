@@ -11,6 +11,7 @@ from lazytree.cli._puzzles import Answer, Note, Setting, add_puzzles, answer_eac
 from lazytree.cli._strategy import add_strategy, search_of, tree_of
 from lazytree.search import Search
 from lazytree.sudoku import Grid
+from lazytree.sudoku._marked import Marked
 from lazytree.sudoku._solve import only_solution
 from lazytree.sudoku.io._formats import FORMATS
 
@@ -22,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--limit", type=at_least(1), metavar="N", help="up to N solutions")
     add("--nth", type=at_least(1), metavar="N", help="only solution N; the first is 1")
     add("--sample", type=at_least(1), metavar="N", help="N solutions, each drawn uniformly")
-    add("--format", choices=FORMATS, help="(a drawing on a terminal; else line)")
+    add("--format", choices=[*FORMATS, "svg", "html"], help="(a drawing on a terminal; else line)")
     add("--stats", action="store_true", help="report nodes, depth and time on stderr")
     add_strategy(parser)
     add_timeout(parser)
@@ -37,6 +38,10 @@ def run(args: Namespace) -> int:
     args.usual = args.strategy == "dfs" and not args.branching and args.seed is None
     args.several = args.all or args.limit is not None or args.sample is not None
     args.simple = args.usual and not (args.several or args.nth or args.stats or args.timeout == 0)
+    if args.format in ("svg", "html"):
+        from lazytree.cli._pictures import answer_in_pictures
+
+        return answer_in_pictures(args, _answer, puzzles_first=True)
     return answer_each(args, _answer)
 
 
@@ -89,6 +94,8 @@ def _search(args: Namespace, setting: Setting, grid: Grid) -> Search[Grid]:
 
 
 def written(grid: Grid, puzzle: Grid, form: str | None, terminal: bool) -> str:
+    if form in ("svg", "html"):
+        return Marked(grid, puzzle).svg()
     if form or not terminal:
         return FORMATS[form](grid) if form else str(grid)
     from lazytree.view._styles import for_terminal, grid_frame
