@@ -45,15 +45,21 @@ class OutOfBudget(Exception):
 class Meter:
     """What a walk and its driver share. It starts full, and with no budget."""
 
-    # These are class defaults, since a Sudoku is solved in the time of fifty assignments.
-    fuel = granted = PLENTY
-    queued = 0  # fuel burnt on children that were pulled, to be visited later
-    solutions = max_depth = 0
+    # What hot loops read is in slots, which is quicker to read. The rest has class defaults,
+    # which are quicker to make: a Sudoku is solved in the time of fifty assignments.
+    __slots__ = (
+        "__dict__",
+        "cost",
+        "deadline",
+        "event",
+        "fuel",
+        "max_depth",
+        "queued",
+        "seconds",
+        "solutions",
+    )
+    granted = PLENTY
     frontier: Sized | None = None  # None: a stack as deep as the latest event
-    event: Event | None = None  # the latest
-    cost: Any = None  # of the latest solution's path, if the walk keeps count
-    seconds = 0.0
-    deadline = inf
     max_dose = 64  # bounds the overshoot when nodes suddenly get slow; C pauses by itself
     on_tick: Callable[[], None] | None = None  # called every few milliseconds
     on_stop: Callable[[], None] | None = None  # called when the budget runs out
@@ -61,6 +67,14 @@ class Meter:
     _max_nodes: int | None = None
     _dose = 1  # fuel between looks at the clock; it follows the cost of a node
     _fuelled = 0.0
+
+    def __init__(self) -> None:
+        self.fuel, self.deadline = PLENTY, inf
+        self.queued = 0  # fuel burnt on children that were pulled, to be visited later
+        self.solutions = self.max_depth = 0
+        self.event: Event | None = None  # the latest
+        self.cost: Any = None  # of the latest solution's path, if the walk keeps count
+        self.seconds = 0.0
 
     @property
     def visited(self) -> int:

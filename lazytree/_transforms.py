@@ -8,12 +8,13 @@ from operator import itemgetter
 from typing import Any
 
 from lazytree._spec import Spec
-from lazytree._support.functions import Function, after, always, identity
+from lazytree._support.functions import Function, after, always, identity, negated
 from lazytree._support.mix import mix
 
 
 def pruned(bad: Function, spec: Spec) -> Spec:
-    return replace(spec, valid=partial(_spared, spec.valid or always, spec.seeing(bad)))
+    bad = spec.seeing(bad)
+    return replace(spec, valid=partial(_spared, spec.valid, bad) if spec.valid else negated(bad))
 
 
 def _spared(valid: Function, bad: Function, node: object) -> object:

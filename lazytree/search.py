@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from itertools import repeat
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from lazytree._meter import PLENTY, Meter, OutOfBudget, Stats
 from lazytree._spec import Cursor, Spec, spec_of
@@ -48,8 +47,6 @@ class Search(Generic[S]):
     any other exception the search is broken, and every later `next` raises `RuntimeError`.
     """
 
-    last: S | None = None  # the latest solution
-    _failure: BaseException | None = None
     _exhausted = False
 
     def __init__(
@@ -62,8 +59,11 @@ class Search(Generic[S]):
         cursor: Cursor | None = None,  # whose walk it is, if it is depth first
         strategy: str = "dfs",
     ) -> None:
-        if cursor is None and isinstance(problem, Spec):
+        if cursor is None and type(problem) is Spec:
             walk = problem.prepared(walk)
+        self.last: S | None = None  # the latest solution
+        self._failure: BaseException | None = None
+        self._show = problem.show if type(problem) is Spec else None  # of a node that has a link
         self._strategy = strategy
         self._problem, self._meter, self._walk, self._cursor = problem, meter, walk, cursor
         if max_nodes is not None or timeout is not None:
@@ -119,6 +119,7 @@ class Search(Generic[S]):
 
         No path is built, so this is the way to a map of distances.
         """
+        self._sums: dict[int, tuple[Link, Any]] = {}
         return self._view(self._with_cost)
 
     def steps(self) -> Iterator[Step[S]]:
@@ -145,47 +146,54 @@ class Search(Generic[S]):
         self._walk, self._cursor = iter(()), None
         self._meter.drain()
 
-    @cached_property
-    def _sums(self) -> dict[int, tuple[Link, Any]]:
-        return {}
-
-    @cached_property
+    @property
     def _spec(self) -> Spec:
-        return spec_of(self._problem)  # late: most Sudoku are solved in less time than this takes
+        if type(self._problem) is not Spec:  # most Sudoku are solved in less time than this takes
+            self._problem = spec_of(self._problem)
+        return self._problem
 
     def _view(self, present: Callable[[Event], T], stepping: bool = False) -> Iterator[T]:
         if not self._meter.traceable:
             raise TypeError("paths(), costs() and steps() are not for best_paths, or workers")
         if self._cursor and (cursor := self._cursor.traced(self._spec)) is not self._cursor:
-            self._cursor, self._walk = cursor, cursor.run()
+            self._cursor, self._walk, self._show = cursor, cursor.run(), self._spec.show
         # Unlike a generator, a map outlives the exceptions that pass through it.
-        return map(self._advance, repeat(present), repeat(stepping))
+        advance: Callable[..., Any] = self.__next__
+        return map(advance, repeat(present), repeat(stepping))
 
-    def _advance(self, present: Callable[[Event], T] | None = None, stepping: bool = False) -> Any:
+    def __next__(self, present: Callable[[Event], Any] | None = None, stepping: bool = False) -> S:
+        """Views pass their own arguments: a method between would cost a call a solution."""
+        meter, began, spent = self._meter, perf_counter(), None
         if self._failure is not None:
             raise RuntimeError(_STOPPED) from self._failure
-        meter, began, spent = self._meter, perf_counter(), None
         try:
             if stepping or began >= meter.deadline:
                 meter.drain()
-            if (event := meter.event) is not None and event[0] is PAUSE:
-                spent = meter.refuel(1 if stepping else PLENTY)
-            for event in () if spent else self._walk:
-                meter.event = event
-                kind, node, link, _ = event
-                if kind is SOLUTION:
-                    meter.solutions += 1
-                    if present is not None:
-                        return present(event)
-                    if link is not None and (show := self._spec.show):
-                        node = show(node)
-                    self.last = node
-                    return node
-                if kind is PAUSE:
-                    if (spent := meter.refuel(1 if stepping else PLENTY)) or self._failure:
-                        break
-                elif stepping and present is not None:
-                    return present(event)
+            if (
+                (event := meter.event) is None
+                or event[0] is not PAUSE
+                or not (spent := meter.refuel(1 if stepping else PLENTY))
+            ):
+                for event in self._walk:
+                    meter.event = event
+                    if event[0] is SOLUTION:
+                        meter.solutions += 1
+                        if present is not None:
+                            found: S = present(event)
+                        elif self._show is None or event[2] is None:
+                            self.last = found = event[1]
+                        else:
+                            self.last = found = self._show(event[1])
+                    elif event[0] is PAUSE:
+                        if (spent := meter.refuel(1 if stepping else PLENTY)) or self._failure:
+                            break
+                        continue
+                    elif stepping and present is not None:
+                        found = present(event)
+                    else:
+                        continue
+                    meter.seconds += perf_counter() - began
+                    return found
         except BaseException as error:
             self._failure, self._walk, self._cursor = error, iter(()), None
             if meter.on_stop:
@@ -193,8 +201,7 @@ class Search(Generic[S]):
             if isinstance(error, StopIteration):  # it must not pass for exhaustion
                 raise RuntimeError("a function of the tree raised StopIteration") from error
             raise
-        finally:
-            meter.seconds += perf_counter() - began
+        meter.seconds += perf_counter() - began
         if self._failure is not None:  # closed from another thread
             raise RuntimeError(_STOPPED) from self._failure
         if spent:
@@ -202,13 +209,6 @@ class Search(Generic[S]):
             raise spent
         self._exhausted, meter.frontier = True, ()
         raise StopIteration
-
-    if TYPE_CHECKING:
-
-        def __next__(self) -> S: ...
-
-    else:
-        __next__ = _advance  # a wrapper would cost a call a solution
 
     def _step(self, event: Event) -> Step[S]:
         kind, node, _, depth = event
@@ -224,11 +224,9 @@ class Search(Generic[S]):
         return path
 
     def _with_cost(self, event: Event) -> tuple[S, float]:
-        _, node, link, depth = event
-        spec, cost = self._spec, self._meter.cost
-        if cost is None:
-            cost = self._sum_to(link, depth) if spec.labelled else depth
-        self.last = state = node if spec.show is None else spec.show(node)
+        if (cost := self._meter.cost) is None:
+            cost = self._sum_to(event[2], event[3]) if self._spec.labelled else event[3]
+        self.last = state = event[1] if self._show is None else self._show(event[1])
         return state, cost
 
     def _sum_to(self, link: Any, depth: int) -> Any:

@@ -27,3 +27,16 @@ def after(outer: Function, inner: Function | None) -> Function:
 
 def _composed(outer: Function, inner: Function, x: object) -> Any:
     return outer(inner(x))
+
+
+def negated(test: Function) -> Function:
+    return partial(_fails, test)
+
+
+def opposite(test: Function | None) -> Function | None:
+    """What a test is the negation of, if anything: a hot loop saves a call by asking that."""
+    return test.args[0] if isinstance(test, partial) and test.func is _fails else None
+
+
+def _fails(test: Function, x: object) -> bool:
+    return not test(x)

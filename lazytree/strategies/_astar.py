@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from lazytree._meter import Meter
 from lazytree._spec import Spec, spec_of
 from lazytree._support.costs import below, checked, exact
-from lazytree._support.functions import require_function
+from lazytree._support.functions import always, identity, require_function
 from lazytree._visited import UnlessCheaper, stale
 from lazytree._walk import (
     DUPLICATE,
@@ -56,12 +56,14 @@ def astar(
 def cheapest_first(spec: Spec, meter: Meter, guess: Callable[[Any], Any] | None) -> Walk:
     """This is `classifier` written out, with the goal test put off until a node is popped."""
     edges_of, labelled, limit, expand = spec.edges, spec.labelled, spec.limit, spec.expand_goals
-    valid, key, goal = spec.valid, spec.key, spec.goal
+    valid, key, goal = spec.valid, spec.key or identity, None if spec.goal is always else spec.goal
     heap: list[tuple[Any, int, Any, int, Any, Link]] = []
     meter.frontier = heap
     # Without a depth limit, `best` does the work of `visited` with no call for each child.
     best: dict[Any, Any] = {}
-    visited, simple = UnlessCheaper(spec), key is not None and limit is None
+    lowest, visited = best.get, UnlessCheaper(spec)
+    simple, limited = bool(spec.key) and limit is None, bool(spec.key) and limit is not None
+    reopens = limited or (simple and guess is not None)  # else no key is popped twice
     yielded = set()
     name, parent, edges, depth, tick = None, None, spec.root_edges(), 0, 0
     paid = 0 if labelled else -1  # so that a root costs nothing
@@ -76,21 +78,24 @@ def cheapest_first(spec: Spec, meter: Meter, guess: Callable[[Any], Any] | None)
             meter.fuel = fuel - 1
             if not labelled:
                 node, cost = edge, paid + 1
-            elif len(edge) == 2:
-                node, cost = edge[1], paid + 1
+            elif len(edge) != 3:
+                node, cost = edge[1], paid + (1 if len(edge) == 2 else checked(edge[2]))
             else:
-                node, price = edge[1], edge[2]
+                _, node, price = edge
                 if type(price) is not plain or not price >= 0:
                     plain = type(price := checked(price))
                 cost = paid + price
             if valid is not None and not valid(node):
                 kind = REJECT
-            elif key is not None and (
-                (old := best.get(name := key(node))) is not None
-                and (old <= cost or (type(cost) is not int and not below(cost, old)))
-                if simple
-                else not visited.add(name := key(node), depth, cost)
+            elif (
+                simple
+                and (old := lowest(name := key(node))) is not None
+                and (old <= cost or not below(cost, old))
             ):
+                if fuel > 1 and depth <= deepest:  # the usual way, in fewer steps
+                    continue
+                kind = DUPLICATE
+            elif limited and not visited.add(name := key(node), depth, cost):
                 kind = DUPLICATE
             else:
                 best[name] = total = cost
@@ -117,16 +122,17 @@ def cheapest_first(spec: Spec, meter: Meter, guess: Callable[[Any], Any] | None)
             kind = REJECT
         elif simple and best[name] is not paid:
             kind = DUPLICATE
-        elif not goal(node):
+        elif goal is not None and not goal(node):
             if meter.fuel and depth != limit:  # the usual way, in fewer steps
                 edges, depth = edges_of(node), depth + 1
                 continue
             kind = ENTER
-        elif key is not None and name in yielded:
+        elif reopens and name in yielded:
             kind = stale(spec)
         else:
             kind, meter.cost = SOLUTION, paid
-            yielded.add(name)
+            if reopens:
+                yielded.add(name)
         if kind is SOLUTION or not meter.fuel:
             yield kind, node, parent, depth
         grows = depth != limit and (kind is ENTER or (expand and kind is SOLUTION))

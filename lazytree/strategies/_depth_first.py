@@ -6,6 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from lazytree._meter import Meter
 from lazytree._spec import Spec, spec_of
+from lazytree._support.functions import always, opposite
 from lazytree._visited import classifier
 from lazytree._walk import (
     BACKTRACK,
@@ -107,7 +108,8 @@ def descend(
     The links are the stack: each is (edge, parent's link, index, the siblings still to come).
     """
     edges_of, labelled, limit, expand = spec.edges, spec.labelled, spec.limit, spec.expand_goals
-    valid, goal, classify = spec.valid, spec.goal, classifier(spec)
+    valid, bad, classify = spec.valid, opposite(spec.valid), classifier(spec)
+    goal = None if spec.goal is always else spec.goal
     plain = examine is None and spec.key is None
     edges, parent, index, depth = _seek(spec, start, stop)
     known = -1  # down to this depth, a plain tree's nodes need no bookkeeping
@@ -115,27 +117,33 @@ def descend(
     while True:
         for edge in edges:
             node = edge[1] if labelled else edge
-            # This lane does what `else` does, without a call: dfs takes a third less time.
+            # This lane does what follows it, without a call: dfs takes a third less time.
             if depth <= known and (fuel := meter.fuel) > 1:
                 meter.fuel = fuel - 1
-                if valid is not None and not valid(node):
+                if valid is not None and (not valid(node) if bad is None else bad(node)):
                     index += 1
                     continue
-                if not goal(node):
+                if goal is not None and not goal(node):
                     parent = edge, parent, index, edges
                     edges, index = iter(edges_of(node)), 0
                     depth += 1
                     break
-                kind = SOLUTION
-            else:
-                if not meter.fuel:
-                    yield PAUSE, node, (edge, parent, index, edges), depth
-                meter.fuel -= 1
-                if depth > meter.max_depth:
-                    meter.max_depth = depth
-                if plain:
-                    known = meter.max_depth - (meter.max_depth == limit)
-                kind = examine(node, depth, edge) if examine else classify(node, depth, None)
+                link = edge, parent, index, edges
+                yield SOLUTION, node, link, depth
+                if not expand:
+                    index += 1
+                    continue
+                parent, edges, index = link, iter(edges_of(node)), 0
+                depth += 1
+                break
+            if not meter.fuel:
+                yield PAUSE, node, (edge, parent, index, edges), depth
+            meter.fuel -= 1
+            if depth > meter.max_depth:
+                meter.max_depth = depth
+            if plain:
+                known = meter.max_depth - (meter.max_depth == limit)
+            kind = examine(node, depth, edge) if examine else classify(node, depth, None)
             link = edge, parent, index, edges
             if kind is SOLUTION or not meter.fuel:
                 yield kind, node, link, depth

@@ -6,12 +6,14 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from lazytree._meter import Meter
 from lazytree._spec import Spec, spec_of
-from lazytree._visited import Classify, UnlessCheaper, UnlessShallower, Visited, classifier
+from lazytree._visited import Once, UnlessCheaper, UnlessShallower, Visited, classifier
 from lazytree._walk import (
+    DUPLICATE,
     ENTER,
     PAUSED,
     REJECT,
     SOLUTION,
+    Kind,
     Link,
     Walk,
 )
@@ -24,20 +26,30 @@ S = TypeVar("S")
 class Node(Generic[S]):
     """A state that waits in a frontier: its `.state`, `.depth`, path `.cost`, and if `.valid`."""
 
-    # `_explore` fills these in: a call of `__init__` for each child would add a tenth to its time.
-    __slots__ = ("_link", "_node", "_view", "cost", "depth", "valid")
-    _link: Link
-    _node: Any
-    _view: Callable[[Any], S] | None
-    cost: float
-    depth: int
+    # Most nodes turn out to be duplicates, so one holds little, and shares the rest with its
+    # siblings. `_explore` fills it in, which saves a call of `__init__`.
+    __slots__ = ("_edge", "_family", "valid")
+    _edge: Any
+    _family: tuple[Spec, Link | None, int, Any]  # the parent's link, the depth, the parent's cost
     valid: bool
 
     @property
     def state(self) -> S:
         """The state, as scores see it."""
-        state: S = self._node if self._view is None else self._view(self._node)
-        return state
+        spec = self._family[0]
+        state: S = self._edge[1] if spec.labelled else self._edge
+        return state if spec.view is None else spec.view(state)
+
+    @property
+    def depth(self) -> int:
+        """The moves from the root."""
+        return self._family[2]
+
+    @property
+    def cost(self) -> float:
+        """The cost of those moves."""
+        spec, _, depth, paid = self._family
+        return paid + spec.cost(self._edge) if spec.labelled else depth
 
 
 class Frontier(Protocol[S]):
@@ -83,21 +95,25 @@ def in_order_of(
 ) -> Search[S]:
     spec, meter = spec_of(problem), Meter()
     spec.refuse_in_place(strategy)
-    visited: dict[str | None, Visited | None]
-    visited = {None: None, "cheaper": UnlessCheaper(spec), "shallower": UnlessShallower()}
-    if reopen not in visited:
+    if reopen not in (None, "cheaper", "shallower"):
         raise ValueError(f"reopen is None, 'cheaper' or 'shallower', got {reopen!r}")
-    classify = classifier(replace(spec, valid=None), visited[reopen])  # a Node has checked that
-    walk = _explore(spec, meter, make_frontier(), classify)
+    shallower = UnlessShallower() if reopen or spec.limit is not None else Once()
+    walk = _explore(
+        spec, meter, make_frontier(), UnlessCheaper(spec) if reopen == "cheaper" else shallower
+    )
     return Search(spec, meter, walk, max_nodes, timeout, strategy=strategy)
 
 
-def _explore(spec: Spec, meter: Meter, frontier: Frontier[Any], classify: Classify) -> Walk:
+def _explore(spec: Spec, meter: Meter, frontier: Frontier[Any], visited: Visited) -> Walk:
     edges_of, labelled, limit, expand = spec.edges, spec.labelled, spec.limit, spec.expand_goals
-    valid, view, append, pop = spec.valid, spec.view, frontier.append, frontier.pop
+    valid, append, pop = spec.valid, frontier.append, frontier.pop
+    classify = classifier(replace(spec, valid=None), visited)  # a Node has checked that
+    # Asking this set first saves two calls for each duplicate, and a third of the time.
+    key, seen = (spec.key, visited.seen) if isinstance(visited, Once) else (None, set())
     meter.frontier = frontier
-    edges, link, depth = spec.root_edges(), None, 0
-    paid: Any = 0 if labelled else -1  # so that the root costs nothing
+    edges = spec.root_edges()
+    family: Any = spec, None, 0, 0
+    kind: Kind
     while True:
         for edge in edges:
             if not meter.fuel:
@@ -105,25 +121,31 @@ def _explore(spec: Spec, meter: Meter, frontier: Frontier[Any], classify: Classi
             meter.fuel -= 1
             meter.queued += 1
             child: Node[Any] = Node()
-            child._node = node = edge[1] if labelled else edge
-            child._link, child._view, child.depth = (edge, link), view, depth
-            child.cost = paid + (spec.cost(edge) if labelled else 1)
-            child.valid = valid is None or bool(valid(node))
+            child._edge, child._family = edge, family
+            child.valid = valid is None or bool(valid(edge[1] if labelled else edge))
             append(child)
         while len(frontier):
             if not meter.fuel:
                 yield PAUSED
             meter.fuel -= 1
             child = pop()
-            node, depth, paid = child._node, child.depth, child.cost
+            edge, depth = child._edge, child._family[2]
+            node = edge[1] if labelled else edge
             if depth > meter.max_depth:
                 meter.max_depth = depth
-            kind = classify(node, depth, paid) if child.valid else REJECT
+            if not child.valid:
+                kind = REJECT
+            elif key is not None and key(node) in seen:
+                kind = DUPLICATE
+            else:
+                meter.cost = cost = child.cost if labelled else depth
+                kind = classify(node, depth, cost)
             if kind is SOLUTION or not meter.fuel:
-                meter.cost = paid
-                yield kind, node, child._link, depth
-            if depth != limit and (kind is ENTER or (expand and kind is SOLUTION)):
+                yield kind, node, (link := (edge, child._family[1])), depth
+            elif kind is ENTER:
+                link = edge, child._family[1]
+            if (kind is ENTER or (expand and kind is SOLUTION)) and depth != limit:
                 break
         else:
             return
-        edges, link, depth = edges_of(node), child._link, depth + 1
+        edges, family = edges_of(node), (spec, link, depth + 1, cost)
