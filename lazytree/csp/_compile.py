@@ -1,8 +1,8 @@
 """From a constraint to its propagator. Whatever calls a user's function pauses now and then."""
 
-from collections.abc import Callable, Generator, Hashable, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
 from functools import lru_cache, partial
-from itertools import combinations, product
+from itertools import combinations, product, repeat
 from math import comb, prod
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -45,66 +45,65 @@ class Propagator(NamedTuple):
 
 
 class Compiler:
-    """Compiles the constraints of one problem, and equal ones only once."""
+    """Compiles the constraints of one problem, and equal ones only once.
+
+    A Sudoku is solved in the time that a few hundred constraints take here, so what has been
+    compiled before costs little more than one look-up.
+    """
 
     def __init__(self, domains: Sequence[Domain], differ: Callable[[Scope], bool]) -> None:
         self._domains, self._differ = domains, differ
+        self._only = (domains[0],) if len(set(domains)) == 1 else None
         self._made: dict[Hashable, Filter] = {}
         self._calls = 0
 
-    def compile(self, constraint: Constraint, scope: Scope) -> Pausing[Propagator]:
-        if isinstance(constraint, Sum):
-            return self._sum(constraint, scope)
-        domains = tuple([self._domains[variable] for variable in scope])
-        if isinstance(constraint, Predicate):
-            holds = constraint.holds
-            key: Hashable = sameness(holds), domains
-            pure = type(holds) is Pure
-            if len(set(scope)) < len(scope):
-                given, scope = scope, tuple(dict.fromkeys(scope))
-                places = tuple(map(scope.index, given))
-                holds, key = partial(_repeating, holds, places), (key, places)
-                domains = tuple([self._domains[variable] for variable in scope])
-            make = partial(self._predicate, holds, domains)
-        elif isinstance(constraint, Automaton):
-            start, step, accept = constraint.start, constraint.step, constraint.accept
-            pure = type(step) is Pure and (accept is None or type(accept) is Pure)
-            key = start if pure else sameness(start), sameness(step), sameness(accept), domains
-            make = partial(self._automaton, constraint, domains)
-        elif len(set(scope)) < len(scope):
-            return Propagator((), NEVER)
-        elif isinstance(constraint, Combination) and scope:
-            return Propagator(scope, _sets(domains[0], constraint.sets))
-        else:
-            return Propagator(scope, DIFFERENT)
-        made = _kept if pure else self._made
-        if (found := made.get(key)) is None:
-            if len(_kept) > _MAX_KEPT:
-                _kept.clear()
-            made[key] = found = yield from make()
-        return Propagator(scope if found is not ALWAYS and found is not NEVER else (), found)
+    def compile(
+        self, constraints: Iterable[Constraint], given: Iterable[Scope]
+    ) -> Pausing[tuple[list[Scope], list[Filter]]]:
+        """A scope and a filter for each constraint."""
+        scopes, filters = list[Scope](), list[Filter]()
+        found: Filter | None
+        for constraint, scope in zip(constraints, given, strict=True):
+            repeats = len(set(scope)) < len(scope)
+            if isinstance(constraint, Sum):
+                weights = constraint.weights
+                if repeats or (weights and 0 in weights):
+                    scope, weights = _collected(scope, weights)
+                differ = len(scope) > 1 and self._differ(scope)
+                found = sum_filter(self._domains_of(scope), weights, constraint.total, differ)
+            elif isinstance(constraint, Predicate):
+                holds, places = constraint.holds, None
+                if repeats:
+                    scope, places = _once_each(scope)
+                domains, pure = self._domains_of(scope), type(holds) is Pure
+                made = _kept if pure else self._made
+                key: Hashable = sameness(holds), places, domains
+                if (found := made.get(key)) is None:
+                    holds = partial(_repeating, holds, places) if places else holds
+                    made[key] = found = yield from self._predicate(holds, domains)
+            elif isinstance(constraint, Automaton):
+                start, step, accept = constraint.start, constraint.step, constraint.accept
+                pure = type(step) is Pure and (accept is None or type(accept) is Pure)
+                domains, made = self._domains_of(scope), _kept if pure else self._made
+                key = start if pure else sameness(start), sameness(step), sameness(accept), domains
+                if (found := made.get(key)) is None:
+                    made[key] = found = yield from self._automaton(constraint, domains)
+            elif repeats:
+                found = NEVER
+            elif isinstance(constraint, Combination) and scope:
+                found = _sets(self._domains[scope[0]], constraint.sets)
+            else:
+                found = DIFFERENT
+            scopes.append(() if found is NEVER else scope)
+            filters.append(found)
+            if not len(filters) % 1024:
+                yield PAUSED
+        if len(_kept) > _MAX_KEPT:
+            _kept.clear()
+        return scopes, filters
 
-    def _sum(self, constraint: Sum, scope: Scope) -> Propagator:
-        total = constraint.total
-        totals = range(total, total + 1) if isinstance(total, int) else total
-        if not totals:
-            return Propagator((), NEVER)
-        totals = totals if totals.step > 0 else totals[::-1]
-        weights = constraint.weights or (1,) * len(scope)
-        if 0 in weights or len(set(scope)) < len(scope):
-            terms = dict.fromkeys(scope, 0)
-            for variable, weight in zip(scope, weights, strict=True):
-                terms[variable] += weight
-            scope, weights = tuple(filter(terms.get, terms)), tuple(filter(None, terms.values()))
-        domains = [self._domains[variable] for variable in scope]
-        alike = len(set(weights)) == 1 and len(domains[0].values) <= 64
-        if alike and self._differ(scope):
-            sets = _sets_adding_up(domains[0].integers, len(scope), weights[0], totals)
-            if sets is not None:
-                return Propagator(scope, sets)
-        if len(scope) == 2 and max(len(domain.values) for domain in domains) <= 32:
-            return Propagator(scope, _pairs_adding_up(*domains, weights, totals))
-        return Propagator(scope, Bounds(totals, weights, [each.integers for each in domains]))
+    def _domains_of(self, scope: Scope) -> tuple[Domain, ...]:
+        return self._only * len(scope) if self._only else (*map(self._domains.__getitem__, scope),)
 
     def _predicate(self, holds: Callable[..., Any], domains: Sequence[Domain]) -> Pausing[Filter]:
         if not domains:
@@ -204,21 +203,52 @@ def _table(rows: Sequence[int], first: Domain, second: Domain) -> Table:
     return Table(Supports(forward), Supports(backward))
 
 
-@lru_cache(1024)
-def _pairs_adding_up(first: Domain, second: Domain, weights: Scope, totals: range) -> Table:
-    terms = [(weights[1] * second.integers[bit], 1 << bit) for bit in second.bits]
-    starts = [weights[0] * first.integers[bit] for bit in first.bits]
-    return _table([sum(bit for y, bit in terms if x + y in totals) for x in starts], first, second)
+def sum_filter(
+    domains: tuple[Domain, ...], weights: Scope | None, total: int | range, differ: bool
+) -> Filter:
+    """The strongest that is cheap. No weight is zero, and `differ` says that the values must."""
+    small = len(domains) <= 128 and len(domains[0].values) <= 64 if domains else True
+    return (_remembered_sum if small else _sum)(domains, weights, total, differ)
 
 
-@lru_cache(1024)
-def _sets_adding_up(values: Scope, size: int, weight: int, totals: range) -> Sets | None:
-    if comb(len(values), size) > _MAX_SUBSETS:
-        return None
-    masks = combinations([1 << bit for bit in range(len(values))], size)
-    subsets = zip(combinations(values, size), masks, strict=True)
-    sets = [sum(mask) for subset, mask in subsets if weight * sum(subset) in totals]
-    return Sets(sets) if len(sets) <= _MAX_SETS else None
+def _sum(
+    domains: tuple[Domain, ...], weights: Scope | None, total: int | range, differ: bool
+) -> Filter:
+    totals = range(total, total + 1) if isinstance(total, int) else total
+    if not totals:
+        return NEVER
+    totals, weights = totals if totals.step > 0 else totals[::-1], weights or (1,) * len(domains)
+    if differ and len(set(weights)) == 1 and len(domains[0].values) <= 64:
+        values, size = domains[0].integers, len(domains)
+        if comb(len(values), size) <= _MAX_SUBSETS:
+            masks = combinations([1 << bit for bit in range(len(values))], size)
+            subsets = zip(map(sum, combinations(values, size)), masks, strict=True)
+            sets = [sum(mask) for subtotal, mask in subsets if weights[0] * subtotal in totals]
+            if len(sets) <= _MAX_SETS:
+                return Sets(sets)
+    if len(domains) == 2 and max(len(domain.values) for domain in domains) <= 32:
+        first, second = domains
+        terms = [(weights[1] * second.integers[bit], 1 << bit) for bit in second.bits]
+        starts = [weights[0] * first.integers[bit] for bit in first.bits]
+        return _table([sum(bit for y, bit in terms if x + y in totals) for x in starts], *domains)
+    return Bounds(totals, weights, [domain.integers for domain in domains])
+
+
+_remembered_sum = lru_cache(_MAX_KEPT)(_sum)
+
+
+def _collected(scope: Scope, weights: Scope | None) -> tuple[Scope, Scope]:
+    """The same sum, with each variable once and no weight of zero."""
+    terms = dict.fromkeys(scope, 0)
+    for variable, weight in zip(scope, weights or repeat(1), strict=False):
+        terms[variable] += weight
+    return tuple(filter(terms.get, terms)), tuple(filter(None, terms.values()))
+
+
+def _once_each(scope: Scope) -> tuple[Scope, Scope]:
+    """The variables, and where among them each of the scope is."""
+    places = {variable: place for place, variable in enumerate(dict.fromkeys(scope))}
+    return tuple(places), tuple(map(places.__getitem__, scope))
 
 
 @lru_cache(1024)

@@ -1,9 +1,9 @@
 """Values as bits. Variables that must differ number their values alike."""
 
 from array import array
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, pairwise, takewhile
 from numbers import Integral
 from typing import Any
 
@@ -45,8 +45,31 @@ class Domain:
         return self.values, array("q", self.integers if fit else ()).tobytes()
 
 
-def listed(variable: object, values: Iterable[Any]) -> tuple[Any, ...]:
-    """A user's values, checked."""
+def domains_of(given: Mapping[Any, Iterable[Any]], groups: Iterable[Sequence[int]]) -> list[Domain]:
+    """Each variable's domain. Those in a group, by index, share a numbering."""
+    lists: dict[Hashable, tuple[Any, ...]] = {}  # equal lists become one object
+    read: dict[int, tuple[object, tuple[Any, ...]]] = {}
+    for variable, values in (items := list(given.items())):
+        if id(values) not in read:
+            own = _listed(variable, values)
+            read[id(values)] = values, lists.setdefault((own, *map(type, own)), own)
+    owns = [read[id(values)][1] for _, values in items]
+    domains: dict[int, Domain] = {}
+    made: dict[tuple[int, ...], dict[int, Domain]] = {}
+    for tied in _components(len(owns), groups) if len(lists) > 1 else [range(len(owns))]:
+        distinct = {id(owns[variable]): owns[variable] for variable in tied}
+        if (key := tuple(distinct)) not in made:
+            if len(set().union(*distinct.values())) > MAX_VALUES:
+                raise ValueError(
+                    f"the variables that AllDifferent ties to {items[tied[0]][0]!r} have more "
+                    f"than the limit of {MAX_VALUES:,} values among them"
+                )
+            made[key] = dict(zip(key, _numbered(distinct.values()), strict=True))
+        domains |= {variable: made[key][id(owns[variable])] for variable in tied}
+    return [domains[variable] for variable in range(len(owns))]
+
+
+def _listed(variable: object, values: Iterable[Any]) -> tuple[Any, ...]:
     try:
         given = in_order(values) if isinstance(values, set | frozenset) else values
         own = tuple(islice(given, MAX_VALUES + 1))
@@ -58,12 +81,22 @@ def listed(variable: object, values: Iterable[Any]) -> tuple[Any, ...]:
     return own
 
 
-def numbered(lists: Collection[tuple[Any, ...]]) -> list[Domain]:
-    """The domains of variables that share a numbering."""
+def _components(size: int, groups: Iterable[Sequence[int]]) -> list[Sequence[int]]:
+    """The variables that groups tie together, at any remove."""
+    component = [[variable] for variable in range(size)]
+    for group in groups:
+        for pair in pairwise(group):
+            small, large = sorted(map(component.__getitem__, pair), key=len)
+            if small is not large:
+                large += small
+                for variable in small:
+                    component[variable] = large
+    return [sorted(each) for each in {id(each): each for each in component}.values()]
+
+
+def _numbered(lists: Collection[tuple[Any, ...]]) -> list[Domain]:
     everything = [*chain.from_iterable(lists)]
     shared = tuple(dict.fromkeys([*sorted(set(filter(_is_integer, everything))), *everything]))
-    if len(shared) > MAX_VALUES:
-        raise OverflowError
     small = len(shared) <= 64 and set(map(type, everything)) <= {int}
     return [(_small_domain if small else Domain)(own, shared) for own in lists]
 

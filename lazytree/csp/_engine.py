@@ -1,14 +1,18 @@
 """The way into C, if it is there and the problem fits it."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from operator import attrgetter
+from typing import Any
 
 from lazytree._native import csp
 from lazytree._walk import Position
 from lazytree.csp._assignment import Assignment
 from lazytree.csp._filters import Masks, pack
 from lazytree.csp._network import Network
+
+_NO_SPAN = array("i"), array("i")
 
 
 def open_engine(
@@ -23,16 +27,18 @@ def open_engine(
     words = network.words
     if network.native is None:
         with suppress(OverflowError):  # a sum that needs more than 64 bits is left to Python
-            scopes = tuple([scope for scope, _ in network.propagators])
-            filters = tuple([each.packed for _, each in network.propagators])
-            domains = tuple([domain.packed for domain in network.domains])
-            names = network.variables
-            network.native = csp.Problem(words, names, domains, scopes, filters, Assignment)
+            scopes, filters = network.compiled
+            data = _packed(network.domains), tuple(scopes), _packed(filters)
+            network.native = csp.Problem(words, network.variables, *data, Assignment)
     if network.native is None:
         return None
-    start, stop = map(_indices, span or ((), ()))
+    start, stop = map(_indices, span) if span else _NO_SPAN
     first = pack(prefer or (), words)
     return csp.Engine(network.native, pack(masks, words), first, span is not None, start, stop)
+
+
+def _packed(parts: Iterable[Any]) -> tuple[Any, ...]:
+    return (*map(attrgetter("packed"), parts),)
 
 
 def _indices(position: Sequence[int] | None) -> "array[int]":

@@ -5,6 +5,7 @@ where they come to rest, and C, which has its own order, gives the same tree. Ea
 rest by itself, and is exact once all its variables are decided.
 """
 
+import sys
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -46,9 +47,12 @@ class Filter:
 
 
 def pack(masks: Masks, words: int) -> bytes:
-    if words > 1:
-        masks = [mask >> 64 * word & 2**64 - 1 for mask in masks for word in range(words)]
-    return array("Q", masks).tobytes()
+    if words == 1:
+        return array("Q", masks).tobytes()
+    packed = array("Q", b"".join([mask.to_bytes(8 * words, "little") for mask in masks]))
+    if sys.byteorder == "big":
+        packed.byteswap()
+    return packed.tobytes()
 
 
 class Different(Filter):

@@ -14,17 +14,13 @@ class Pure(partial[Any]):
     """A `partial` that depends on its hashable arguments alone, and so is compiled once for all
     problems. Any other function may read something that changes from one problem to the next."""
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Pure) and self.func is other.func and self.args == other.args
-
-    def __hash__(self) -> int:
-        return hash((self.func, self.args))
-
 
 def sameness(thing: Any, levels: int = 4) -> Hashable:
     """A key that two live objects share only if they behave alike, as lambdas from a loop may."""
     kind = type(thing)
-    if kind is int or kind is str or kind is Pure or thing is None:
+    if kind is Pure:
+        return thing.func, thing.args
+    if kind is int or kind is str or thing is None:
         return thing  # type: ignore[no-any-return]
     if levels and kind is tuple:
         return "tuple", *[sameness(part, levels - 1) for part in thing]

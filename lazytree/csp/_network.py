@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Hashable, Iterable, Mapping
-from functools import cached_property
-from itertools import chain
+from functools import cached_property, reduce
+from operator import and_
 from reprlib import repr as brief
 from threading import RLock
 from typing import Any
 
 from more_itertools import consume
 
-from lazytree._walk import PAUSED, Walk
+from lazytree._walk import Walk
 from lazytree.csp._compile import Compiler, Propagator, Scope
 from lazytree.csp._constraints import AllDifferent, Combination, Constraint, Sum
-from lazytree.csp._domains import MAX_VALUES, Domain, listed, numbered
-from lazytree.csp._filters import Diagram, Masks, Supports, Table
+from lazytree.csp._domains import Domain, domains_of
+from lazytree.csp._filters import Diagram, Filter, Masks, Supports, Table
 
 
 class Network:
@@ -32,7 +32,7 @@ class Network:
     native: Any = None  # the problem as C holds it
     _base: Network | None = None
     _job: Walk | None = None
-    _propagators: list[Propagator] | None = None
+    _compiled: tuple[list[Scope], list[Filter]] | None = None
 
     def __init__(
         self, domains: Mapping[Any, Iterable[Any]], constraints: Iterable[Constraint]
@@ -41,7 +41,7 @@ class Network:
         self.index = {variable: i for i, variable in enumerate(self.variables)}
         self.constraints = list(constraints)
         self.scopes = [*map(self._scope, self.constraints)]
-        self.domains = self._numbered(domains)
+        self.domains = domains_of(domains, self._different())
         self.masks = [domain.mask for domain in self.domains]
         self.words = (max((len(d.values) for d in set(self.domains)), default=0) + 63) // 64 or 1
         self._check_sums()
@@ -65,7 +65,7 @@ class Network:
 
         Searches share the work, so that even ones that are each too short for it get through.
         """
-        while self._propagators is None:
+        while self._compiled is None:
             with vars(self).setdefault("_lock", RLock()):
                 job, self._job = self._job or self._compiling(), None
                 pause = next(job, None)
@@ -74,23 +74,26 @@ class Network:
                 yield pause
 
     def _compiling(self) -> Walk:
+        scopes, filters = list[Scope](), list[Filter]()
         if self._base:
             yield from self._base.compile()
-        made = list(self._base.propagators) if self._base else []
-        compiler = Compiler(self.domains, self._differ)
-        for i in range(len(made), len(self.constraints)):
-            made.append((yield from compiler.compile(self.constraints[i], self.scopes[i])))
-            if not (i + 1) % 512:
-                yield PAUSED
-        self._propagators = made
+            scopes, filters = self._base.compiled
+        compiler, done = Compiler(self.domains, self._differ), len(scopes)
+        more = yield from compiler.compile(self.constraints[done:], self.scopes[done:])
+        self._compiled = scopes + more[0], filters + more[1]
 
     @property
-    def propagators(self) -> list[Propagator]:
-        """One for each constraint, in order."""
-        if self._propagators is None:
+    def compiled(self) -> tuple[list[Scope], list[Filter]]:
+        """A scope and a filter for each constraint, in order."""
+        if self._compiled is None:
             consume(self.compile())
-        assert self._propagators is not None
-        return self._propagators
+        assert self._compiled is not None
+        return self._compiled
+
+    @cached_property
+    def propagators(self) -> list[Propagator]:
+        """The same, in pairs."""
+        return [*map(Propagator, *self.compiled)]
 
     def narrowed_by(self, constraint: int, masks: Masks) -> list[int] | None:
         """All the masks, less what the constraint with this index alone excludes."""
@@ -162,63 +165,34 @@ class Network:
 
     def _differ(self, scope: Scope) -> bool:
         """Does one constraint make all these variables differ?"""
-        return any(group.issuperset(scope) for group in self._groups[scope[0]])
+        return bool(reduce(and_, map(self._groups.__getitem__, scope)))
 
     @cached_property
-    def _groups(self) -> list[tuple[frozenset[int], ...]]:
-        """For each variable, the sets of different variables that it is in."""
-        groups: list[Any] = list(self._base._groups) if self._base else [()] * len(self.variables)
-        for i in range(len(self._base.constraints) if self._base else 0, len(self.constraints)):
-            if isinstance(self.constraints[i], (AllDifferent, Combination)):
-                for variable in (group := frozenset(self.scopes[i])):
-                    groups[variable] += (group,)
+    def _groups(self) -> list[int]:
+        """For each variable, a mask of the constraints that make it differ from two or more."""
+        groups = self._base._groups.copy() if self._base else [0] * len(self.variables)
+        bit = 1 << max(groups, default=0).bit_length()
+        for scope in self._different(len(self._base.scopes) if self._base else 0):
+            if len(scope) > 2:
+                for variable in scope:
+                    groups[variable] |= bit
+                bit <<= 1
         return groups
+
+    def _different(self, start: int = 0) -> list[Scope]:
+        each = zip(self.constraints[start:], self.scopes[start:], strict=True)
+        return [scope for rule, scope in each if isinstance(rule, (AllDifferent, Combination))]
 
     def _scope(self, constraint: Constraint) -> Scope:
         if not isinstance(constraint, Constraint):
             kinds = "an AllDifferent, Sum, Predicate or Automaton"
             raise TypeError(f"a constraint is {kinds}, got {brief(constraint)}")
         try:
-            return tuple([self.index[variable] for variable in constraint.variables])
+            return (*map(self.index.__getitem__, constraint.variables),)
         except KeyError as error:
             raise ValueError(f"{constraint} has an unknown variable, {error.args[0]!r}") from None
         except TypeError as error:
             raise TypeError(f"{constraint} has something that is no variable: {error}") from None
-
-    def _numbered(self, given: Mapping[Any, Iterable[Any]]) -> list[Domain]:
-        lists: dict[Hashable, tuple[Any, ...]] = {}  # equal lists become one object
-        read: dict[int, tuple[object, tuple[Any, ...]]] = {}
-        owns = []
-        for variable, values in given.items():
-            if id(values) not in read:
-                own = listed(variable, values)
-                read[id(values)] = values, lists.setdefault((own, *map(type, own)), own)
-            owns.append(read[id(values)][1])
-        domains: dict[int, Domain] = {}
-        made: dict[Scope, dict[int, Domain]] = {}
-        for first in range(len(owns)):
-            if first not in domains:
-                tied = sorted(self._tied(first)) if len(lists) > 1 else range(len(owns))
-                distinct = {id(owns[variable]): owns[variable] for variable in tied}
-                if (key := tuple(distinct)) not in made:
-                    try:
-                        made[key] = dict(zip(key, numbered(distinct.values()), strict=True))
-                    except OverflowError:
-                        raise ValueError(
-                            f"the variables that AllDifferent ties to {self.variables[first]!r} "
-                            f"have more than the limit of {MAX_VALUES:,} values among them"
-                        ) from None
-                domains |= {variable: made[key][id(owns[variable])] for variable in tied}
-        return [domains[variable] for variable in range(len(owns))]
-
-    def _tied(self, first: int) -> set[int]:
-        tied, fresh, seen = {first}, {first}, set[frozenset[int]]()
-        while fresh:
-            groups = set(chain.from_iterable(self._groups[each] for each in fresh)) - seen
-            fresh = set[int]().union(*groups) - tied
-            seen |= groups
-            tied |= fresh
-        return tied
 
     def _check_sums(self) -> None:
         for constraint, scope in zip(self.constraints, self.scopes, strict=True):
