@@ -13,7 +13,7 @@ from random import Random
 from measure import lines_printed, megabytes, need, package, race, remark, row, rows_under
 from more_itertools import ilen
 
-from lazytree import count_solutions, is_unique, solutions
+from lazytree import count_solutions, indexed, is_unique, solutions
 from lazytree.sudoku import Grid, generate, read
 
 LAZYTREE = sys.executable, "-m", "lazytree"
@@ -126,23 +126,43 @@ def many_solutions(args):
         yield each(f"`next(solutions)`, {name}", texts, "tdoku, limit 1", *runners)
 
 
+def with_half_a_million(grids):
+    return next(grid for grid in grids if 400_000 < count_solutions(grid, 600_000) < 600_000)
+
+
 def all_solutions(args):
-    """Three grids with about 500,000 solutions, and a disguise of each, which has another tree."""
+    """Grids with about 500,000 solutions. A disguised grid has as many, in another tree."""
     solve, solution, guesses = load_tdoku(need(args.tdoku, "--tdoku"))
     random = Random(1)
-    sparse = (without_clues(grid, 4, random) for grid in generate(seed=1))
-    grids = list(islice((g for g in sparse if 400_000 < count_solutions(g, 600_000) < 600_000), 3))
-    for label, copies in [("", grids), (", disguised", [disguised(g, random) for g in grids])]:
-        for text in map(str, copies):
-            n = count_solutions(text)
-            iterating, counting, theirs = race(
-                lambda text=text: ilen(solutions(text)),
-                partial(count_solutions, text),
-                partial(solve, text.encode(), 10**9, 0, solution, guesses),
-                rounds=3,
-            )
-            yield row(f"each of {n:,} solutions{label}", iterating / n, "tdoku's count", theirs / n)
-        yield row(f"counting the last{label}", counting / n, "tdoku's count", theirs / n)
+    scattered = (without_clues(grid, 4, random) for grid in generate(seed=1))
+    full = (str(next(solutions(grid))) for grid in generate(seed=1))
+    grids = {
+        "scattered clues": with_half_a_million(scattered),
+        "four full rows": with_half_a_million(Grid.parse(f"{t[:36]:.<81}") for t in full),
+    }
+    grids |= {f"{name}, disguised": disguised(grid, random) for name, grid in grids.items()}
+    for name, grid in grids.items():
+        text, n = str(grid), count_solutions(grid)
+        iterating, counting, theirs = race(
+            lambda text=text: ilen(solutions(text)),
+            partial(count_solutions, text),
+            partial(solve, text.encode(), 10**9, 0, solution, guesses),
+            rounds=3,
+        )
+        yield row(f"each of {n:,} solutions, {name}", iterating / n, "tdoku's count", theirs / n)
+        yield row("counting them", counting / n, "tdoku's count", theirs / n)
+
+
+def far_solution(args):
+    sparse = without_clues(next(generate(seed=1)), 8, Random(1))
+    for name, text in [("the empty grid", "." * 81), ("scattered clues", str(sparse))]:
+        ours, theirs = race(
+            lambda text=text: indexed(text)[3_000_000],
+            partial(count_solutions, text, 3_000_000),
+            rounds=3,
+            agree=False,
+        )
+        yield row(f"`indexed(text)[3_000_000]`, {name}", ours, "`count_solutions`", theirs)
 
 
 def first_solution(args):
@@ -261,6 +281,7 @@ BENCHMARKS = [
     tdoku_avx2,
     many_solutions,
     all_solutions,
+    far_solution,
     first_solution,
     norvig,
     qqwing,

@@ -165,6 +165,7 @@ def test_a_cursor_refuses_a_second_thread():
         counting = pool.submit(meter.finish, cursor.count(10**6))
         while not counting.done():
             cursor.position()
+        counting.result()  # either thread may be the second
 
 
 def test_spans_of_a_nine_by_nine(tmp_path):
