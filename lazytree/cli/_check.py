@@ -20,11 +20,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="SECONDS",
         help="how long to spend on making a variant's conflict smaller (1)",
     )
+    parser.add_argument("--format", choices=["svg", "html"], help="draw the evidence")
     add_timeout(parser)
     add_workers(parser)
 
 
 def run(args: Namespace) -> int:
+    if args.format:
+        from lazytree.cli._pictures import answer_in_pictures
+
+        return answer_in_pictures(args, _answer)
     return answer_each(args, _answer)
 
 
@@ -52,7 +57,11 @@ def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int
         spare = redundant_clues(grid, timeout=args.timeout)
         remarks.append(f"redundant: {_clues(grid, spare)}" if spare else "minimal")
         marked = {(r, c): "guess" for r, c, _ in spare}
-    if setting.terminal:
+    if args.format:
+        from lazytree.cli._pictures import verdict_pictures
+
+        yield from verdict_pictures(report, remarks, marked)
+    elif setting.terminal:
         from lazytree.view._styles import for_terminal, grid_frame
 
         yield "  ".join([verdict, *remarks])

@@ -2,13 +2,13 @@
 
 import io
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import redirect_stdout
 from dataclasses import replace
 from functools import partial
 
 from lazytree.cli._puzzles import Answerer, Setting, answer_each
-from lazytree.sudoku import Grid, Report
+from lazytree.sudoku import Grid, Report, Verdict
 from lazytree.sudoku._marked import reported
 from lazytree.sudoku._pictures import Entry, one_svg, page
 from lazytree.sudoku.io._formats import as_json
@@ -56,17 +56,10 @@ class _Gatherer(io.TextIOBase):
 
 
 def verdict_pictures(
-    puzzle: Grid,
-    report: Report,
-    grade: str = "",
-    spare: Iterable[tuple[int, int, int]] | None = None,
-) -> Iterator[str]:
-    """What `check` draws. `spare` holds the redundant clues, if they were asked for."""
-    for marked in reported(puzzle, *report[1:]):
-        if grade:
-            marked = replace(marked, caption=f"{marked.caption} Grade: {grade}.")
-        if spare is not None:
-            roles = {(r, c): "guess" for r, c, _ in spare}
-            remark = "Any one shaded clue could go." if roles else "Minimal."
-            marked = replace(marked, roles=roles, caption=f"{marked.caption} {remark}")
-        yield marked.svg()
+    report: Report, remarks: list[str], shaded: dict[tuple[int, int], str]
+) -> list[str]:
+    """What `check` draws. A unique puzzle also gets the remarks, and shading for spare clues."""
+    first, *rest = reported(report)
+    if report.verdict is Verdict.UNIQUE:
+        first = replace(first, roles=shaded, caption="; ".join(["Unique", *remarks]) + ".")
+    return [marked.svg() for marked in [first, *rest]]

@@ -1,5 +1,7 @@
 """`lazytree watch`."""
 
+import sys
+import warnings
 from argparse import ArgumentParser, Namespace
 from itertools import islice
 
@@ -7,7 +9,7 @@ from lazytree.cli._options import FINE, NO_SOLUTION, add_timeout, amount
 from lazytree.cli._puzzles import add_puzzles, puzzles
 from lazytree.cli._strategy import add_strategy, search_of
 from lazytree.sudoku import Grid
-from lazytree.view._sudoku import scene
+from lazytree.view._scenes import sudoku_scene
 from lazytree.view._watch import play
 
 
@@ -18,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--speed", type=amount, default=10, help="steps a second (10)")
     add("--all", action="store_true", help="go on after the first solution")
     add("--gif", metavar="FILE", help="record it, in at most 200 frames")
+    add("--font", metavar="FILE", help="for the GIF, if yours lacks some of the symbols")
     add_timeout(parser)
 
 
@@ -31,5 +34,9 @@ def run(args: Namespace) -> int:
         raise ValueError("watch takes one puzzle at a time")
     search = search_of(args, grids[0])
     search.set_budget(timeout=args.timeout)
-    found = play(search, scene(search, grids[0]), args.speed, None if args.all else 1, args.gif)
+    scene, limit = sudoku_scene(search, grids[0]), None if args.all else 1
+    with warnings.catch_warnings(record=True) as notes:
+        found = play(search, scene, args.speed, limit, args.gif, args.font)
+    for note in notes:
+        print(f"lazytree: {note.message}", file=sys.stderr)
     return NO_SOLUTION if search.status == "exhausted" and not found else FINE

@@ -45,6 +45,20 @@ class Report(_Evidence):
     rules: tuple[Rule, ...] = ()  # the cages, regions and rules that clash with `conflict`
     minimal: bool = True  # False if time ran out while those two were being made smaller
 
+    def svg(self) -> str:
+        """The evidence as a picture: the solution, two solutions, or the conflict.
+
+        >>> "No solution" in check(Grid.parse("12.. ..3. .4.. ....")).svg()
+        True
+        """
+        from lazytree.sudoku._marked import reported
+        from lazytree.sudoku._svg import side_by_side
+
+        return side_by_side([each.svg() for each in reported(self)])
+
+    def _repr_svg_(self) -> str | None:
+        return self.svg() if self.puzzle else None
+
 
 def check(grid: Grid, *, timeout: float | None = None, patience: float = 1.0) -> Report:
     """Say whether a puzzle has no solution, one or many, and show why.

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from more_itertools import sliced
 
-from lazytree.sudoku._draw import ASCII, pieces, svg
+from lazytree.sudoku._draw import ASCII, pieces
 from lazytree.sudoku._rules import BOXES, Box, Rules, values_in
 from lazytree.sudoku._trees import grid_tree
 from lazytree.sudoku.io._parse import CLASSIC, DIGITS, given_options, parse
@@ -156,8 +156,28 @@ class Grid:
         | . 3 | . . |
         | . . | . 4 |
         +-----+-----+
+
+        A variant has walls round its regions and cages, under a list of its other rules.
         """
         return "".join(text for text, _ in pieces(self._written(), self._rules, ASCII))
+
+    def svg(
+        self,
+        *,
+        candidates: Mapping[tuple[int, int], Iterable[int]] | None = None,
+        cells: Iterable[tuple[int, int]] = (),
+        caption: str = "",
+    ) -> str:
+        """The grid as a picture, with the marks of all its rules. Jupyter shows this.
+
+        >>> Grid.parse("1... ..2. .3.. ...4").svg(cells=[(0, 1)], caption="Start here")[:4]
+        '<svg'
+
+        `candidates` are written small in their cells, and `cells` are shaded.
+        """
+        from lazytree.sudoku._marked import annotated
+
+        return annotated(self, candidates or {}, cells, caption).svg()
 
     def __str__(self) -> str:
         table = _DIGITS_TABLE if self._symbols is DIGITS else _table(self._symbols)
@@ -168,7 +188,7 @@ class Grid:
         return f"Grid.parse({str(self)!r}{options})"
 
     def _repr_svg_(self) -> str:
-        return svg(self._written(""), self._rules)
+        return self.svg()
 
     def __getitem__(self, r: int) -> tuple[int, ...]:
         side = self._rules.side

@@ -4,15 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from lazytree.sudoku._draw import ASCII, Pen, pieces
 
 if TYPE_CHECKING:
+    from lazytree._spec import Model
+    from lazytree.sudoku._check import Report
     from lazytree.sudoku._grid import Grid
 
 Cell: TypeAlias = tuple[int, int]
 Value: TypeAlias = tuple[int, int, int]  # (row, column, value)
+
+# The ink of a value and the paper of its cell, by the part that the cell plays.
+COLORS = {
+    "clue": ("#000000", None),
+    "forced": ("#0b6fa4", None),
+    "guess": ("#7a4b00", "#ffe58f"),
+    "undone": ("#c41f1f", "#ffc9c4"),
+    "placed": ("#0a7a33", "#c4efcb"),
+}
+_NAMED = 6  # causes of a conflict in a caption
 
 
 @dataclass(frozen=True)
@@ -21,7 +33,7 @@ class Marked:
 
     grid: Grid
     puzzle: Grid | None = None  # which values are clues; by default all
-    roles: Mapping[Cell, str] = field(default_factory=dict)  # "guess", "placed" or "undone"
+    roles: Mapping[Cell, str] = field(default_factory=dict)  # each one of `COLORS`
     candidates: Mapping[Cell, Collection[int]] = field(default_factory=dict)
     removed: Collection[Value] = ()  # candidates to strike out
     caption: str = ""
@@ -32,7 +44,7 @@ class Marked:
     def role(self, r: int, c: int) -> str:
         return self.roles.get((r, c)) or ("clue" if self.is_clue(r, c) else "forced")
 
-    def frame(self, pen: Pen) -> list[tuple[str, str]]:
+    def frame(self, pen: Pen, *, brief: bool = False) -> list[tuple[str, str]]:
         """The grid as text, bit by bit, each with its role."""
         grid, side = self.grid, len(self.grid)
         written, roles = grid._written(), dict[int | None, str]()
@@ -43,7 +55,7 @@ class Marked:
             elif (r, c) in self.candidates:
                 written[cell] = spelled(sorted(self.candidates[r, c]), grid.symbols, ",") or "."
                 roles[cell] = self.roles.get((r, c), "")
-        drawn = pieces(written, grid._rules, pen, ragged=bool(self.candidates))
+        drawn = pieces(written, grid._rules, pen, ragged=bool(self.candidates), brief=brief)
         return [(text, roles.get(cell, "frame")) for text, cell in drawn]
 
     def text(self) -> str:
@@ -58,6 +70,11 @@ class Marked:
 def spelled(values: Iterable[int], symbols: Sequence[str], gap: str = " ") -> str:
     """Values in a grid's symbols, with the gap between them only if they need one."""
     return (gap * (max(map(len, symbols)) > 1)).join(symbols[value - 1] for value in values)
+
+
+def puzzle_of(model: Model, state: Grid) -> Grid:
+    """The puzzle of a grid's tree. Its root will not do, since that may hold forced values."""
+    return state._with(bytes(model.data()[1]))
 
 
 def annotated(
@@ -88,23 +105,22 @@ def hinted(
     return Marked(after, grid, roles, candidates, removed, caption)
 
 
-def reported(
-    puzzle: Grid, solutions: Sequence[Grid], conflict: Iterable[Value], differences: Iterable[Cell]
-) -> list[Marked]:
-    """The evidence for a verdict: the clues in conflict, the solution, or two solutions."""
+def reported(report: Report) -> list[Marked]:
+    """The evidence for a verdict: two solutions, the only one, or what is in conflict."""
+    puzzle, solutions = report.puzzle, report.solutions
+    if puzzle is None:
+        raise ValueError("only a report that `check` made has a puzzle to draw")
     if len(solutions) == 2:
-        roles = dict.fromkeys(differences, "guess")
+        roles = dict.fromkeys(report.differences, "guess")
         captions = ["Many solutions. This is one.", "Another differs in the shaded cells."]
         pairs = zip(solutions, captions, strict=True)
         return [Marked(each, puzzle, roles, caption=caption) for each, caption in pairs]
     if solutions:
         return [Marked(solutions[0], puzzle, caption="Unique.")]
-    roles = {(r, c): "undone" for r, c, _ in conflict}
-    cause = "the shaded clues cannot all hold" if roles else "the rules alone allow none"
-    return [Marked(puzzle, None, roles, caption=f"No solution: {cause}.")]
-
-
-def report_svg(puzzle: Grid, *evidence: Any) -> str:
-    from lazytree.sudoku._svg import side_by_side
-
-    return side_by_side([each.svg() for each in reported(puzzle, *evidence)])
+    roles = {cell: "guess" for rule in report.rules for cell in getattr(rule, "cells", ())}
+    roles |= {(r, c): "undone" for r, c, _ in report.conflict}
+    causes = ["the red clues"] * bool(report.conflict) + [*map(str, report.rules)]
+    causes[_NAMED:] = [f"{len(causes) - _NAMED} more"] * (len(causes) > _NAMED)
+    caption = f"No solution. These cannot all hold: {'; '.join(causes) or 'the rules'}."
+    caption += " Time ran out, so fewer may do." * (not report.minimal)
+    return [Marked(puzzle, None, roles, caption=caption)]

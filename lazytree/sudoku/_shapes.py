@@ -1,7 +1,7 @@
 """The one picture of a grid, as plain shapes. SVG and the GIF each paint them, in order."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from math import atan2, ceil, cos, sin, sqrt
 from textwrap import wrap
 from typing import NamedTuple, TypeAlias
@@ -9,10 +9,12 @@ from typing import NamedTuple, TypeAlias
 from more_itertools import map_reduce
 
 from lazytree._support.text import clipped, printable
-from lazytree.sudoku._marked import Marked, spelled
-from lazytree.sudoku._walls import is_whole, regions_of
+from lazytree.sudoku._marked import COLORS, Marked
+from lazytree.sudoku._shading import overlapped, papers_of
+from lazytree.sudoku._walls import regions_of
 from lazytree.sudoku.rules._marks import (
     BLACK,
+    DIAGONAL,
     WHITE,
     Cell,
     Circle,
@@ -24,14 +26,6 @@ from lazytree.sudoku.rules._marks import (
     Point,
 )
 
-# The ink of a value and the paper of its cell, by the part that the cell plays.
-COLORS = {
-    "clue": (BLACK, None),
-    "forced": ("#0b6fa4", None),
-    "guess": ("#7a4b00", "#ffe58f"),
-    "undone": ("#c41f1f", "#ffc9c4"),
-    "placed": ("#0a7a33", "#c4efcb"),
-}
 LETTER = 0.58  # the most that a character is wide on average, as a share of its size
 
 
@@ -78,31 +72,28 @@ def picture(marked: Marked) -> Picture:
     rules, side = marked.grid._rules, len(marked.grid)
     by_rule = [rules.marks(rule) for rule in rules.listed]
     marks = [mark for own in by_rule for mark in own]
-    regions = regions_of(rules)
-    papers = {} if all(map(is_whole, regions)) else _tints(regions)
-    papers |= {at: m.fill for m in marks if isinstance(m, Outline) and m.fill for at in m.cells}
+    labels = [mark for mark in marks if isinstance(mark, Label)]
+    papers = papers_of(rules, by_rule)
     papers |= {at: paper for at, role in marked.roles.items() if (paper := COLORS[role][1])}
 
     shapes: list[Shape] = [Patch((r - 0.5, c - 0.5), 1, 1, fill) for (r, c), fill in papers.items()]
     end = side - 0.5
     if rules.diagonal:
-        crossed = [[(-0.5, -0.5), (end, end)], [(-0.5, end), (end, -0.5)]]
-        shapes.append(Stroke(crossed, "#34bbe6", 0.04))
-    for line in sorted((m for m in marks if isinstance(m, Line)), key=lambda m: -m.width):
-        shapes.append(_line(line))
-    shapes += (shape for mark in marks if isinstance(mark, Circle) for shape in _circle(mark))
+        marks += (Line([(-0.5, c), (end, side - 1 - c)], DIAGONAL, 0.04) for c in (-0.5, end))
+    shapes += _lines_and_circles(marks)
     between = [n + 0.5 for n in range(side - 1)]
     ruled = [[(n, -0.5), (n, end)] for n in between] + [[(-0.5, n), (end, n)] for n in between]
     shapes.append(Stroke(ruled, "#8c8c8c", 0.02, "square"))
-    walls = {tuple(sorted(wall)): None for region in regions for wall in _border(region, 0)}
+    walls = {
+        tuple(sorted(wall)): None for region in regions_of(rules) for wall in _border(region, 0)
+    }
     shapes.append(Stroke([*walls], BLACK, 0.06, "square"))
-    shapes += _cages(marks)
+    shapes += _cages([*marks, *overlapped(marks)])
     for dot in (mark for mark in marks if isinstance(mark, Dot)):
         shapes += _circle(Circle([dot.at], dot.radius, dot.fill, dot.stroke), 0.025)
-    labels = [mark for mark in marks if isinstance(mark, Label)]
     shapes += _labels(labels, marked, papers)
     shapes += _values(marked)
-    shapes += _candidates(marked, crowded=any(label.corner for label in labels))
+    shapes += _candidates(marked, labels)
 
     spots = [(0.0, 0.0), (side - 1, side - 1), *(s.at for s in shapes if isinstance(s, Text))]
     (top, bottom), (left, right) = ((min(axis), max(axis)) for axis in zip(*spots, strict=True))
@@ -115,13 +106,17 @@ def picture(marked: Marked) -> Picture:
     return Picture(Patch((top, left), bottom - top, right - left, WHITE), [*shapes, *words])
 
 
-def _tints(regions: Sequence[Sequence[Cell]]) -> dict[Cell, str]:
-    """Walls cannot show which pieces belong to one region, so each region gets a hue."""
-
-    def tint(turn: float) -> str:
-        return "#" + "".join(f"{round(222 + 33 * cos(turn + 2.1 * n)):02x}" for n in range(3))
-
-    return {at: tint(6.28 * n / len(regions)) for n, cells in enumerate(regions) for at in cells}
+def _lines_and_circles(marks: Sequence[Mark]) -> Iterator[Shape]:
+    """The narrower lie on the wider, but a ring hides the ends of its lines."""
+    lines = [mark for mark in marks if isinstance(mark, Line)]
+    circles = [mark for mark in marks if isinstance(mark, Circle)]
+    ringed = {at for circle in circles if circle.stroke for at in circle.points}
+    for circle in sorted(circles, key=lambda circle: -circle.radius):
+        yield from _circle(circle) if circle.points[0] not in ringed else ()
+    yield from map(_line, sorted(lines, key=lambda line: -line.width))
+    for circle in sorted(circles, key=lambda circle: -circle.radius):
+        if circle.points[0] in ringed:
+            yield from _circle(circle if circle.stroke else circle._replace(radius=0.23))
 
 
 def _line(line: Line) -> Stroke:
@@ -175,19 +170,23 @@ def _border(cells: Iterable[Cell], inset: float) -> Iterator[tuple[Point, Point]
             yield ends[0], ends[1]
 
 
-def _labels(labels: Iterable[Label], marked: Marked, papers: Mapping[Cell, str]) -> Iterator[Shape]:
+def _labels(labels: Sequence[Label], marked: Marked, papers: Mapping[Cell, str]) -> Iterator[Shape]:
     """Labels for one spot stand side by side in a corner, and elsewhere one above the other."""
+    mixed = len({label.prefix for label in labels} - {None}) > 1
     for ((r, c), corner), group in map_reduce(labels, lambda m: (m.at, m.corner)).items():
         cell, left = (round(r), round(c)), c - 0.45
         for n, label in enumerate(group):
-            text = label.text or spelled(label.values, marked.grid.symbols)
+            text = label.text or " ".join(marked.grid.symbols[value - 1] for value in label.values)
+            text = (label.prefix or "") * mixed + text
             if corner:
                 width = LETTER * label.size * len(text) + 0.06
                 yield Patch((r - 0.46, left), label.size + 0.01, width, papers.get(cell, WHITE))
                 yield Text((r - 0.33, left + 0.02), text, label.size, label.color, flush_left=True)
                 left += width
-            elif not (label.values and label.at[1] == cell[1] and cell in marked.candidates):
-                size = min(label.size, 0.9 / len(group), 1.5 / (len(text) or 1))
+            elif not (label.values and label.at == cell):
+                size = min(
+                    label.size, 0.9 / len(group), (1 if label.values else 1.2) / (len(text) or 1)
+                )
                 yield Text((r + size * (n - (len(group) - 1) / 2), c), text, size, label.color)
 
 
@@ -203,15 +202,21 @@ def _values(marked: Marked) -> Iterator[Text]:
             yield Text((r, c), text, size, ink, bold=clue)
 
 
-def _candidates(marked: Marked, crowded: bool) -> Iterator[Shape]:
+def _candidates(marked: Marked, labels: Sequence[Label]) -> Iterator[Shape]:
     """Each value has its own spot in a cell, as on a keypad, and keeps clear of cages' sums."""
     grid = marked.grid
     across = ceil(sqrt(len(grid)))
     down = ceil(len(grid) / across)
+    crowded = any(label.corner for label in labels)
     top, height, width = (-0.21, 0.59, 0.7) if crowded else (-0.42, 0.84, 0.84)
     size = min(height / down, 1.45 * width / across / max(map(len, grid.symbols)), 0.28)
     removed = {*marked.removed}
-    shown = {(r, c, value) for (r, c), values in marked.candidates.items() for value in values}
+    pencilled: dict[Cell, Collection[int]] = {}
+    for (y, x), values in ((label.at, label.values) for label in labels if label.values):
+        if (cell := (round(y), round(x))) == (y, x):
+            pencilled[cell] = {*values}.intersection(pencilled.get(cell, values))
+    pencilled |= marked.candidates
+    shown = {(r, c, value) for (r, c), values in pencilled.items() for value in values}
     for r, c, value in sorted(shown | removed):
         row, column = divmod(value - 1, across)
         y, x = r + top + height * (row + 0.5) / down, c + width * ((column + 0.5) / across - 0.5)

@@ -17,7 +17,7 @@ WALLS, NOT_DRAWN, NO_SUM = "Walls:", "Not drawn:", "?"
 
 
 def walled(
-    written: Sequence[str], rules: Rules, widths: Sequence[int], pen: Pen
+    written: Sequence[str], rules: Rules, widths: Sequence[int], pen: Pen, brief: bool
 ) -> Iterator[Piece]:
     side = rules.side
     cage_of, sums, listed = _drawn_cages(rules)
@@ -40,7 +40,7 @@ def walled(
             return pen.upright[up] if up else pen.level[right]
         return "+"
 
-    yield from ((line + "\n", None) for line in _heading(rules, bool(sums), listed, pen))
+    yield from ((line + "\n", None) for line in _heading(rules, bool(sums), listed, pen, brief))
     for r in range(side + 1):
         tops = (
             corner(r, c) + sums.get((r, c), "").ljust(width, pen.level[wall((r - 1, c), (r, c))])
@@ -68,7 +68,9 @@ def _drawn_cages(rules: Rules) -> tuple[dict[Cell, Cell], dict[Cell, str], list[
     return cage_of, sums, listed
 
 
-def _heading(rules: Rules, caged: bool, listed: Iterable[Any], pen: Pen) -> Iterator[str]:
+def _heading(
+    rules: Rules, caged: bool, listed: Iterable[Any], pen: Pen, brief: bool
+) -> Iterator[str]:
     _, cage, region, crossed = list(pen.upright)
     if caged:
         yield f"{WALLS} {region} region, {cage} cage, {crossed} a region's wall within a cage"
@@ -77,7 +79,10 @@ def _heading(rules: Rules, caged: bool, listed: Iterable[Any], pen: Pen) -> Iter
     items = ["diagonal"] * rules.diagonal + [*map(_in_full, listed)]
     if not all(map(is_whole, regions_of(rules))):
         items.insert(0, "regions: " + " ".join(str(region + 1) for region in rules.regions))
-    yield from [NOT_DRAWN] * bool(items) + [f"- {item}" for item in items]
+    if brief and items:
+        yield f"{NOT_DRAWN} {', '.join(dict.fromkeys(item.partition(':')[0] for item in items))}"
+    elif items:
+        yield from [NOT_DRAWN, *(f"- {item}" for item in items)]
 
 
 def _in_full(rule: Any) -> str:

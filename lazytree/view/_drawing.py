@@ -15,7 +15,8 @@ from more_itertools import ilen
 from lazytree._support.text import clipped, printable
 from lazytree._walk import BACKTRACK, ENTER, REJECT, SOLUTION, Link
 from lazytree.search import OutOfBudget, Search
-from lazytree.view._watch import latest_link, require_search
+from lazytree.view._scenes import latest_link
+from lazytree.view._watch import require_search
 
 S = TypeVar("S")
 

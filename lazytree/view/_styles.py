@@ -1,27 +1,53 @@
 """Text with roles, and how each role looks. Without colour they still differ in weight."""
 
 from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING, TypeAlias
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from lazytree.sudoku import Grid
 from lazytree.sudoku._draw import UNICODE
-from lazytree.sudoku._marked import Marked
+from lazytree.sudoku._marked import COLORS, Marked
 
 if TYPE_CHECKING:
     from rich.text import Text
 
-Frame: TypeAlias = list[tuple[str, str]]  # (text, role)
+Frame: TypeAlias = list[tuple[str, str]]  # (text, role); a role may also be any style of rich's
 
-# Role -> its style on a terminal, and its ink and paper in a picture.
-ROLES = {
-    "": ("", "#222222", None),
-    "frame": ("dim", "#999999", None),
-    "clue": ("bold", "#000000", "#e4e4e4"),
-    "guess": ("underline yellow", "#7a4b00", "#ffd966"),
-    "forced": ("cyan", "#0b6fa4", None),
-    "placed": ("bold reverse green", "#0a7a33", "#c4efcb"),
-    "undone": ("reverse red", "#ffffff", "#d43f3f"),
+_STYLES = {
+    "frame": "dim",
+    "clue": "bold",
+    "guess": "underline yellow",
+    "forced": "cyan",
+    "placed": "bold reverse green",
+    "undone": "reverse red",
 }
+
+
+class Still(NamedTuple):
+    """One moment of an animation: a grid or some text, and the lines under it."""
+
+    picture: Marked | Frame
+    status: Frame
+
+
+class Look(NamedTuple):
+    """A role on white paper."""
+
+    ink: str
+    paper: str | None
+    bold: bool
+
+
+@lru_cache(maxsize=1024)
+def look(role: str) -> Look:
+    from rich.style import Style
+
+    style = Style.parse(_STYLES.get(role, role))
+    if role in COLORS:
+        return Look(*COLORS[role], bool(style.bold))
+    ink = style.color.get_truecolor().hex if style.color else "#888888" if style.dim else "#222222"
+    paper = style.bgcolor.get_truecolor(foreground=False).hex if style.bgcolor else None
+    return Look(*((paper or "#ffffff", ink) if style.reverse else (ink, paper)), bool(style.bold))
 
 
 def grid_frame(
@@ -37,7 +63,7 @@ def grid_frame(
 def styled(frame: Frame) -> "Text":
     from rich.text import Text
 
-    return Text.assemble(*((text, ROLES[role][0]) for text, role in frame), no_wrap=True)
+    return Text.assemble(*((text, _STYLES.get(role, role)) for text, role in frame), no_wrap=True)
 
 
 def for_terminal(frame: Frame) -> str:

@@ -9,7 +9,9 @@ from typing import TypeVar
 
 from rich.live import Live
 
-from lazytree.view._styles import Frame, styled
+from lazytree.sudoku._draw import UNICODE
+from lazytree.sudoku._marked import Marked
+from lazytree.view._styles import Frame, Still, styled
 
 T = TypeVar("T")
 
@@ -17,7 +19,7 @@ _FASTEST = 1 / 30  # seconds between redraws; at higher speeds, some steps are n
 _KEYS = "space pause  n step  + - speed  q quit"
 
 
-def animate(steps: Iterator[T], frame: Callable[[T], Frame], speed: float) -> None:
+def animate(steps: Iterator[T], still: Callable[[T], Still], speed: float) -> None:
     paused, due, drawn = False, time.monotonic(), 0.0
     with _keyboard() as key_within, Live(auto_refresh=False) as live:
         last = None
@@ -28,7 +30,7 @@ def animate(steps: Iterator[T], frame: Callable[[T], Frame], speed: float) -> No
                 while paused or due > now or now >= drawn + _FASTEST:
                     if paused or now >= drawn + _FASTEST:
                         hint = f"\n{'paused: ' * paused}{_KEYS}"
-                        live.update(styled([*frame(last), (hint, "frame")]), refresh=True)
+                        live.update(styled([*_frame(still(last)), (hint, "frame")]), refresh=True)
                         drawn = now
                     key = key_within(1 if paused else max(0, due - time.monotonic()))
                     if key == "q":
@@ -39,7 +41,13 @@ def animate(steps: Iterator[T], frame: Callable[[T], Frame], speed: float) -> No
                         break
         finally:
             if last is not None:
-                live.update(styled(frame(last)))
+                live.update(styled(_frame(still(last))))
+
+
+def _frame(still: Still) -> Frame:
+    picture = still.picture
+    text = picture.frame(UNICODE, brief=True) if isinstance(picture, Marked) else picture
+    return [*text, ("\n", ""), *still.status]
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from lazytree.csp._constraints import Constraint
 from lazytree.csp._functions import Pure
 from lazytree.sudoku.rules._fields import NUMBER_OR_NONE, SORTED_CELLS
 from lazytree.sudoku.rules._marks import (
+    DIAGONAL,
     PALE,
     WHITE,
     Cell,
@@ -55,9 +56,9 @@ class Only(_WithValues):
         values = sorted({*self.values})
         for r, c in self.cells:
             if {*values} in (odd, even):
-                yield Circle([(r, c)], 0.38, PALE, square=2 in values)
+                yield Circle([(r, c)], 0.29 if 2 in values else 0.33, PALE, square=2 in values)
             else:
-                yield Label((r + 0.33, c), "", 0.26, "#555555", values=values)
+                yield Label((r, c), "", 0.26, values=values)
 
 
 class Different(OnCells):
@@ -71,7 +72,10 @@ class Different(OnCells):
     def _marks(self, board: Board) -> Iterable[Mark]:
         cells = sorted(self.cells)
         if outside(cells, board.side):
-            return [Line([cells[0], cells[-1]], "#34bbe6", 0.04)]
+            first, last = cells[0], cells[-1]
+            beyond = -dist(first, cells[1]) / 2
+            ends = [towards(first, last, beyond), towards(last, first, beyond)]
+            return [Line(ends, DIAGONAL, 0.04)]
         return [Outline(cells, "#e4e4e4")]
 
 
@@ -139,8 +143,8 @@ class Sum(OnCells):
     def _marks(self, board: Board) -> Iterable[Mark]:
         cells, text = self.cells, str(self.total)
         if at := outside(cells, board.side):
-            arrow = [towards(at, cells[0], 0.36), towards(at, cells[0], 0.64)]
-            return [Label(at, text, 0.42), Line(arrow, "#555555", 0.03, arrowhead=True)]
+            arrow = [towards(at, cells[0], 0.33), towards(at, cells[0], 0.6)]
+            return [Label(at, text, 0.38), Line(arrow, "#555555", 0.03, arrowhead=True)]
         if len(cells) == 2 and dist(*cells) == 1:
             return [Dot(middle(cells), WHITE, 0.19), Label(middle(cells), text, 0.24)]
         return [Outline(cells), Label(min(cells), f"Σ{text}", 0.25, corner=True)]
@@ -162,7 +166,7 @@ class Quad(_WithValues):
         if len(self.cells) != 4 or any(dist(at, cell) > 1 for cell in self.cells):
             yield Outline(self.cells)
             at = min(self.cells)[0] - 0.5, min(self.cells)[1] - 0.5
-        yield Dot(at, WHITE, 0.28)
+        yield Dot(at, WHITE, 0.3)
         for line in divide(1 + len(self.values[2:3]), self.values):
             yield Label(at, "", 0.23, values=[*line])
 

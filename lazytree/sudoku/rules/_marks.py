@@ -13,6 +13,7 @@ Cell: TypeAlias = tuple[int, int]
 Point: TypeAlias = tuple[float, float]
 
 BLACK, GREY, PALE, WHITE = "#000000", "#999999", "#d4d4d4", "#ffffff"
+DIAGONAL = "#34bbe6"
 
 
 class Line(NamedTuple):
@@ -58,7 +59,10 @@ class Label(NamedTuple):
     size: float
     color: str = BLACK
     corner: bool = False  # not centred, but in the top left corner of that cell, like a cage's sum
-    values: Sequence[int] = ()  # in place of a text: these, in the grid's symbols
+    # In place of a text: these, in the grid's symbols. In the middle of a cell they are pencil
+    # marks, which a value or other candidates replace.
+    values: Sequence[int] = ()
+    prefix: str | None = None  # shown only where a picture has labels with different ones
 
 
 Mark: TypeAlias = Line | Circle | Dot | Outline | Label
@@ -92,4 +96,4 @@ def clue(cells: Sequence[Cell], side: int, text: str, prefix: str = "") -> list[
     if (at := outside(cells, side)) is None:
         line = Line(cells, GREY, 0.04, arrowhead=len(cells) > 1)
         return [line, Label(cells[0], prefix + text, 0.25, corner=True)]
-    return [Label(at, prefix + text, 0.36 if prefix else 0.5)]
+    return [Label(at, text, 0.45, prefix=prefix)]
