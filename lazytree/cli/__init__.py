@@ -21,13 +21,14 @@ _COMMANDS = {
     "solve": "solve Sudoku",
     "count": "count the solutions of Sudoku",
     "check": "say whether each Sudoku is unique, with evidence",
+    "hint": "give the next step in solving a Sudoku, and its reason",
     "generate": "make new Sudoku",
     "watch": "animate the search for a Sudoku's solution",
     "cover": "solve an exact cover problem in DLX format",
     "wfc": "grow a picture or text from a sample, by wave function collapse",
 }
 _STATUSES = (
-    "exit status: 0 fine, 1 no solution (check: not unique), 2 bad input, 3 out of budget, "
+    "exit status: 0 fine, 1 no solution (check, hint: not unique), 2 bad input, 3 out of budget, "
     "130 interrupted"
 )
 

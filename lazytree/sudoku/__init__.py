@@ -1,4 +1,7 @@
-"""Sudoku of every size and kind: read it, solve it, judge it, make it."""
+"""Sudoku of every size and kind: read it, solve it, judge it, explain it, make it."""
+
+from importlib import import_module as _import
+from typing import TYPE_CHECKING
 
 from lazytree.sudoku._check import Report, Verdict, check, redundant_clues
 from lazytree.sudoku._generate import generate
@@ -9,11 +12,31 @@ from lazytree.sudoku.io._read import read
 __all__ = [
     "Difficulty",
     "Grid",
+    "Hint",
     "Report",
     "Verdict",
     "check",
     "generate",
     "grade",
+    "hints",
     "read",
     "redundant_clues",
+    "true_candidates",
 ]
+
+if TYPE_CHECKING:
+    from lazytree.sudoku.explain._candidates import true_candidates
+    from lazytree.sudoku.explain._hints import Hint, hints
+else:
+
+    def __getattr__(name):  # these load on first use, so that solving starts quickly
+        if name in ("Hint", "hints"):
+            return getattr(_import("lazytree.sudoku.explain._hints"), name)
+        if name == "true_candidates":
+            return _import("lazytree.sudoku.explain._candidates").true_candidates
+        if name == "rules":
+            return _import("lazytree.sudoku.rules")
+        raise AttributeError(f"module 'lazytree.sudoku' has no attribute {name!r}")
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

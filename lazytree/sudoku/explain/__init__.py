@@ -1,0 +1,1 @@
+"""Solving as a person does, with a reason for each step."""

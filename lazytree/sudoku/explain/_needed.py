@@ -1,0 +1,60 @@
+"""The hardest technique that a puzzle needs, found without putting any step into words."""
+
+from collections.abc import Sequence
+
+from lazytree._meter import Meter
+from lazytree.sudoku._check import Verdict, require_grid
+from lazytree.sudoku._grid import Grid
+from lazytree.sudoku._rules import Rules
+from lazytree.sudoku._solve import counting_grid
+from lazytree.sudoku.explain._layout import layout_of
+from lazytree.sudoku.explain._notes import Notes
+from lazytree.sudoku.explain._techniques import TECHNIQUES, TRIAL
+
+_HAS = {Verdict.MANY: "many solutions", Verdict.NONE: "no solution (the verdict is none)"}
+
+
+class NotUnique(ValueError):
+    def __init__(self, message: str, verdict: Verdict = Verdict.NONE) -> None:
+        super().__init__(message)
+        self.verdict = verdict
+
+
+def hardest_technique(grid: Grid, timeout: float | None = None) -> str:
+    """Among all the techniques, for a puzzle that is known to be unique."""
+    meter = Meter()
+    meter.set_budget(None, timeout)
+    return hardest(grid._cells, grid._rules, [*TECHNIQUES], meter)
+
+
+def hardest(cells: bytes, rules: Rules, names: Sequence[str], meter: Meter) -> str:
+    """The last of these techniques that a unique puzzle needs; trial if they are not enough."""
+    notes = Notes.start(layout_of(rules), cells)
+    needed = level = 0
+    while 0 in notes.values:
+        if level == len(names):
+            return TRIAL
+        check_time(meter)
+        needed, technique = max(needed, level), TECHNIQUES[names[level]]
+        level += 1
+        for deduction in technique(notes):
+            notes.apply(deduction)
+            level = 0
+    return names[needed]
+
+
+def require_unique(grid: Grid, timeout: float | None, what: str) -> Meter:
+    """The techniques assume one solution. This returns a meter with the time that is left."""
+    require_grid(grid)
+    meter = Meter()
+    meter.set_budget(None, timeout)
+    meter.finish(counting_grid(grid, meter, 2))
+    if meter.solutions != 1:
+        verdict = Verdict.MANY if meter.solutions else Verdict.NONE
+        raise NotUnique(f"only a unique puzzle {what}, and this one has {_HAS[verdict]}", verdict)
+    return meter
+
+
+def check_time(meter: Meter) -> None:
+    if spent := meter.refuel():
+        raise spent

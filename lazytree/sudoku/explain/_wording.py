@@ -1,0 +1,67 @@
+"""Reasons as sentences, with cells from r1c1 on and the grid's own symbols."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from string import Formatter
+from typing import Any
+
+from more_itertools import map_reduce
+
+from lazytree.csp._domains import bits
+
+
+class Wording(Formatter):
+    """Fills in a template, whose fields say what they hold.
+
+    >>> Wording("ABCD").format("{:cells} must be {:or}", [0, 5], 0b1101)
+    'r1c1 and r2c2 must be A, C or D'
+    """
+
+    def __init__(self, symbols: Sequence[str]) -> None:
+        self._symbols, self._side = symbols, len(symbols)
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        match format_spec:
+            case "value" | "and" | "or":
+                return listing(self._written(value), format_spec)
+            case "/" | ",":
+                return format_spec.join(self._written(value))
+            case "cell":
+                return cell_name(self._side, value)
+            case "cells":
+                return listing(self._names(value))
+            case "either":
+                return listing(self._names(value), "or")
+            case "chain":
+                return " - ".join(self._names(value))
+            case "names":
+                return listing([group.name for group in value])
+        return str(value)
+
+    def losses(self, removed: Mapping[int, int], masks: Sequence[int]) -> str:
+        """What cells cannot be; or, where several values go and fewer stay, what they must be."""
+
+        def claim(cell: int) -> tuple[str, int]:
+            left = masks[cell] & ~removed[cell]
+            shorter = left.bit_count() < removed[cell].bit_count() > 2
+            return ("must", left) if shorter else ("cannot", removed[cell])
+
+        claims = map_reduce(sorted(removed), claim).items()
+        return "; ".join(
+            self.format("{:cells} {} be {:or}", cells, verb, values)
+            for (verb, values), cells in claims
+        )
+
+    def _written(self, values: int) -> list[str]:
+        return [self._symbols[bit] for bit in bits(values)]
+
+    def _names(self, cells: int | Iterable[int]) -> list[str]:
+        each = bits(cells) if isinstance(cells, int) else cells
+        return [cell_name(self._side, cell) for cell in each]
+
+
+def cell_name(side: int, cell: int) -> str:
+    return f"r{cell // side + 1}c{cell % side + 1}"
+
+
+def listing(words: Sequence[str], joint: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
