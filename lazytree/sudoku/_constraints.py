@@ -13,7 +13,9 @@ from itertools import chain, product
 from typing import Any
 
 from lazytree._meter import Meter
+from lazytree._native import csp as native
 from lazytree._spec import Spec
+from lazytree._walk import Walk
 from lazytree.csp import AllDifferent, Sum
 from lazytree.csp._assignment import Assignment
 from lazytree.csp._compile import Propagator
@@ -28,6 +30,8 @@ from lazytree.sudoku.rules._given import Own
 from lazytree.sudoku.rules._groups import Diagonal, Region
 from lazytree.sudoku.rules._marks import Cell
 from lazytree.sudoku.rules._rule import Everywhere
+
+_TRIAL, _DOSE = 300, 50  # nodes that C searches without the implied sums, and between pauses
 
 
 def parts_of(rules: Rules) -> list[Rule]:
@@ -53,11 +57,17 @@ class Constraints:
     @cached_property
     def network(self) -> Network:
         """What is searched: it has the implied sums too, and leaves `Only` to the masks."""
+        implied = [each for _, each in self.implied]
+        return self._direct.extended(implied) if implied else self._direct
+
+    @cached_property
+    def _direct(self) -> Network:
+        """The same, without the implied sums."""
         rules, parts = self._rules, self.parts
         shared = tuple([part for part in parts if isinstance(part, Everywhere)])
         own = (p._constraints(rules) for p in parts if not isinstance(p, (Everywhere, Only)))
         base = _base(rules.side, rules.box, rules.regions, shared)
-        return base.extended(chain(*own, (each for _, each in self.implied)))
+        return base.extended(chain(*own))
 
     @cached_property
     def implied(self) -> list[tuple[int, Sum]]:
@@ -106,6 +116,23 @@ class Constraints:
         meter.solutions, meter.event = 0, None
         meter.finish(solve(self.network, masks, meter, limit, found, prefer))
         return [bytes(solution.values()) for solution in found]
+
+    def count(self, cells: bytes, meter: Meter, limit: int) -> Walk:
+        """Count into the meter. C settles most puzzles sooner than we could find implied sums."""
+        masks = self.masks(cells)
+        if native and any(p._known_sum() or isinstance(p, Different) for p in self.parts):
+            trial, settled = Meter(), True
+            trial.refuel(_DOSE)
+            for pause in solve(self._direct, masks, trial, limit):
+                if not (settled := trial.visited < _TRIAL):
+                    break
+                yield pause
+                trial.refuel(_DOSE)
+            yield from meter.charge(trial.visited)
+            if settled:
+                meter.solutions = trial.solutions
+                return
+        yield from solve(self.network, masks, meter, limit)
 
     def hold(self, cells: bytes) -> bool:
         """Can each constraint, taken alone, still hold?"""

@@ -1,57 +1,78 @@
 """Sums that follow from the puzzle's own: solvers call them innies and outies.
 
-A few units that do not overlap make an area, whose total is known. Take away the sums that lie
-mostly in it. Then its cells that are left (innies), less those that stuck out (outies), have a
-known total too. Sets of cells are bit masks here.
+Some units that do not overlap make an area, whose total is known. Take away the sums that lie
+in it, wholly or partly. Then its cells that are left (innies), less those that stuck out (outies),
+have a known total too. Most such sums would only slow a search. We keep those with few cells,
+those within one unit, and the few whose totals are furthest from the average.
+
+A set of cells is a bit mask here. The tree of a variant depends on which sums are kept.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from heapq import nlargest
 from itertools import combinations
 from typing import TypeAlias
+
+from more_itertools import partition
 
 from lazytree.csp import Sum
 from lazytree.csp._domains import bits
 
-Cells: TypeAlias = int
-Known: TypeAlias = tuple[Cells, int]  # cells, and their total
+Known: TypeAlias = tuple[int, int]  # cells, and their total
+_Equation: TypeAlias = tuple[int, int, int]  # innies, outies, and the difference of their totals
 
-MIXED = 6
-PURE = 9
+_FEW = 4  # cells
+_MAX_THICKNESS = 8  # in units, of an area that touches no edge of the grid
+_MAX_SUMS = 1_500  # that are looked at
 
 
 def implied_sums(
-    side: int, box: tuple[int, int] | None, sums: Sequence[Known], units: Sequence[Cells]
-) -> Iterator[tuple[Cells, Sum]]:
-    """Each sum, after its area. `units` are those beside the rows, columns and boxes."""
-    whole = side * (side + 1) // 2
-    known = [*sums, *((unit, whole) for unit in units)]
-    areas = [*_areas(side, box), *known[len(sums) :]] if known else []
-    found = {(cells, 0, total): 0 for cells, total in [*known, (0, 0)]}
-    given = len(found)
-    for area, total in areas:
-        within, across = list[Known](), list[Known]()
-        for cells, part in known:
-            if cells & area and cells != area:
-                (across if cells & ~area else within).append((cells, part))
-        innies, outies, total = _without(area, 0, total, within, 0.5)
-        if innies != area and not outies and innies.bit_count() <= PURE:
-            found.setdefault((innies, outies, total), area)
-        each = _without(innies, outies, total, across, 0)
-        if not each[0] and each[1].bit_count() <= PURE:
-            found.setdefault((each[1], 0, -each[2]), area)
-        each = _without(innies, outies, total, across, 0.5)
-        if (each[0] | each[1]).bit_count() <= MIXED:
-            found.setdefault(each if each[0] >= each[1] else (each[1], each[0], -each[2]), area)
-    for (innies, outies, total), area in [*found.items()][given:]:
+    side: int, box: tuple[int, int] | None, sums: Sequence[Known], more_units: Sequence[int]
+) -> Iterator[tuple[int, Sum]]:
+    """Each sum, after its area. `more_units` are those beside the rows, columns and boxes."""
+    known = [*((unit, side * (side + 1) // 2) for unit in more_units), *sums][:_MAX_SUMS]
+    areas = [*more_units, *_rectangles(side, box)] if known else []
+    units = [area for area in areas if area.bit_count() == side]
+    found: dict[_Equation, int] = {}
+    for area in areas:
+        for innies, outies, total in _equations(area, area.bit_count() * (side + 1) // 2, known):
+            equation = (innies, outies, total) if innies >= outies else (outies, innies, -total)
+            found.setdefault(equation, area)
+    for cells, total in [*known, (0, 0)]:
+        found.pop((cells, 0, total), None)
+
+    def plain(innies: int, outies: int) -> bool:
+        if (innies | outies).bit_count() <= _FEW:
+            return True
+        return not outies and innies.bit_count() < side and any(not innies & ~u for u in units)
+
+    def extremeness(equation: _Equation) -> float:
+        more, fewer = equation[0].bit_count(), equation[1].bit_count()
+        return abs(2 * equation[2] - (side + 1) * (more - fewer)) / (more + fewer)
+
+    others, kept = partition(lambda equation: plain(*equation[:2]), found)
+    for equation in [*kept, *nlargest(2 * side, filter(extremeness, others), extremeness)]:
+        innies, outies, total = equation
         places = [divmod(cell, side) for cell in (*bits(innies), *bits(outies))]
-        yield area, Sum(places, total, [1] * innies.bit_count() + [-1] * outies.bit_count())
+        weights = [1] * innies.bit_count() + [-1] * outies.bit_count()
+        yield found[equation], Sum(places, total, weights)
 
 
-def _without(
-    innies: Cells, outies: Cells, total: int, sums: Sequence[Known], share: float
-) -> tuple[Cells, Cells, int]:
+def _equations(area: int, total: int, known: Sequence[Known]) -> list[_Equation]:
+    """The area less the sums that are wholly in it; mostly in it; and in it at all."""
+    within, across = list[Known](), list[Known]()
+    for each in known:
+        if (shared := each[0] & area) and each[0] != area:
+            (within if shared == each[0] else across).append(each)
+    inner = _without((area, 0, total), within, 0.5)
+    equations = [inner, _without(inner, across, 0.5), _without(inner, across, 0)]
+    return [equation for equation in equations if equation[0] != area]
+
+
+def _without(equation: _Equation, sums: Sequence[Known], share: float) -> _Equation:
     """Take away each sum that has more than this share of its cells among the innies."""
+    innies, outies, total = equation
     for cells, part in sums:
         if (cells & innies).bit_count() > share * cells.bit_count() and not cells & outies:
             innies, outies, total = innies & ~cells, outies | cells & ~innies, total - part
@@ -59,12 +80,17 @@ def _without(
 
 
 @lru_cache(maxsize=8)
-def _areas(side: int, box: tuple[int, int] | None) -> list[Known]:
-    """The rectangles that are made of rows, of columns or of boxes."""
-    areas: dict[Cells, None] = {}
-    for height, width in [(1, side), (side, 1), *([box] if box else [])]:
-        for top, bottom in combinations(range(0, side + 1, height), 2):
-            rows = sum(1 << r * side for r in range(top, bottom))
-            for left, right in combinations(range(0, side + 1, width), 2):
-                areas[rows * ((1 << right) - (1 << left))] = None
-    return [(area, area.bit_count() * (side + 1) // 2) for area in sorted(areas, key=int.bit_count)]
+def _rectangles(side: int, box: tuple[int, int] | None) -> list[int]:
+    """The areas that are made of rows, of columns or of boxes, smallest first."""
+
+    def spans(step: int) -> list[tuple[int, int]]:
+        pairs = combinations(range(0, side + 1, step), 2)
+        return [(a, b) for a, b in pairs if b - a <= _MAX_THICKNESS * step or a == 0 or b == side]
+
+    areas = {
+        sum(1 << r * side for r in range(top, bottom)) * ((1 << right) - (1 << left))
+        for height, width in [(1, side), (side, 1), box or (side, side)]
+        for top, bottom in spans(height)
+        for left, right in spans(width)
+    }
+    return sorted(areas, key=lambda area: (area.bit_count(), area))
