@@ -15,6 +15,7 @@ _HEAD = """\
 <html lang="en"><head><meta charset="utf-8"/><title>Sudoku</title><style>
 @page { margin: 14mm }
 body { font-family: sans-serif; max-width: 180mm; margin: auto; print-color-adjust: exact }
+section { orphans: 1; widows: 1 }
 section + section { break-before: page }
 h1 { font-size: 16pt; margin: 0; padding: 2mm 0; break-after: avoid }
 figure { display: inline-block; vertical-align: top; width: 46%; margin: 0 2%; padding-top: 3mm;
@@ -25,7 +26,7 @@ figure.large { width: 96% }
 figure.large > svg { max-height: 200mm }
 figcaption { font-size: 10pt; margin-bottom: 1mm; text-align: center }
 .solutions figure { width: 29.3% }
-.solutions figure.large { width: 46% }
+.solutions figure.large, .solutions figure.variant { width: 46% }
 </style></head><body>"""
 
 
