@@ -72,23 +72,20 @@ class Spec:
     model: Model | None = None
     # Set-up that `start` would do at once, as a walk that only pauses; quick when repeated:
     prepare: Callable[[], Walk] | None = None
+    # The same, for work that `valid` would do at a node, which on a large map may take seconds:
+    settle: Callable[[Any], Walk] | None = None
     share: Function | None = None  # a model's key for nodes with as many solutions, for `indexed`
 
-    # A model sets these three if it has C. They know only the model's own tree.
+    # A model sets these two if it has C. They know only the model's own tree.
     # Opens a cursor over the positions from a start up to a stop:
     native: Callable[[Meter, Position, Position | None], Cursor] | None = None
     # As `Cursor.count` over the whole tree, by any inference, and so with no position:
     counter: Callable[[Meter, int], Walk] | None = None
-    # Gives the solutions under a node and the nodes that they took, if that is quick and they
-    # are within a limit; else None:
-    bulk: Callable[[Any, int], tuple[int, int] | None] | None = None
 
     def then(self, transform: Transform) -> Spec:
         """The transformed tree. A model's remembers how, so as to do the same to an older one."""
         model = self.model and self.model._replace(transforms=(*self.model.transforms, transform))
-        return replace(
-            transform(self), model=model, share=None, native=None, counter=None, bulk=None
-        )
+        return replace(transform(self), model=model, share=None, native=None, counter=None)
 
     def branched(self, branching: int) -> Spec:
         """The tree that this one was under a model's other branching number, if it has that."""

@@ -76,6 +76,7 @@ def _shuffled(salt: int, spec: Spec) -> Spec:
         goal=after(spec.goal, inner),
         valid=spec.valid and after(spec.valid, inner),
         key=spec.key and after(spec.key, inner),
+        settle=spec.settle and after(spec.settle, inner),
         view=after(spec.view or identity, inner),
         show=after(spec.show or identity, inner),
     )

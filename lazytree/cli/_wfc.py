@@ -1,11 +1,14 @@
 """`lazytree wfc`."""
 
 import colorsys
+import io
+import os
 import sys
+import warnings
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from itertools import chain
-from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 from lazytree._support.extras import extra
@@ -22,6 +25,7 @@ from lazytree.cli._options import (
 from lazytree.cli._searching import each
 from lazytree.strategies._restarts import restarts
 from lazytree.wfc import Wave
+from lazytree.wfc._sample import TOO_LARGE
 
 _MAX_PIXELS = 100_000_000
 _PICTURES = (".png", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".ppm", ".jpg", ".jpeg")
@@ -42,7 +46,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    (width, height), scale = args.size, args.scale or 1
+    (width, height), scale, began = args.size, args.scale or 1, perf_counter()
     picture = (args.output or "").lower().endswith(_PICTURES)
     image = extra("PIL.Image", "pictures") if picture else None
     if args.scale and not picture:
@@ -57,9 +61,8 @@ def run(args: Namespace) -> int:
         wave = Wave.from_sample(sample, args.n, (height, width), **options)
     except ValueError as error:
         raise ValueError(f"{name_of(args.sample)}: {error}") from None
-    with closing(
-        each(restarts(wave, seed=wave.seed), args.timeout, sys.stderr.isatty(), False)
-    ) as found:
+    left = args.timeout and max(0, began + args.timeout - perf_counter())
+    with closing(each(restarts(wave, seed=wave.seed), left, sys.stderr.isatty(), False)) as found:
         rows = next(found, None)
     if rows is None:
         advice = "try a smaller -n" + ", or --wrap" * (not args.wrap)
@@ -70,12 +73,46 @@ def run(args: Namespace) -> int:
         colors = map(_palette(sample).get, cells) if isinstance(sample, str) else cells
         result = image.frombytes("RGBA", args.size, bytes(chain.from_iterable(colors)))  # type: ignore[arg-type]
         result = result.convert("RGB") if result.getextrema()[3][0] == 255 else result
-        result.resize((width * scale, height * scale), image.Resampling.NEAREST).save(args.output)
+        _write(args.output, _encoded(result, scale, args.output))
     elif args.output:
-        Path(args.output).write_text("".join("".join(row) + "\n" for row in rows), args.encoding)
+        _write(
+            args.output, "".join("".join(row) + os.linesep for row in rows).encode(args.encoding)
+        )
     else:
         print(*(printable("".join(row)) for row in rows), sep="\n")
     return FINE
+
+
+def _encoded(picture: Any, scale: int, name: str) -> bytes:
+    """The picture in the format of this name, with a warning if that changes its colours."""
+    image = extra("PIL.Image", "pictures")
+    form = image.registered_extensions()["." + name.rpartition(".")[2].lower()]
+
+    def encode(picture: Any) -> io.BytesIO:
+        # WebP is lossy unless told, and without `exact` it changes transparent pixels.
+        picture.save(file := io.BytesIO(), form, lossless=True, exact=True)
+        return file
+
+    picture = picture.convert("RGB") if form == "JPEG" and picture.mode != "RGB" else picture
+    if (
+        form == "JPEG"
+        or image.open(encode(picture)).convert(picture.mode).tobytes() != picture.tobytes()
+    ):
+        print(f"lazytree: {form} changes the colours; PNG and WebP keep them", file=sys.stderr)
+    size = picture.width * scale, picture.height * scale
+    return encode(picture.resize(size, image.Resampling.NEAREST)).getvalue()
+
+
+def _write(name: str, data: bytes) -> None:
+    """All is encoded before the file is opened, so only the disk can leave it cut short."""
+    file = open(name, "wb")  # noqa: SIM115  (a file that would not open is not ours to remove)
+    try:
+        with file:
+            file.write(data)
+    except OSError:
+        if os.path.isfile(name):
+            os.remove(name)
+        raise
 
 
 def _sample(argument: str, encoding: str) -> Any:
@@ -86,9 +123,10 @@ def _sample(argument: str, encoding: str) -> Any:
         return text.lstrip("\ufeff")
     image = extra("PIL.Image", "pictures")
     try:
-        return image.open(argument)
-    except image.DecompressionBombError as error:
-        raise ValueError(error) from None
+        with warnings.catch_warnings(action="error", category=image.DecompressionBombWarning):
+            return image.open(argument)
+    except (image.DecompressionBombWarning, image.DecompressionBombError):
+        raise ValueError(TOO_LARGE) from None
     except OSError:
         raise ValueError(f"this is no picture, and {NOT_TEXT}") from None
 

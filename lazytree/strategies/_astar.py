@@ -61,7 +61,7 @@ def cheapest_first(spec: Spec, meter: Meter, guess: Callable[[Any], Any] | None)
     meter.frontier = heap
     # Without a depth limit, `best` does the work of `visited` with no call for each child.
     best: dict[Any, Any] = {}
-    lowest, visited = best.get, UnlessCheaper(spec)
+    settle, lowest, visited = spec.settle, best.get, UnlessCheaper(spec)
     simple, limited = bool(spec.key) and limit is None, bool(spec.key) and limit is not None
     reopens = limited or (simple and guess is not None)  # else no key is popped twice
     yielded = set()
@@ -72,6 +72,8 @@ def cheapest_first(spec: Spec, meter: Meter, guess: Callable[[Any], Any] | None)
     kind: Kind
     while True:
         for edge in edges:
+            if settle is not None:
+                yield from settle(spec.node(edge))
             if not (fuel := meter.fuel):
                 yield PAUSED
                 fuel = meter.fuel

@@ -55,7 +55,7 @@ def fair(
 
 def _by_level(spec: Spec, meter: Meter) -> Walk:
     edges_of, labelled, limit, expand = spec.edges, spec.labelled, spec.limit, spec.expand_goals
-    valid, key, goal = spec.valid, spec.key, spec.goal
+    valid, key, goal, settle = spec.valid, spec.key, spec.goal, spec.settle
     seen = set()
     # The states to expand, and each one's parent by its number. Links are made only for what
     # is reported: one for each state would keep the garbage collector busy.
@@ -77,6 +77,8 @@ def _by_level(spec: Spec, meter: Meter) -> Walk:
 
     while True:
         for edge in edges:
+            if settle is not None:
+                yield from settle(spec.node(edge))
             if not meter.fuel:
                 meter.frontier = range(parent + 1, len(queue))
                 yield PAUSED
@@ -118,6 +120,8 @@ def _by_turns(spec: Spec, meter: Meter) -> Walk:
         edges, parent, depth = turn = queue.popleft()
         for edge in edges:
             queue.append(turn)
+            if spec.settle is not None:
+                yield from spec.settle(spec.node(edge))
             if not meter.fuel:
                 yield PAUSED
             meter.fuel -= 1

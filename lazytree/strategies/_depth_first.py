@@ -13,7 +13,6 @@ from lazytree._walk import (
     ENTER,
     PAUSE,
     PAUSED,
-    REJECT,
     SOLUTION,
     Event,
     Kind,
@@ -54,26 +53,14 @@ class PythonCursor:
         self._tree, self._meter, self._start, self._stop = spec, meter, start, stop
         meter.event, meter.max_dose = None, Meter.max_dose
 
-    def run(self, examine: Examine | None = None) -> Walk:
+    def run(self) -> Walk:
         if self._start is None:
             return iter(())
-        return self._tree.prepared(
-            descend(self._tree, self._meter, examine, self._start, self._stop)
-        )
+        return self._tree.prepared(descend(self._tree, self._meter, None, self._start, self._stop))
 
     def count(self, limit: int) -> Walk:
-        meter, bulk, classify = self._meter, self._tree.bulk, classifier(self._tree)
-
-        def in_bulk(node: Any, depth: int, edge: Any) -> Kind:
-            kind = classify(node, depth, None)
-            if kind is ENTER and bulk and (counted := bulk(node, limit - meter.solutions)):
-                meter.solutions += counted[0]
-                meter.granted += counted[1]
-                meter.drain()  # that took a while, so let the clock be read
-                return REJECT
-            return kind
-
-        for event in self.run(bulk and in_bulk) if meter.solutions < limit else ():
+        meter = self._meter
+        for event in self.run() if meter.solutions < limit else ():
             meter.solutions += event[0] is SOLUTION
             if event[0] is PAUSE:
                 yield event
@@ -88,7 +75,7 @@ class PythonCursor:
         at = tuple(each[2] for each in lineage(link)[0 if self._tree.forest else 1 :])
         if kind is PAUSE:
             return at
-        if kind is BACKTRACK or kind is REJECT:
+        if kind is BACKTRACK:
             return (*at[:-1], at[-1] + 1) if at else None
         return (*at, 0)
 
@@ -110,7 +97,7 @@ def descend(
     edges_of, labelled, limit, expand = spec.edges, spec.labelled, spec.limit, spec.expand_goals
     valid, bad, classify = spec.valid, opposite(spec.valid), classifier(spec)
     goal = None if spec.goal is always else spec.goal
-    plain = examine is None and spec.key is None
+    plain = examine is None and spec.key is None and spec.settle is None
     edges, parent, index, depth = _seek(spec, start, stop)
     known = -1  # down to this depth, a plain tree's nodes need no bookkeeping
     kind: Kind
@@ -136,6 +123,9 @@ def descend(
                 parent, edges, index = link, iter(edges_of(node)), 0
                 depth += 1
                 break
+            if spec.settle is not None:
+                for _ in spec.settle(node):
+                    yield PAUSE, node, (edge, parent, index, edges), depth
             if not meter.fuel:
                 yield PAUSE, node, (edge, parent, index, edges), depth
             meter.fuel -= 1

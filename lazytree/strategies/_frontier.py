@@ -106,7 +106,7 @@ def in_order_of(
 
 def _explore(spec: Spec, meter: Meter, frontier: Frontier[Any], visited: Visited) -> Walk:
     edges_of, labelled, limit, expand = spec.edges, spec.labelled, spec.limit, spec.expand_goals
-    valid, append, pop = spec.valid, frontier.append, frontier.pop
+    valid, settle, append, pop = spec.valid, spec.settle, frontier.append, frontier.pop
     classify = classifier(replace(spec, valid=None), visited)  # a Node has checked that
     # Asking this set first saves two calls for each duplicate, and a third of the time.
     key, seen = (spec.key, visited.seen) if isinstance(visited, Once) else (None, set())
@@ -116,6 +116,8 @@ def _explore(spec: Spec, meter: Meter, frontier: Frontier[Any], visited: Visited
     kind: Kind
     while True:
         for edge in edges:
+            if settle is not None:
+                yield from settle(spec.node(edge))
             if not meter.fuel:
                 yield PAUSED
             meter.fuel -= 1

@@ -1,20 +1,27 @@
 """The cells of a wave, each a bit mask of the tiles that it may still hold.
 
 One search has one mutable `Field`; a state is a version of it, so a node costs what it changes.
+One choice may change every cell, so the long loops are generators, which pause for the clock.
 """
 
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from heapq import heapify, heappop, heappush
+from heapq import heappop, heappush
+from itertools import chain, count
 from math import fsum, log, prod
 from typing import Any, NamedTuple, TypeAlias
 
+from more_itertools import consume, map_reduce
+
 from lazytree._support.versions import Store, Version
+from lazytree._walk import PAUSED, Event, Walk
 
 Change: TypeAlias = tuple[int, int, int]  # a cell, its mask before, and its mask after
+
+_STRIDE = 2000  # cells between pauses: a few milliseconds
 
 
 class Layout(NamedTuple):
@@ -57,36 +64,52 @@ class Field(Store):
         self.directions = []
         for axis, follows in enumerate(layout.follows):
             precedes = [0] * tiles
-            for tile, mask in enumerate(follows):
+            alike = map_reduce(
+                range(tiles),
+                follows.__getitem__,
+            )
+            for mask, group in alike.items():
+                sources = sum(1 << tile for tile in group)
                 for other in bits(mask):
-                    precedes[other] |= 1 << tile
+                    precedes[other] |= sources
             stride, size = prod(layout.shape[axis + 1 :]), layout.shape[axis]
             for step, table in [(1, follows), (-1, precedes)]:
                 support = remember(partial(_support, table))
                 self.directions.append((stride, size, step, layout.periodic[axis], support))
         self.heap: list[tuple[float, int, int]] = []  # (entropy, cell, mask), some out of date
+        self.work: Walk = iter(())  # of a node that is half settled
 
-    def begin(self) -> Version | None:
+    def begin(self) -> Generator[Event, None, Version | None]:
         for cell, mask in self.layout.fixed:
             self.masks[cell] &= mask
-        if not all(self.masks) or not self.propagate(range(len(self.masks)), []):
+        cells = range(len(self.masks))
+        if not all(self.masks) or not (yield from self.propagate(cells, [])):
             return None
-        self.rebuild()
+        yield from self.offer(cells)
         return self.version
 
-    def collapse(self, parent: Version, cell: int, tile: int) -> Version | None:
+    def collapse(
+        self, parent: Version, cell: int, tile: int
+    ) -> Generator[Event, None, Version | None]:
         self.checkout(parent)
         changes = [(cell, self.masks[cell], 1 << tile)]
         self.masks[cell] = 1 << tile
-        if not self.propagate([cell], changes):
-            self.undo(changes)
+        if not (yield from self.propagate([cell], changes)):
+            for cell, before, _ in reversed(changes):  # the heap has not seen these changes
+                self.masks[cell] = before
             return None
-        self.offer(changes)
+        yield from self.offer(_cells(changes))
         return self.commit(changes)
 
-    def propagate(self, cells: Sequence[int], changes: list[Change]) -> bool:
+    def propagate(
+        self, cells: Sequence[int], changes: list[Change]
+    ) -> Generator[Event, None, bool]:
         masks, queue, queued = self.masks, deque(cells), set(cells)
-        while queue:
+        for done in count(1):
+            if not queue:
+                break
+            if not done % _STRIDE:
+                yield PAUSED
             cell = queue.popleft()
             queued.remove(cell)
             for stride, size, step, wraps, support in self.directions:
@@ -109,33 +132,38 @@ class Field(Store):
 
     def least(self) -> int | None:
         """The first open cell of least entropy."""
-        while self.heap:
-            _, cell, mask = self.heap[0]
-            if self.masks[cell] == mask:
-                return cell
-            heappop(self.heap)
-        return None
+        consume(self.tidy())
+        return self.heap[0][1] if self.heap else None
 
-    def offer(self, changes: list[Change]) -> None:
-        for cell in {change[0] for change in changes}:
+    def tidy(self) -> Walk:
+        heap, masks, done = self.heap, self.masks, 0
+        while heap and masks[heap[0][1]] != heap[0][2]:
+            heappop(heap)
+            if not (done := done + 1) % _STRIDE:
+                yield PAUSED
+
+    def offer(self, cells: Iterable[int]) -> Walk:
+        if len(self.heap) > 4 * len(self.masks):  # most are out of date
+            self.heap, cells = [], range(len(self.masks))
+        for done, cell in enumerate(cells, 1):
             if (mask := self.masks[cell]) & mask - 1:
                 heappush(self.heap, (self.entropy(mask), cell, mask))
-        if len(self.heap) > 4 * len(self.masks):
-            self.rebuild()
-
-    def rebuild(self) -> None:
-        self.heap = [(self.entropy(m), cell, m) for cell, m in enumerate(self.masks) if m & m - 1]
-        heapify(self.heap)
+            if not done % _STRIDE:
+                yield PAUSED
 
     def undo(self, changes: list[Any]) -> None:
         for cell, before, _ in reversed(changes):
             self.masks[cell] = before
-        self.offer(changes)
+        consume(self.offer(_cells(changes)))
 
     def redo(self, changes: list[Any]) -> None:
         for cell, _, after in changes:
             self.masks[cell] = after
-        self.offer(changes)
+        consume(self.offer(_cells(changes)))
+
+
+def _cells(changes: list[Change]) -> set[int]:
+    return {change[0] for change in changes}
 
 
 class Choice:
@@ -148,12 +176,24 @@ class Choice:
         self.version: Version | None = None
         self.settled = False
 
+    def settle(self) -> Walk:
+        """Propagate, with pauses. Whoever needs the field next finishes what is left of that."""
+        consume(self.field.work)
+        if not self.settled:
+            self.field.work = self._settle()
+        return chain(self.field.work)  # which a walk that is dropped cannot close
+
+    def _settle(self) -> Walk:
+        field, parent = self.field, self.parent
+        work = field.collapse(parent, self.cell, self.tile) if parent else field.begin()
+        self.version = yield from work
+        self.settled = True
+        yield from field.tidy()
+
     def holds(self) -> bool:
         """Is this free of contradiction? Afterwards the field shows it, or else its parent."""
         field, parent = self.field, self.parent
-        if not self.settled:
-            self.version = field.collapse(parent, self.cell, self.tile) if parent else field.begin()
-            self.settled = True
+        consume(field.work if self.settled else self.settle())
         field.checkout(self.version or parent or field.version)
         return self.version is not None
 

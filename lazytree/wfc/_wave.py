@@ -10,7 +10,7 @@ from itertools import product
 from math import inf, prod
 from typing import Any
 
-from more_itertools import batched
+from more_itertools import batched, duplicates_everseen, map_reduce
 
 from lazytree._spec import Model, Spec, spec_of
 from lazytree._support.functions import require_function
@@ -18,7 +18,7 @@ from lazytree._support.mix import salt_of
 from lazytree._transforms import seeded
 from lazytree.tree import Tree
 from lazytree.wfc._field import Choice, Field, Layout, bits
-from lazytree.wfc._sample import Pattern, overlap, patterns, pixels
+from lazytree.wfc._sample import Pattern, head, overlaps, patterns, pixels, tail
 
 MAX_CELLS, MAX_TILES = 4_000_000, 4096
 
@@ -52,13 +52,9 @@ class Wave:
         self._shape = shape = _checked_shape(shape)
         if len(tiles) > MAX_TILES:
             raise ValueError(f"{len(tiles):,} tiles are more than the limit of {MAX_TILES:,}")
-        for number, tile in enumerate(tiles):
-            if tiles.index(tile) != number:
-                raise ValueError(f"tile {tile!r} is given twice; to favour it, use weights=")
-        follows = tuple(
-            tuple(sum(1 << j for j, b in enumerate(tiles) if allowed(a, b, axis)) for a in tiles)
-            for axis in range(len(shape))
-        )
+        for tile in duplicates_everseen(tiles):
+            raise ValueError(f"tile {tile!r} is given twice; to favour it, use weights=")
+        follows = tuple(self._follows(allowed, axis) for axis in range(len(shape)))
         wraps = tuple(periodic) if isinstance(periodic, Sequence) else (periodic,) * len(shape)
         if len(wraps) != len(shape):
             raise ValueError(f"periodic has {len(wraps)} axes, and the shape has {len(shape)}")
@@ -103,8 +99,14 @@ class Wave:
         tree = Tree.from_nodes(
             self._root, self._moves, Choice.is_collapsed, show=self._show, is_valid=Choice.holds
         )
-        spec = replace(spec_of(tree), weight=self._weight, height=prod(self._shape))
+        spec = replace(
+            spec_of(tree), weight=self._weight, height=prod(self._shape), settle=Choice.settle
+        )
         return seeded(spec, salt_of(self.seed))
+
+    def _follows(self, allowed: Callable[[Any, Any, int], object], axis: int) -> tuple[int, ...]:
+        tiles = self._tiles
+        return tuple(sum(1 << j for j, b in enumerate(tiles) if allowed(a, b, axis)) for a in tiles)
 
     def _root(self) -> Choice:
         return Choice(Field(self._layout), None)
@@ -164,9 +166,13 @@ class _Overlapping(Wave):
             found = f"the sample has {len(counts):,} patterns, and the limit is {MAX_TILES:,}"
             raise ValueError(f"{found}; use fewer colours or a smaller n")
         corners = [size if periodic else size - n + 1 for size in self._size]
-        super().__init__(
-            counts, overlap(counts), corners, weights=counts, periodic=periodic, seed=seed
-        )
+        super().__init__(counts, overlaps, corners, weights=counts, periodic=periodic, seed=seed)
+
+    def _follows(self, allowed: object, axis: int) -> tuple[int, ...]:
+        """By looking up each pattern's tail: there may be millions of pairs."""
+        numbered = enumerate(self._tiles)
+        masks = map_reduce(numbered, lambda p: head(p[1], axis), lambda p: 1 << p[0], sum)
+        return tuple(masks.get(tail(pattern, axis), 0) for pattern in self._tiles)
 
     def _show(self, node: Choice) -> Any:
         corners = super()._show(node)
@@ -192,8 +198,9 @@ def _odds(
     weights: Iterable[float] | Mapping[Any, float] | None, tiles: list[Any]
 ) -> tuple[float, ...]:
     if isinstance(weights, Mapping):
+        known = set(tiles)
         for tile in [*tiles, *weights]:
-            if tile not in weights or tile not in tiles:
+            if tile not in weights or tile not in known:
                 raise ValueError(f"weights and tiles must match, and only one has {tile!r}")
         weights = [weights[tile] for tile in tiles]
     odds = (1.0,) * len(tiles) if weights is None else tuple(map(float, weights))

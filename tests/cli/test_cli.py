@@ -5,7 +5,6 @@ import sys
 
 import pytest
 from helpers import HARD, HARD_SOLVED, SEVERAL, cli
-from PIL import Image
 
 from lazytree import count_solutions, solutions
 from lazytree.cli import main
@@ -158,16 +157,6 @@ def test_cover(run):
 def test_bad_cover_files(run, text, cause):
     status, _, err = run("cover", text=text)
     assert status == 2 and cause in err
-
-
-def test_wfc(run):
-    args = "wfc", "--size", "6x4", "-n", "2", "--seed", "1"
-    assert run(*args, text="aba\nbab\n")[1] in (["ababab", "bababa"] * 2, ["bababa", "ababab"] * 2)
-    assert run(*args, "-o", "first.png", text="aba\nbab\n")[0] == 0
-    assert run(*args, "first.png", "-o", "second.png", "--scale", "3")[0] == 0
-    with Image.open("second.png") as image:
-        assert (image.size, len(image.getcolors())) == ((18, 12), 2)
-    assert run(*args, text="ab\ncd\n")[0] == 1
 
 
 def test_a_piped_watch_is_a_plain_log(run):

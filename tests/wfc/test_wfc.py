@@ -1,5 +1,6 @@
 from collections import Counter
-from itertools import product
+from contextlib import suppress
+from itertools import count, product
 from random import Random
 
 import pytest
@@ -8,7 +9,8 @@ from hypothesis import strategies as st
 from more_itertools import collapse
 from PIL import Image
 
-from lazytree import bfs, count_solutions, restarts, solutions
+import lazytree
+from lazytree import OutOfBudget, bfs, count_solutions, restarts, solutions
 from lazytree.wfc import Wave
 
 SAMPLE = "......\n.###..\n.#.#..\n.###..\n......\n......"
@@ -116,3 +118,20 @@ def test_blank_lines_around_a_sample_are_cells_only_at_its_width():
     assert list(solutions(Wave.from_sample(" \nab\n  \n     \n", 2, (2, 2)))) == [
         (("a", "b"), (" ", " "))
     ]
+
+
+@pytest.mark.parametrize("name", ["dfs", "bfs", "fair", "astar", "best_first", "restarts"])
+def test_a_timeout_reaches_into_one_propagation(name, monkeypatch):
+    """With a clock that ticks once a look, the root and its first child each outlast a timeout."""
+    monkeypatch.setattr("lazytree._meter.perf_counter", count().__next__)
+    monkeypatch.setattr("lazytree.search.perf_counter", lambda: 0)
+    wave = Wave("ab", lambda a, b, axis: a != b, (150, 150), seed=1)
+    options = {"best_first": {"score": len}, "restarts": {"seed": 1}}.get(name, {})
+    search, stops = getattr(lazytree, name)(wave, **options), []
+    while search.last is None:
+        search.set_budget(timeout=5)
+        with suppress(OutOfBudget):
+            next(search)
+        stops.append(search.stats.visited)
+    assert stops.count(0) > 2 and stops.count(1) > 2
+    assert search.last == next(getattr(lazytree, name)(wave, **options))
