@@ -20,6 +20,13 @@ N = TypeVar("N")
 S = TypeVar("S")
 T = TypeVar("T")
 S_co = TypeVar("S_co", covariant=True)
+S_contra = TypeVar("S_contra", contravariant=True)
+
+
+class _Expands(Protocol[S_contra, S_co]):
+    """From a bare `Callable`, mypy would take a root of `()` for the type of every state."""
+
+    def __call__(self, state: S_contra, /) -> Iterable[S_co]: ...
 
 
 class Tree(Generic[S_co]):
@@ -38,7 +45,7 @@ class Tree(Generic[S_co]):
     def __init__(
         self,
         root: S_co,
-        children: Callable[[S_co], Iterable[S_co]],
+        children: _Expands[S_co, S_co],
         is_goal: Callable[[S_co], object] | None = None,
         *,
         is_valid: Callable[[S_co], object] | None = None,
@@ -53,7 +60,7 @@ class Tree(Generic[S_co]):
     @staticmethod
     def from_moves(
         root: S,
-        moves: Callable[[S], Iterable[tuple[Any, S] | tuple[Any, S, float]]],
+        moves: _Expands[S, tuple[Any, S] | tuple[Any, S, float]],
         is_goal: Callable[[S], object] | None = None,
         *,
         is_valid: Callable[[S], object] | None = None,
@@ -76,7 +83,7 @@ class Tree(Generic[S_co]):
     @staticmethod
     def from_nodes(
         make_root: Callable[[], N],
-        moves: Callable[[N], Iterable[tuple[Any, N] | tuple[Any, N, float]]],
+        moves: _Expands[N, tuple[Any, N] | tuple[Any, N, float]],
         is_goal: Callable[[N], object] | None = None,
         *,
         show: Callable[[N], S],
