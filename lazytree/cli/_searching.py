@@ -1,18 +1,25 @@
 """Searches that may run long: a bar on a terminal, a timeout, and results that are not held up."""
 
+from __future__ import annotations
+
 import sys
 from argparse import Namespace
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from decimal import Decimal
-from typing import Any, TypeVar
+from itertools import islice
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from more_itertools import consume
 
 from lazytree._spec import spec_of
 from lazytree.api import count_solutions, indexed
 from lazytree.scale._progress import Progress
 from lazytree.search import OutOfBudget, Search
-from lazytree.space import Space
+
+if TYPE_CHECKING:
+    from lazytree.space import Space
 
 S = TypeVar("S")
 
@@ -23,20 +30,45 @@ def each(
     search: Search[S], timeout: float | None, bar: bool, whole: bool
 ) -> Generator[S, None, None]:
     """The solutions, with the bar out of the way while each is printed."""
-    sys.stdout.flush()
-    meter, terminal = search._meter, sys.stdout.isatty()
-    with Progress(search._spec if whole and search._cursor else None, shown=bar) as progress:
-
-        def tick() -> None:
-            sys.stdout.flush()
-            progress.update(meter.visited, meter.solutions)
-
-        meter.on_tick = tick
-        search.set_budget(timeout=timeout)
+    terminal = sys.stdout.isatty()
+    with _watched(search, timeout, bar, whole, sys.stdout.flush) as progress:
         for solution in search:
             if terminal:
                 progress.bar.clear()
             yield solution
+
+
+def print_lines(search: Search[Any], limit: int | None, timeout: float | None, bar: bool) -> None:
+    """Print a line a solution, not to a terminal. A write each would add half to the time."""
+    lines: list[str] = []
+
+    def flush() -> None:
+        text = "\n".join([*lines, ""])
+        lines.clear()
+        print(text, end="", flush=True)
+
+    with _watched(search, timeout, bar, limit is None, flush):
+        try:
+            consume(map(lines.append, map(str, islice(search, limit))))
+        finally:
+            flush()
+
+
+@contextmanager
+def _watched(
+    search: Search[Any], timeout: float | None, bar: bool, whole: bool, flush: Callable[[], None]
+) -> Iterator[Progress]:
+    flush()
+    meter = search._meter
+    with Progress(search._spec if whole and search._cursor else None, shown=bar) as progress:
+
+        def tick() -> None:
+            flush()
+            progress.update(meter.visited, meter.solutions)
+
+        meter.on_tick = tick
+        search.set_budget(timeout=timeout)
+        yield progress
 
 
 def picked(space: Space[S], args: Namespace) -> Iterator[S]:

@@ -1,7 +1,7 @@
 """`lazytree solve`."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from itertools import islice
 
@@ -9,7 +9,7 @@ from lazytree.api import indexed, solutions
 from lazytree.cli._options import NO_SOLUTION, add_timeout, add_workers, at_least, refuse_with
 from lazytree.cli._puzzles import Answer, Note, Setting, add_puzzles, answer_each, unsolvable
 from lazytree.cli._strategy import add_strategy, search_of, tree_of
-from lazytree.search import Search
+from lazytree.search import Search, Stats
 from lazytree.sudoku import Grid
 from lazytree.sudoku._marked import Marked
 from lazytree.sudoku._solve import only_solution
@@ -52,25 +52,11 @@ def _answer(args: Namespace, setting: Setting, grid: Grid) -> Answer:
 
 
 def _searched(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int]:
-    from lazytree.cli._searching import each, picked  # most runs never get here
-
     skip = (args.nth or 1) - 1
-    if args.sample and setting.workers:
-        raise ValueError("one puzzle cannot be split over workers for --sample")
     if args.sample or (skip and args.strategy in ("dfs", "wfc") and not setting.workers):
-        # With --sample, the seed is for the draws.
-        tree = grid.tree(args.branching or "propagate") if args.sample else tree_of(args, grid)
-        space = indexed(tree, timeout=args.timeout, progress=setting.bar)
-        for solution in picked(space, args):
-            yield written(solution, grid, args.format, setting.terminal)
-        stats = space.stats._replace(solutions=space.size) if args.sample else space.stats
+        stats = yield from _by_index(args, setting, grid)
     else:
-        with closing(_search(args, setting, grid)) as search:
-            found = each(search, args.timeout, setting.bar, args.all and not args.limit)
-            with closing(found):
-                for solution in islice(found, skip, args.limit if args.several else skip + 1):
-                    yield written(solution, grid, args.format, setting.terminal)
-        stats = search.stats
+        stats = yield from _in_turn(args, setting, grid, skip)
     if stats.solutions <= skip:
         yield "null" if args.format == "json" else "none"
         if stats.solutions:
@@ -82,6 +68,36 @@ def _searched(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | i
             f"visited {stats.visited}, solutions {stats.solutions}, max depth {stats.max_depth}"
         )
         yield Note(f"{counts}, {stats.seconds:.6f} s")
+
+
+def _by_index(args: Namespace, setting: Setting, grid: Grid) -> Generator[str, None, Stats]:
+    from lazytree.cli._searching import picked  # most runs never get here
+
+    if setting.workers:
+        raise ValueError("one puzzle cannot be split over workers for --sample")
+    # With --sample, the seed is for the draws.
+    tree = grid.tree(args.branching or "propagate") if args.sample else tree_of(args, grid)
+    space = indexed(tree, timeout=args.timeout, progress=setting.bar)
+    for solution in picked(space, args):
+        yield written(solution, grid, args.format, setting.terminal)
+    return space.stats._replace(solutions=space.size) if args.sample else space.stats
+
+
+def _in_turn(
+    args: Namespace, setting: Setting, grid: Grid, skip: int
+) -> Generator[str, None, Stats]:
+    from lazytree.cli._searching import each, print_lines
+
+    lines = args.format in (None, "line") and not setting.terminal
+    with closing(_search(args, setting, grid)) as search:
+        if args.several and lines and not (args.workers or args.scheduler):
+            print_lines(search, args.limit, args.timeout, setting.bar)
+        else:
+            found = each(search, args.timeout, setting.bar, args.all and not args.limit)
+            with closing(found):
+                for solution in islice(found, skip, args.limit if args.several else skip + 1):
+                    yield written(solution, grid, args.format, setting.terminal)
+    return search.stats
 
 
 def _search(args: Namespace, setting: Setting, grid: Grid) -> Search[Grid]:

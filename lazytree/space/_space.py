@@ -59,7 +59,8 @@ class Space(Generic[S]):
 
     def __init__(self, spec: Spec, meter: Meter, index: Index, watch: Watch = nullcontext) -> None:
         self._spec, self._meter, self._index, self._watch = spec, meter, index, watch
-        self._unanswered: dict[tuple[int | None, bool], Search[S]] = {}  # the latest request
+        # What the budget cut short: under True the whole count, under False one other request.
+        self._unanswered: dict[bool, tuple[object, Search[S]]] = {}
 
     @property
     def size(self) -> int:
@@ -164,13 +165,14 @@ class Space(Generic[S]):
 
     def _after(self, skip: int | None, traced: bool) -> list[Any]:
         """The solution or path that follows so many, in a list that is empty if none does."""
-        search = self._unanswered.get((skip, traced))
-        if search is None or search.status != "open":
+        counting, request = skip is None, (skip, traced)
+        asked, search = self._unanswered.get(counting, (None, None))
+        if search is None or asked != request or search.status != "open":
             search = self._search(self._index.walk(skip, traced))
-        self._unanswered = {(skip, traced): search}
+        self._unanswered[counting] = request, search
         with self._watch(self._index):
             found = list(islice(search.paths() if traced else search, 1))
-        self._unanswered = {}
+        del self._unanswered[counting]
         return found
 
     def _search(self, walk: Walk) -> Search[S]:
