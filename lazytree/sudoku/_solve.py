@@ -41,6 +41,8 @@ def counting_grid(puzzle: Grid | str | Rows, meter: Meter, limit: int) -> Walk:
     grid = as_grid(puzzle)
     if _nine.serves(grid._rules):
         return _nine.count(grid._cells, meter, limit)
+    if not grid._rules.only_units:
+        return grid._rules.constraints.count(grid._cells, meter, limit)
     return counting(spec_of(grid), meter, limit)
 
 
