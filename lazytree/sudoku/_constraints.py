@@ -23,7 +23,7 @@ from lazytree.csp._model import identity_of
 from lazytree.csp._network import Network
 from lazytree.csp._solve import solve
 from lazytree.csp._tree import csp_spec
-from lazytree.sudoku._implied import implied_sums
+from lazytree.sudoku._implied import implied_sums, leftovers
 from lazytree.sudoku._rules import Box, Rules
 from lazytree.sudoku.rules import Different, Only, Rule
 from lazytree.sudoku.rules._given import Own
@@ -56,13 +56,14 @@ class Constraints:
 
     @cached_property
     def network(self) -> Network:
-        """What is searched: it has the implied sums too, and leaves `Only` to the masks."""
-        implied = [each for _, each in self.implied]
+        """What is searched: it has what is implied too, and leaves `Only` to the masks."""
+        regions = [self._numbered(part.cells) for part in self.parts if isinstance(part, Region)]
+        implied = [*(each for _, each in self.implied), *leftovers(self._rules.side, regions)]
         return self._direct.extended(implied) if implied else self._direct
 
     @cached_property
     def _direct(self) -> Network:
-        """The same, without the implied sums."""
+        """The same, without what is implied."""
         rules, parts = self._rules, self.parts
         shared = tuple([part for part in parts if isinstance(part, Everywhere)])
         own = (p._constraints(rules) for p in parts if not isinstance(p, (Everywhere, Only)))

@@ -16,14 +16,16 @@ from typing import TypeAlias
 
 from more_itertools import partition
 
-from lazytree.csp import Sum
+from lazytree.csp import Automaton, Sum
 from lazytree.csp._domains import bits
+from lazytree.csp._functions import Pure
 
 Known: TypeAlias = tuple[int, int]  # cells, and their total
 _Equation: TypeAlias = tuple[int, int, int]  # innies, outies, and the difference of their totals
 
 _FEW = 4  # cells
 _MAX_THICKNESS = 8  # in units, of an area that touches no edge of the grid
+_MAX_JIGSAW, _MAX_LEFT_OVER = 16, 8  # the side and the innies up to which leftovers are worth it
 _MAX_SUMS = 1_500  # that are looked at
 
 
@@ -54,9 +56,35 @@ def implied_sums(
     others, kept = partition(lambda equation: plain(*equation[:2]), found)
     for equation in [*kept, *nlargest(2 * side, filter(extremeness, others), extremeness)]:
         innies, outies, total = equation
-        places = [divmod(cell, side) for cell in (*bits(innies), *bits(outies))]
         weights = [1] * innies.bit_count() + [-1] * outies.bit_count()
-        yield found[equation], Sum(places, total, weights)
+        yield found[equation], Sum(_places(side, innies, outies), total, weights)
+
+
+def leftovers(side: int, regions: Sequence[int]) -> Iterator[Automaton]:
+    """The law of leftovers: n lines less n regions leave innies and outies with equal values."""
+    known = [(region, 0) for region in regions]
+    areas = _rectangles(side, None) if regions and side <= _MAX_JIGSAW else []
+    pairs = {(*sorted(_without((area, 0, 0), known, 0.5)[:2]),) for area in areas}
+    for innies, outies in sorted(pairs):
+        if 1 < (size := innies.bit_count()) == outies.bit_count() <= _MAX_LEFT_OVER:
+            places = _places(side, innies, outies)
+            for value in range(1, side + 1):
+                yield Automaton(places, (0, 0), Pure(_tally, value, size), Pure(_balanced))
+
+
+def _tally(wanted: int, size: int, state: tuple[int, int], value: int) -> tuple[int, int] | None:
+    """A state is the cells read, and how much more often the innies had the value."""
+    read, surplus = state
+    surplus += (value == wanted) * (1 if read < size else -1)
+    return (read + 1, surplus) if surplus >= 0 else None
+
+
+def _balanced(state: tuple[int, int]) -> bool:
+    return not state[1]
+
+
+def _places(side: int, innies: int, outies: int) -> list[tuple[int, int]]:
+    return [divmod(cell, side) for cell in (*bits(innies), *bits(outies))]
 
 
 def _equations(area: int, total: int, known: Sequence[Known]) -> list[_Equation]:

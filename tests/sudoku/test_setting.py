@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from more_itertools import take
 
-from lazytree import count_solutions, dfs
+from lazytree import count_solutions, dfs, solutions
 from lazytree.sudoku import Difficulty, Grid, Report, check, generate, grade, redundant_clues
 
 GROUPS = groups_of(9, (3, 3))
@@ -192,6 +192,20 @@ def test_a_setters_slips_need_no_long_search(box):
     for grid in [Grid.parse(empty, cages=mistyped(cages)), Grid.parse(empty, regions=regions)]:
         assert check(grid, timeout=30, patience=0).verdict == "none"
     assert check(Grid.parse(empty, cages=cages), timeout=30).verdict != "none"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_law_of_leftovers_loses_no_solution(seed):
+    chance = random.Random(seed)
+    full, regions = random_rows(chance, (2, 3), 1), [i // 12 * 2 + i % 6 // 3 for i in range(36)]
+    for value in chance.sample(range(1, 7), 3):  # cells with equal values can trade regions
+        a, b = chance.sample([i for i in range(36) if full[i // 6][i % 6] == value], 2)
+        regions[a], regions[b] = regions[b], regions[a]
+    rows = [[value * (chance.random() < 0.25) for value in row] for row in full]
+    by_cover = Grid.parse(rows, regions=regions)
+    by_constraints = Grid.parse(rows, regions=regions, cages=[(None, [(0, 0)])])
+    assert "Automaton" in repr(by_constraints._rules.constraints.network.constraints)
+    assert sorted(map(str, solutions(by_constraints))) == sorted(map(str, solutions(by_cover)))
 
 
 def test_the_verdict_outlasts_the_time_for_its_conflict(monkeypatch):
