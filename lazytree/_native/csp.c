@@ -119,6 +119,18 @@ static void add_watches(CspProblem *p, int number) {
     }
 }
 
+/* A sum of different values does all that its neighbour on the same variables would. */
+static bool is_repeated(const CspProblem *p, const Propagator *c) {
+    for (int side = -1; c->kind == DIFFERENT && side <= 1; side += 2) {
+        if (c == (side < 0 ? p->given : p->given + p->n_given - 1)) continue;
+        const Propagator *other = c + side;
+        if (other->kind == SETS && other->size == c->size &&
+            !memcmp(other->scope, c->scope, c->size * sizeof(int)))
+            return true;
+    }
+    return false;
+}
+
 bool csp_prepare(CspProblem *p) {
     size_t arcs = 0, places = 0;
     for (const Propagator *c = p->given; c < p->given + p->n_given; c++) {
@@ -154,7 +166,7 @@ bool csp_prepare(CspProblem *p) {
         if (is_arc(c)) add_arcs(p, c);
     for (int turn = 0; turn <= 5; turn++)
         for (const Propagator *c = p->given; c < p->given + p->n_given; c++)
-            if (!is_arc(c) && rank(c) == turn) p->propagators[count++] = *c;
+            if (!is_arc(c) && rank(c) == turn && !is_repeated(p, c)) p->propagators[count++] = *c;
     p->n_plain = count;
     for (Propagator *c = p->propagators; p->peers && c < p->propagators + p->n_plain; c++) {
         if (c->kind == BOUNDS && group_terms(p, c, term)) c->terms = term, term += c->size;

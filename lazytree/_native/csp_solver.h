@@ -1,82 +1,165 @@
 /* The solver finds every solution once, in its own order. It gives a variable a value, and when
- * that is done with takes the value away, and it turns to the variables that have lately failed. */
+ * that is done with takes the value away. It turns to the variables that have failed most and,
+ * ever more rarely, starts again from the root, with a note of what it has already searched. */
 #include "csp_propagate.h"
 
+#define FIRST_RUN 16 /* failures before the first restart */
+#define GROWTH 1.2   /* of each run over the last */
+#define PLENTY 64    /* solutions, after which costly inference must pay its way */
+
+/* The variable has this value or, once that has been searched, has not. */
 typedef struct {
     int variable, bit;
-    size_t mark;
+    bool searched;
+    size_t mark; /* of the trail before it; in an old path, how many decisions follow it there */
 } Decision;
 
 typedef struct {
     Store store;
     bool finished;
-    int depth;
-    Decision *decisions;
+    int depth; /* decisions on the path that have yet to be searched */
+    Decision *path, *old_paths; /* the latter end to end, as they were at each restart */
+    size_t length, old_length;
+    double patience, run_length;
+    uint64_t found, failed;
+    double *failures; /* by variable */
     int *solution;
     Word *prefer;
-    float *failures, bump;
 } Solver;
 
 static void write_solution(const Store *s, int *bits) {
     for (int x = 0; x < s->p->n; x++) bits[x] = first_bit(s, DOMAIN(x));
 }
 
-/* Search the store's domains, which have been set anew. What has been learnt of variables stays. */
+/* Search the store's domains, which have been set anew. Each variable's failures are kept. */
 static void ask(Solver *solver) {
-    solver->depth = 0;
-    solver->finished = !restart(&solver->store);
+    solver->depth = 0, solver->length = solver->old_length = 0;
+    solver->patience = solver->run_length = FIRST_RUN;
+    solver->found = solver->failed = 0;
+    solver->store.strong = true;
+    solver->finished = !reset(&solver->store);
 }
 
 static void end_solver(void *self) {
     Solver *solver = self;
     close_store(&solver->store);
-    free(solver->decisions), free(solver->solution), free(solver->failures), free(solver->prefer);
-    free(solver);
+    free(solver->path), free(solver->old_paths), free(solver->failures);
+    free(solver->solution), free(solver->prefer), free(solver);
 }
 
 static void *begin_solver(const CspProblem *p, const CspTask *task) {
     Solver *solver = calloc(1, sizeof(Solver));
     if (!solver) return NULL;
-    size_t n = p->n + 1;
-    if (!open_store(&solver->store, p, task->masks) || !(solver->decisions = malloc(n * sizeof(Decision))) ||
-        !(solver->solution = calloc(n, sizeof(int))) || !(solver->failures = malloc(n * sizeof(float))))
+    size_t n = p->n + 1, mask = WORDS(p) * sizeof(Word);
+    if (!open_store(&solver->store, p, task->masks) ||
+        !(solver->path = malloc((count_values(&solver->store) + 1) * sizeof(Decision))) ||
+        !(solver->failures = malloc(n * sizeof(double))) ||
+        !(solver->solution = calloc(n, sizeof(int))) ||
+        (task->prefer && !(solver->prefer = malloc(n * mask))))
         return end_solver(solver), NULL;
-    if (task->prefer) {
-        if (!(solver->prefer = malloc(n * WORDS(p) * sizeof(Word)))) return end_solver(solver), NULL;
-        memcpy(solver->prefer, task->prefer, (n - 1) * WORDS(p) * sizeof(Word));
-    }
-    solver->store.strong = true, solver->bump = 1;
-    for (int x = 0; x < p->n; x++) solver->failures[x] = 1;
+    if (task->prefer) memcpy(solver->prefer, task->prefer, p->n * mask);
+    for (int x = 0; x < p->n; x++) solver->failures[x] = 0.25;
     ask(solver);
     return solver;
 }
 
+/* The blame is shared by the variables of what failed, and the one that was last decided. */
 static void note_failure(Solver *solver) {
     const Store *s = &solver->store;
-    for (int i = 0; i < s->n_culprits; i++) solver->failures[s->culprits[i]] += solver->bump;
+    for (int i = 0; i < s->n_culprits; i++) solver->failures[s->culprits[i]] += 2.0 / s->n_culprits;
+    if (solver->length) solver->failures[solver->path[solver->length - 1].variable]++;
+    solver->failed++, solver->patience--;
 }
 
-/* The open variable with most failures for its size, or -1. */
-static int most_urgent(Solver *solver) {
+/* A value that a group must hold, and has two places for, is as good a choice as a variable with
+ * two values. Take the best such, if it is more urgent. */
+static void consider_places(Solver *solver, Decision *best, double most) {
     Store *s = &solver->store;
-    int best = -1;
-    float most = 0;
+    const Propagator *end = s->p->propagators + s->p->n_plain;
+    for (const Propagator *c = s->p->propagators; c < end && c->kind == DIFFERENT; c++) {
+        Word once = 0, twice = 0, thrice = 0, hot = 0;
+        for (int i = 0; i < c->size; i++) {
+            Word mask = s->domains[c->scope[i]];
+            thrice |= twice & mask, twice |= once & mask, once |= mask;
+            hot |= solver->failures[c->scope[i]] * 0.2 > most ? mask : 0;
+        }
+        s->work -= c->size;
+        EACH_BIT(value, count_bits(once) == c->size ? twice & ~thrice & hot : 0) {
+            int places[3], n = 0;
+            for (int i = 0; n < 2; i++) n += (s->domains[places[n] = c->scope[i]] & value) != 0;
+            double first = solver->failures[places[0]], second = solver->failures[places[1]];
+            if ((first + second) * 0.1 <= most) continue;
+            most = (first + second) * 0.1;
+            best->variable = places[second > first], best->bit = low_bit(value);
+        }
+    }
+}
+
+/* The open variable with most failures for the square of its size; -1 if there is none. */
+static Decision decide(Solver *solver) {
+    Store *s = &solver->store;
+    Decision best = {.variable = -1, .mark = s->changes};
+    double failures = 0, square = 1;
     for (int x = 0; x < s->p->n; x++) {
         if (!is_open(s, DOMAIN(x))) continue;
-        float urgency = solver->failures[x] / size_of(s, DOMAIN(x));
-        if (urgency > most || best < 0) best = x, most = urgency;
+        double size = size_of(s, DOMAIN(x));
+        if (solver->failures[x] * square > failures * size * size)
+            best.variable = x, failures = solver->failures[x], square = size * size;
     }
     s->work -= s->p->n * W;
+    if (best.variable < 0) return best;
+    best.bit = first_bit(s, DOMAIN(best.variable));
+    if (solver->prefer) EACH_WORD(w) {
+        Word preferred = DOMAIN(best.variable)[w] & solver->prefer[(size_t)best.variable * W + w];
+        if (preferred) return best.bit = 64 * w + low_bit(preferred), best;
+    }
+    if (NARROW && s->strong && square > 4) consider_places(solver, &best, failures / square);
     return best;
 }
 
-static int first_choice(const Solver *solver, int x) {
-    const Store *s = &solver->store;
-    if (solver->prefer) EACH_WORD(w) {
-        Word preferred = DOMAIN(x)[w] & solver->prefer[(size_t)x * W + w];
-        if (preferred) return 64 * w + low_bit(preferred);
+/* Go back to the root. If there is no memory to note the path, just go on. */
+static void restart(Solver *solver) {
+    const Decision *first = solver->path;
+    while (first->searched) first++; /* those hold at the root */
+    size_t length = solver->path + solver->length - first;
+    solver->patience = solver->run_length *= GROWTH;
+    Decision *paths = realloc(solver->old_paths, (solver->old_length + length) * sizeof(Decision));
+    if (!paths) return;
+    solver->old_paths = paths;
+    for (size_t i = 0; i < length; i++) {
+        paths[solver->old_length] = first[i];
+        paths[solver->old_length++].mark = length - 1 - i;
     }
-    return first_bit(s, DOMAIN(x));
+    undo(&solver->store, first->mark);
+    solver->depth = 0, solver->length = 0;
+}
+
+/* Where the decisions of an old path hold again, what was searched under them is ruled out. */
+static bool avoid_old_paths(Solver *solver) {
+    Store *s = &solver->store;
+    for (size_t i = 0; i < solver->old_length; i++) {
+        const Decision *open = NULL; /* the one decision so far that may or may not hold */
+        for (;; i++) {
+            const Decision *d = &solver->old_paths[i], *barred = NULL;
+            bool may = DOMAIN(d->variable)[d->bit >> 6] >> (d->bit & 63) & 1;
+            bool holds = may && !is_open(s, DOMAIN(d->variable));
+            if (d->searched) barred = !open ? d : holds ? open : NULL;
+            else if (!holds && (open || !may)) break;
+            else if (!holds) open = d;
+            if (barred && !discard(s, barred->variable, barred->bit))
+                return blame(s, d->variable, barred->variable);
+            if (!d->mark || (open && barred)) break;
+        }
+        i += solver->old_paths[i].mark;
+    }
+    return true;
+}
+
+static bool consistent(Solver *solver) {
+    do
+        if (!propagate(&solver->store) || !avoid_old_paths(solver)) return false;
+    while (solver->store.n_changed);
+    return true;
 }
 
 static CspStatus run_solver(void *self, CspRun *run) {
@@ -87,25 +170,30 @@ static CspStatus run_solver(void *self, CspRun *run) {
     while (status == CSP_PAUSED && !solver->finished && run->fuel && s->work > 0) {
         run->fuel--, s->work--;
         if (solver->depth > run->max_depth) run->max_depth = solver->depth;
-        if (propagate(s)) {
-            int x = most_urgent(solver);
-            if (x >= 0) {
-                int bit = first_choice(solver, x);
-                solver->decisions[solver->depth++] = (Decision){x, bit, s->changes};
-                keep_range(s, x, bit, bit);
+        if (!consistent(solver)) {
+            if (s->raised) return solver->finished = true, CSP_RAISED;
+            forget_work(s);
+            note_failure(solver);
+        } else if (solver->patience < 0 && solver->depth) {
+            restart(solver);
+            continue;
+        } else {
+            Decision next = decide(solver);
+            if (next.variable >= 0) {
+                solver->path[solver->length++] = next, solver->depth++;
+                keep_range(s, next.variable, next.bit, next.bit);
                 continue;
             }
+            solver->found++;
             if (!--run->quota) write_solution(s, solver->solution), status = CSP_FOUND;
-        } else if (s->raised) {
-            return solver->finished = true, CSP_RAISED;
-        } else {
-            note_failure(solver);
         }
-        if (!(solver->finished = !solver->depth)) {
-            Decision last = solver->decisions[--solver->depth];
-            undo(s, last.mark);
-            discard(s, last.variable, last.bit);
-        }
+        s->strong = solver->found < PLENTY || solver->failed > 4 * solver->found;
+        if ((solver->finished = !solver->depth)) break;
+        while (solver->path[solver->length - 1].searched) solver->length--;
+        Decision *last = &solver->path[solver->length - 1];
+        last->searched = true, solver->depth--;
+        undo(s, last->mark);
+        discard(s, last->variable, last->bit);
     }
     run->work = s->work, run->depth = solver->depth;
     return status == CSP_PAUSED && solver->finished ? CSP_EXHAUSTED : status;

@@ -144,7 +144,7 @@ static void forget_work(Store *s) {
 }
 
 /* Start afresh from the domains as they stand, with everything to be done. False if one is empty. */
-static bool restart(Store *s) {
+static bool reset(Store *s) {
     s->changes = 0;
     forget_work(s);
     for (int x = 0; x < s->p->n; x++) {

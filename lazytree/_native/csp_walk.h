@@ -72,7 +72,7 @@ static Node visit(Walk *walk) {
     if (walk->depth) {
         const Level *level = &walk->levels[walk->depth - 1];
         keep_range(s, level->variable, level->bit, level->bit);
-    } else if (!restart(s)) {
+    } else if (!reset(s)) {
         return DEAD;
     }
     if (!propagate(s)) return DEAD;
