@@ -26,6 +26,7 @@ RUNS = [
     ("knapsack", [], "value 220"),
     ("endless", ["2"], "3 4 5\n6 8 10\n"),
     ("compare_strategies", ["--max-nodes", "500"], "485"),
+    ("partitions", ["100", "1"], "100 has 190,569,292 partitions"),
     ("pentominoes", ["3", "20"], "I I I I I"),
     ("wfc_sudoku", [HARD, "2"], "deviation"),
 ]

@@ -95,6 +95,8 @@ def _two_solutions(grid: Grid, left: Callable[[], float | None]) -> tuple[Grid, 
     if not rules.only_units or (not rules.box and rules.side <= 16):
         meter, constraints = Meter(), rules.constraints
         meter.set_budget(None, left())
+        if rules.only_units and not constraints.solvable(grid._cells, meter):
+            return ()
         solved = constraints.solutions(constraints.masks(grid._cells), 2, meter)
         if len(found := tuple(map(grid._with, solved))) < 2:
             return found

@@ -43,8 +43,7 @@ def conflict_of(
         if not variant:
             return bool(count_grid(rest, 1, left()))
         meter.set_budget(nodes, left())
-        constraints = rules.constraints.keeping(_rules_in(some))
-        return bool(constraints.solutions(constraints.masks(rest._cells), 1, meter))
+        return rules.constraints.keeping(_rules_in(some)).solvable(rest._cells, meter)
 
     if not grid.is_valid():  # clues that clash outright need no search, and are plainest
         kept, _ = _shrunk(kept, kept, valid, left)

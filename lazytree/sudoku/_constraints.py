@@ -118,6 +118,14 @@ class Constraints:
         meter.finish(solve(self.network, masks, meter, limit, found, prefer))
         return [bytes(solution.values()) for solution in found]
 
+    def solvable(self, cells: bytes, meter: Meter) -> bool:
+        """Is there a solution? Where values can be renamed freely, one row may as well be given."""
+        masks, side = self.masks(cells), self._rules.side
+        if not any(cells) and all(isinstance(part, Different) for part in self.parts):
+            middle = side // 2 * side
+            masks[middle : middle + side] = _masks_by_value(side)[1:]
+        return bool(self.solutions(masks, 1, meter))
+
     def count(self, cells: bytes, meter: Meter, limit: int) -> Walk:
         """Count into the meter. C settles most puzzles sooner than we could find implied sums."""
         masks = self.masks(cells)
