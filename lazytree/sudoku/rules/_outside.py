@@ -3,7 +3,10 @@
 import operator
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeAlias
+
+from more_itertools import powerset
 
 from lazytree.csp import Automaton, Predicate
 from lazytree.csp._constraints import Constraint
@@ -13,7 +16,7 @@ from lazytree.sudoku.rules._rule import Board, OnCells, in_line
 
 State: TypeAlias = tuple[int, ...]
 _BEFORE, _DONE = (), (0,)
-_LARGE = 16  # above this side, the automata must forget more to stay small
+_SMALL, _LARGE = 12, 16  # above each of these sides, an automaton would have too many states
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,9 @@ class Sandwich(OnCells):
     name, _noun, _fewest = "sandwich", "the sandwich of {total}", 2
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
-        step = Pure(_sandwich, board.side, self.total, in_line(self.cells))
+        step = Pure(_sandwich, board.side, self.total, differ := in_line(self.cells))
+        if differ and board.side <= _SMALL:
+            step = Pure(_small_sandwich, board.side, self.total)
         yield Automaton(self.cells, _BEFORE, step, Pure(operator.eq, _DONE))
 
     def _marks(self, board: Board) -> Iterable[Mark]:
@@ -70,23 +75,40 @@ class Skyscraper(OnCells):
         return clue(self.cells, board.side, str(self.seen), "▲")
 
 
-# Each automaton is told whether its values differ. It then refuses more, but only what it can tell
-# without remembering the values, which would take far too many states.
+# An automaton may be told that its values differ. It then refuses more, and so prunes more.
 
 
 def _sandwich(side: int, total: int, differ: bool, state: State, value: int) -> State | None:
-    """Within the sandwich, a state is the crust that opened it, and the filling's size and sum."""
+    """Within the sandwich, a state is the crust that opened it, and the filling's sum so far."""
     crust = value in (1, side)
     if state == _DONE:
         return None if crust else _DONE
     if state == _BEFORE:
-        return (0 if differ and side > _LARGE else value, 0, 0) if crust else _BEFORE
-    opened, size, so_far = state
+        return (0 if differ else value, 0) if crust else _BEFORE
+    opened, so_far = state
     if crust:
         return _DONE if so_far == total and value != opened else None
-    size, so_far = size + (differ and side <= _LARGE), so_far + value
-    possible = not size or _can_add_up(size, so_far, 2, side - 1)
-    return (opened, size, so_far) if possible and so_far <= total else None
+    return (opened, so_far + value) if so_far + value <= total else None
+
+
+def _small_sandwich(side: int, total: int, state: State, value: int) -> State | None:
+    """The same for different values, if few enough that a state can list the filling."""
+    crust = value in (1, side)
+    if state == _DONE:
+        return None if crust else _DONE
+    if state == _BEFORE:
+        return (value,) if crust else _BEFORE
+    opened, *filling = state
+    if crust:
+        return _DONE if sum(filling) == total and value != opened else None
+    filling = sorted([*filling, value])
+    return (opened, *filling) if tuple(filling) in _partial_fillings(side, total) else None
+
+
+@lru_cache(maxsize=8)
+def _partial_fillings(side: int, total: int) -> set[State]:
+    fillings = (values for values in powerset(range(2, side)) if sum(values) == total)
+    return {part for filling in fillings for part in powerset(filling)}
 
 
 def _x_sum(side: int, total: int, differ: bool, state: State, value: int) -> State | None:
@@ -97,18 +119,14 @@ def _x_sum(side: int, total: int, differ: bool, state: State, value: int) -> Sta
     if differ and state and value == first:
         return None
     size, rest = size - 1, rest - value
-    if not (_can_add_up(size, rest, 1, side) if differ else size <= rest <= size * side):
+    least = size * (size + 1) // 2 if differ else size
+    if not (least <= rest <= size * (side + 1) - least):
         return None
     return (first, size, rest) if size else _DONE
 
 
 def _adds_up_if_x(total: int, *values: int) -> bool:
     return values[0] != len(values) or sum(values) == total
-
-
-def _can_add_up(size: int, total: int, low: int, high: int) -> bool:
-    """Can this many different values from `low` to `high` have this total?"""
-    return size * (2 * low + size - 1) <= 2 * total <= size * (2 * high - size + 1)
 
 
 def _skyscraper(wanted: int, differ: bool, state: State, value: int) -> State | None:
