@@ -109,13 +109,11 @@ class Constraints:
                     masks[r * side + c] &= allowed
         return masks
 
-    def solutions(
-        self, masks: Sequence[int], limit: int, meter: Meter, prefer: Sequence[int] | None = None
-    ) -> list[bytes]:
+    def solutions(self, masks: Sequence[int], limit: int, meter: Meter) -> list[bytes]:
         """Up to `limit` solutions within the masks, in no set order, on the meter's budget."""
         found: list[Assignment] = []
         meter.solutions, meter.event = 0, None
-        meter.finish(solve(self.network, masks, meter, limit, found, prefer))
+        meter.finish(solve(self.network, masks, meter, limit, found))
         return [bytes(solution.values()) for solution in found]
 
     def solvable(self, cells: bytes, meter: Meter) -> bool:

@@ -21,7 +21,8 @@ _LEVELS = {
     **dict.fromkeys(["naked single", "hidden single", "rule"], Difficulty.EASY),
     **dict.fromkeys(["locked candidates", "innies and outies"], Difficulty.MEDIUM),
     **dict.fromkeys(
-        ["naked pair", "hidden pair", "naked triple", "hidden triple"], Difficulty.HARD
+        ["naked pair", "hidden pair", "naked triple", "hidden triple", "combinations"],
+        Difficulty.HARD,
     ),
 }
 

@@ -5,7 +5,10 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from lazytree._meter import Meter
+from lazytree.csp._assignment import Assignment
 from lazytree.csp._domains import bits
+from lazytree.csp._network import Network
+from lazytree.csp._solve import solve
 from lazytree.sudoku._check import require_grid
 from lazytree.sudoku._grid import Grid
 
@@ -27,26 +30,34 @@ def true_candidates(
     meter = Meter()
     meter.set_budget(max_nodes, timeout)
     rules, cells, side = grid._rules, grid._cells, len(grid)
-    masks = rules.constraints.masks(cells)
-    unseen = masks.copy()  # the candidates that no solution has shown yet
-    # Under houses alone, values that no clue has can trade places: one stands for them all.
+    # Under houses alone, values that no clue has can trade places.
     alike = sum(1 << bit for bit in range(side) if bit + 1 not in cells) if rules.only_units else 0
+    masks = supported(rules.constraints.network, meter, rules.constraints.masks(cells), alike)
+    return as_candidates(cells, masks, side)
+
+
+def supported(network: Network, meter: Meter, given: Sequence[int], alike: int = 0) -> list[int]:
+    """The values in each mask that some solution has. One of those `alike` stands for them all.
+
+    Each search must show something new in one cell, and prefers what is new in the others.
+    """
+    masks, unseen = list(given), list(given)
 
     def witness(within: list[int]) -> bool:
-        for solution in rules.constraints.solutions(within, 1, meter, unseen):
-            for cell, value in enumerate(solution):
-                unseen[cell] &= ~(alike if alike >> value - 1 & 1 else 1 << value - 1)
-            return True
-        return False
+        found: list[Assignment] = []
+        meter.solutions, meter.event = 0, None
+        meter.finish(solve(network, within, meter, 1, found, unseen))
+        for cell, value in enumerate(found[0].values() if found else ()):
+            unseen[cell] &= ~(alike if alike >> value - 1 & 1 else 1 << value - 1)
+        return bool(found)
 
     if not witness(masks):
-        return as_candidates(cells, [0] * len(cells), side)
-    for cell in range(len(cells)):
+        return [0] * len(masks)
+    for cell in range(len(masks)):
         while unseen[cell] and witness([*masks[:cell], unseen[cell], *masks[cell + 1 :]]):
             pass
         masks[cell] ^= unseen[cell]
-        unseen[cell] = 0
-    return as_candidates(cells, masks, side)
+    return masks
 
 
 def as_candidates(cells: bytes, masks: Sequence[int], side: int) -> Candidates:

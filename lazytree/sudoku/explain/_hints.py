@@ -69,21 +69,20 @@ def hints(grid: Grid, *, timeout: float | None = None) -> Iterator[Hint]:
 
     A puzzle that is not unique raises `ValueError` at once. `timeout` counts from this call.
     """
-    return _hints(grid, require_unique(grid, timeout, "has hints"))
-
-
-def _hints(grid: Grid, meter: Meter) -> Iterator[Hint]:
+    meter = require_unique(grid, timeout, "has hints")
     rules, words = grid._rules, Wording(grid.symbols)
-    notes = Notes.start(layout_of(rules), grid._cells)
+    notes = Notes.start(layout_of(rules, meter), grid._cells)
+    solution = cache(lambda: rules.constraints.solutions(notes.masks, 1, meter)[0])
 
-    @cache
-    def solution() -> bytes:
-        return rules.constraints.solutions(notes.masks, 1, meter)[0]
-
-    while 0 in notes.values:
+    def step() -> Hint | None:
+        if 0 not in notes.values:
+            return None
         name, deduction = _simplest(notes, solution, words, meter)
-        yield _hint(name, deduction, notes, grid, words)
+        hint = _hint(name, deduction, notes, grid, words)
         notes.apply(deduction)
+        return hint
+
+    return iter(step, None)  # a generator would look finished once it had run out of time
 
 
 def _simplest(

@@ -4,31 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from lazytree._meter import Meter
 from lazytree.csp._domains import bits
 from lazytree.sudoku._rules import Rules
-from lazytree.sudoku.explain._notes import as_set
+from lazytree.sudoku.explain._notes import Group, as_set
 from lazytree.sudoku.explain._wording import cell_name
 
 if TYPE_CHECKING:
     from lazytree.sudoku.explain._relations import Relation
 
 
-class Group(NamedTuple):
-    """Cells whose values differ."""
-
-    name: str
-    cells: Sequence[int]
-    members: int  # the same, as a set
-
-
 class Layout:
     """Houses are rows, columns, boxes or regions, and diagonals: a value that is placed leaves
     them without a word. Whatever another rule excludes takes a step, which names the rule."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules, self.side = rules, rules.side
+    def __init__(self, rules: Rules, meter: Meter) -> None:
+        self.rules, self.side, self._meter = rules, rules.side, meter
         side, full = rules.side, (1 << rules.side) - 1
         groups = [
             Group(self._house_name(number, cells), cells, as_set(cells))
@@ -40,9 +33,9 @@ class Layout:
         self.relations: list[Relation] = []
         apart: list[Group] = []
         if rules.listed:
-            from lazytree.sudoku.explain._relations import read_rules
+            from lazytree.sudoku.explain._variants import read_rules
 
-            self.marks, self.relations, apart = read_rules(rules)
+            self.marks, self.relations, apart = read_rules(rules, meter)
         self.peers = [[*bits(seen)] for seen in self._sight(self.houses)]
         self.groups = self.houses + apart
         self.units = [group for group in self.groups if len(group.cells) == side]
@@ -60,9 +53,17 @@ class Layout:
     def implied_sums(self) -> list[Relation]:
         if not self.relations:
             return []
-        from lazytree.sudoku.explain._relations import implied_sums
+        from lazytree.sudoku.explain._variants import implied_sums
 
-        return implied_sums(self.rules, self.units)
+        return implied_sums(self.rules, self.units, self._meter)
+
+    @cached_property
+    def combinations(self) -> list[Relation]:
+        if not self.relations:
+            return []
+        from lazytree.sudoku.explain._variants import combinations
+
+        return combinations(self.rules, self.groups, self._meter)
 
     def seeing(self, cells: int) -> int:
         """The cells that must differ from each of these."""
@@ -86,4 +87,10 @@ class Layout:
         return f"the region of {first}" if kind == 2 else f"the diagonal from {first}"
 
 
-layout_of = lru_cache(maxsize=4)(Layout)
+def layout_of(rules: Rules, meter: Meter) -> Layout:
+    return _shared(rules) if rules.only_units else Layout(rules, meter)
+
+
+@lru_cache(maxsize=4)
+def _shared(rules: Rules) -> Layout:
+    return Layout(rules, Meter())

@@ -29,7 +29,7 @@ def hardest_technique(grid: Grid, timeout: float | None = None) -> str:
 
 def hardest(cells: bytes, rules: Rules, names: Sequence[str], meter: Meter) -> str:
     """The last of these techniques that a unique puzzle needs; trial if they are not enough."""
-    notes = Notes.start(layout_of(rules), cells)
+    notes = Notes.start(layout_of(rules, meter), cells)
     needed = level = 0
     while 0 in notes.values:
         if level == len(names):

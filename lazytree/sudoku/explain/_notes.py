@@ -6,15 +6,23 @@ a filled cell keeps its one bit. A set of cells is a mask too, with a bit for ea
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lazytree.csp._domains import bits
 
 if TYPE_CHECKING:
-    from lazytree.sudoku.explain._layout import Group, Layout
+    from lazytree.sudoku.explain._layout import Layout
     from lazytree.sudoku.explain._relations import Relation
+
+
+class Group(NamedTuple):
+    """Cells whose values differ."""
+
+    name: str
+    cells: Sequence[int]
+    members: int  # the same, as a set
 
 
 class Pattern(NamedTuple):

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from lazytree.csp._domains import bits
-from lazytree.sudoku.explain._layout import Group
-from lazytree.sudoku.explain._notes import Deduction, Notes, Pattern
+from lazytree.sudoku.explain._notes import Deduction, Group, Notes, Pattern
 from lazytree.sudoku.explain._wording import Wording, listing
 
 if TYPE_CHECKING:
     from lazytree.sudoku.explain._relations import Relation
 
-Reason: TypeAlias = tuple[str, list[int]]
+Reason: TypeAlias = tuple[str, Sequence[int]]
 
 _FEW = 6  # combinations that are worth listing
 
@@ -60,7 +60,7 @@ def _hidden(cell: int, value: int, unit: Group, notes: Notes, words: Wording) ->
         others.difference_update(peers[best])
     causes = []
     if blockers:
-        causes.append(words.format("cells see the {:value} in {:either}", value, sorted(blockers)))
+        causes.append(words.format("see the {:value} in {:cells}", value, sorted(blockers)))
     if others:
         causes.append(words.format("it is no candidate in {:either}", sorted(others)))
     why = f" ({'; '.join(causes)})" if causes else ""
@@ -71,9 +71,8 @@ def _by_relation(
     relation: Relation, removed: dict[int, int], notes: Notes, words: Wording
 ) -> Reason:
     premises = relation.premises(notes.masks, removed)
-    text = f"by {relation.name},"
-    if premises:
-        text += f" with {listing([words.format('{:cell}={:/}', *p) for p in premises.items()])},"
-    if 0 < len(sets := relation.combinations(premises)) <= _FEW:
-        text += f" the values are {listing([words.format('{{{:,}}}', s) for s in sets], 'or')}, so"
-    return text, relation.cells if relation.source is None else [relation.source]
+    text = f"{words.holdings(premises)}, so " if premises else ""
+    text += relation.name
+    if 0 < len(sets := relation.fitting(premises)) <= _FEW:
+        text += f" allows only {listing([words.format('{{{:,}}}', s) for s in sets], 'or')}, which"
+    return f"{text} means that", relation.cells if relation.source is None else [relation.source]

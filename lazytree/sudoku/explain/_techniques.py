@@ -53,7 +53,7 @@ def locked_candidates(notes: Notes) -> Found:
     for name, value, places, others in _needs(notes):
         for group in notes.layout.groups_of[places.bit_length() - 1]:
             if not places & ~group.members and (targets := others & group.members):
-                reason = "{} must have its {:value} in {:either}, and that is the one of {}"
+                reason = "{} must have its {:value} in {:either}, which lie in {}"
                 facts = name, value, places, group.name
                 yield from notes.removing(value, targets, places, reason, *facts)
 
@@ -78,8 +78,13 @@ def hidden_subset(size: int, notes: Notes) -> Found:
     places = notes.places()
     for name, _, members in notes.layout.units:
         for values, cells in _tight(size, {v: where & members for v, where in places.items()}):
-            reason = "in {}, {:and} can only go in {:cells}, and fill them"
-            yield from notes.removing(~values, cells, cells, reason, name, values, cells)
+            reason = "the only places for {:and} in {} are {:cells}"
+            yield from notes.removing(~values, cells, cells, reason, values, name, cells)
+
+
+def rule_combinations(notes: Notes) -> Found:
+    """What no way to fill one rule's cells has, given that cells that see each other differ."""
+    return _excluded(notes.layout.combinations, notes)
 
 
 def fish(size: int, notes: Notes) -> Found:
@@ -95,8 +100,8 @@ def fish(size: int, notes: Notes) -> Found:
                 base, cover = [lines[i] for i in bits(chosen)], [across[i] for i in bits(covering)]
                 own = places & sum(line.members for line in base)
                 targets = sum(line.members for line in cover) & ~own
-                reason = "in {:names}, {:value} can only go in {:names}, and uses those up"
-                yield from notes.removing(value, targets, own, reason, base, value, cover)
+                reason = "the places for {:value} in {:names} all lie in {:names}, and use those up"
+                yield from notes.removing(value, targets, own, reason, value, base, cover)
 
 
 def common_peer(notes: Notes) -> Found:
@@ -116,8 +121,8 @@ def xy_wing(notes: Notes) -> Found:
         for a, b in combinations(bits(sees[pivot] & paired), 2):
             if pairs[a] ^ pairs[b] == xy and (z := pairs[a] & pairs[b]):
                 reason = (
-                    "{0:cell} is either {1:value}, which makes {2:cell} {5:value}, or {3:value}, "
-                    "which makes {4:cell} {5:value}. That bars any cell that sees both"
+                    "if {0:cell} is {1:value} then {2:cell} is {5:value}, and if it is {3:value} "
+                    "then {4:cell} is {5:value}. That bars any cell that sees both"
                 )
                 cells, facts = as_set([pivot, a, b]), (pivot, pairs[a] ^ z, a, pairs[b] ^ z, b, z)
                 yield from notes.removing(z, sees[a] & sees[b], cells, reason, *facts)
@@ -192,6 +197,7 @@ TECHNIQUES: dict[str, Technique] = {
     "hidden pair": partial(hidden_subset, 2),
     "naked triple": partial(naked_subset, 3),
     "hidden triple": partial(hidden_subset, 3),
+    "combinations": rule_combinations,
     "naked quad": partial(naked_subset, 4),
     "hidden quad": partial(hidden_subset, 4),
     "common peer": common_peer,

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from lazytree._meter import Meter
 from lazytree.csp._domains import bits
-from lazytree.sudoku.explain._layout import Group
 from lazytree.sudoku.explain._needed import check_time
-from lazytree.sudoku.explain._notes import Deduction, Notes, Pattern, as_set
+from lazytree.sudoku.explain._notes import Deduction, Group, Notes, Pattern, as_set
 from lazytree.sudoku.explain._techniques import hidden_single, naked_single, rule
-from lazytree.sudoku.explain._wording import Wording, listing
+from lazytree.sudoku.explain._wording import Wording
 
 _TRIED = 200  # candidates that are supposed, at most
 _COMPARED = 20  # refutations, of which the shortest is given
@@ -43,10 +42,13 @@ def trial(notes: Notes, solution: bytes, words: Wording, meter: Meter) -> Deduct
     found = islice(refutations(), _COMPARED)
     chain, cell, value = min(found, key=lambda each: len(each[0]), default=([], *wrong[0]))
     said = [words.format(link.template, *link.arguments) for link in chain]
-    then = listing(said) or "no short chain fails, but a search of every case finds no solution"
+    if said:
+        then = f"Then {'; '.join(said)}. That is a contradiction"
+    else:
+        then = "No short chain refutes that, but a search of every case finds no solution"
     involved = as_set([cell, *(each for link in chain for each in link.cells)])
-    reason = "suppose that {:cell} is {:value}. Then {}. That cannot be"
-    return Deduction({cell: value}, Pattern(involved, reason, (cell, value, then)))
+    reason = Pattern(involved, "suppose that {:cell} is {:value}. {}", (cell, value, then))
+    return Deduction({cell: value}, reason)
 
 
 def _refutation(start: Notes, cell: int, value: int) -> list[_Link]:

@@ -37,6 +37,17 @@ class Wording(Formatter):
                 return listing([group.name for group in value])
         return str(value)
 
+    def holdings(self, masks: Mapping[int, int]) -> str:
+        """What cells can be; or, if that is most values, what they cannot."""
+        said = []
+        for mask, cells in map_reduce(masks, masks.__getitem__).items():
+            if 2 * mask.bit_count() > self._side:
+                verb, mask = "cannot be", (1 << self._side) - 1 ^ mask
+            else:
+                verb = "are" if cells[1:] else "is"
+            said.append(self.format("{:cells} {} {:or}", cells, verb, mask))
+        return "; ".join(said)
+
     def losses(self, removed: Mapping[int, int], masks: Sequence[int]) -> str:
         """What cells cannot be; or, where several values go and fewer stay, what they must be."""
 
