@@ -14,14 +14,17 @@ from lazytree.sudoku.rules._marks import Cell, Mark, Outline
 def papers_of(rules: Rules, by_rule: Iterable[Sequence[Mark]]) -> dict[Cell, str]:
     """Groups that touch, or are in pieces, get a hue each."""
     regions = regions_of(rules)
-    papers = {} if all(map(is_whole, regions)) else _hues(regions)
+    papers: dict[Cell, str] = {}
+    hued = [] if all(map(is_whole, regions)) else regions
     shaded = (outlines for marks in by_rule if (outlines := _filled(marks)))
     for fill, alike in map_reduce(shaded, lambda outlines: outlines[0].fill or "").items():
         groups = [[cell for outline in outlines for cell in outline.cells] for outlines in alike]
         cells = dict.fromkeys((cell for group in groups for cell in group), fill)
-        apart = all(_island(group[0], cells) == {*group} for group in groups)
-        papers |= cells if apart or len(groups) == 1 else _hues(groups)
-    return papers
+        if len(groups) == 1 or all(_island(group[0], cells) == {*group} for group in groups):
+            papers |= cells
+        else:
+            hued += groups
+    return _hues(hued) | papers
 
 
 def overlapped(marks: Iterable[Mark]) -> Iterator[Outline]:

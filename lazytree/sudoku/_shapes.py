@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from math import atan2, ceil, cos, sin, sqrt
+from operator import itemgetter
 from textwrap import wrap
 from typing import NamedTuple, TypeAlias
 
@@ -71,7 +72,7 @@ class Picture(NamedTuple):
 def picture(marked: Marked) -> Picture:
     rules, side = marked.grid._rules, len(marked.grid)
     by_rule = [rules.marks(rule) for rule in rules.listed]
-    marks = [mark for own in by_rule for mark in own]
+    marks = [*_spread(by_rule)]
     labels = [mark for mark in marks if isinstance(mark, Label)]
     papers = papers_of(rules, by_rule)
     papers |= {at: paper for at, role in marked.roles.items() if (paper := COLORS[role][1])}
@@ -99,11 +100,28 @@ def picture(marked: Marked) -> Picture:
     (top, bottom), (left, right) = ((min(axis), max(axis)) for axis in zip(*spots, strict=True))
     top, left = min(top + 0.4, 0, round(top)) - 0.6, min(left + 0.4, 0, round(left)) - 0.6
     bottom, right = max(bottom - 0.4, round(bottom)) + 0.6, max(right - 0.4, round(right)) + 0.6
-    size = 0.3 * max(1, side / 9)
+    size = (0.24 if is_roomy(marked) else 0.3) * max(1, side / 9)
     right = max(right, 5.6) if marked.caption or rules.extra else right
     words = [*_caption(marked, by_rule, bottom + size * 0.8, right + 0.4, size)]
     bottom = max([bottom, *(shape.at[0] + size for shape in words if isinstance(shape, Text))])
     return Picture(Patch((top, left), bottom - top, right - left, WHITE), [*shapes, *words])
+
+
+def is_roomy(marked: Marked) -> bool:
+    """Is it shown with large cells? Its caption is then a smaller part of a cell."""
+    return bool(marked.candidates) or len(marked.grid) <= 6
+
+
+def _spread(by_rule: Sequence[Sequence[Mark]]) -> Iterator[Mark]:
+    """Dots on the same edge move apart along it, each with its label."""
+    dotted = [(own[0].at if own and isinstance(own[0], Dot) else None, own) for own in by_rule]
+    for at, sharing in map_reduce(dotted, itemgetter(0), itemgetter(1)).items():
+        for n, own in enumerate(sharing):
+            if at:
+                shift = (n - (len(sharing) - 1) / 2) * min(0.4, 0.9 / len(sharing))
+                moved = (at[0], at[1] + shift) if at[0] % 1 else (at[0] + shift, at[1])
+                own = [m._replace(at=moved) if isinstance(m, Dot | Label) else m for m in own]
+            yield from own
 
 
 def _lines_and_circles(marks: Sequence[Mark]) -> Iterator[Shape]:
@@ -209,7 +227,7 @@ def _candidates(marked: Marked, labels: Sequence[Label]) -> Iterator[Shape]:
     down = ceil(len(grid) / across)
     crowded = any(label.corner for label in labels)
     top, height, width = (-0.21, 0.59, 0.7) if crowded else (-0.42, 0.84, 0.84)
-    size = min(height / down, 1.45 * width / across / max(map(len, grid.symbols)), 0.28)
+    size = min(height / down, 1.45 * width / across / max(map(len, grid.symbols)), 0.25)
     removed = {*marked.removed}
     pencilled: dict[Cell, Collection[int]] = {}
     for (y, x), values in ((label.at, label.values) for label in labels if label.values):
@@ -233,10 +251,11 @@ def _caption(
     marked: Marked, by_rule: Sequence[Sequence[Mark]], y: float, width: float, size: float
 ) -> Iterator[Shape]:
     """The caption, and then a key: it names each kind of rule, since not all have marks."""
-    letters, step = int(width / (LETTER * size)), 1.35 * size
+    letters, step = int(width / (0.95 * LETTER * size)), 1.35 * size
     for line in wrap(printable(marked.caption), letters):
         yield Text((y, -0.5), line, size, flush_left=True)
         y += step
+    y += size / 3 * bool(marked.caption)
     key: dict[tuple[str, str | None], None] = {}
     for rule, marks in zip(marked.grid.rules, by_rule, strict=True):
         if rule.name != "cage":

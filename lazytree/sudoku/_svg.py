@@ -8,7 +8,7 @@ from itertools import groupby
 from more_itertools import chunked
 
 from lazytree.sudoku._marked import Marked
-from lazytree.sudoku._shapes import Disc, Patch, Shape, Stroke, Text, picture
+from lazytree.sudoku._shapes import Disc, Patch, Shape, Stroke, Text, is_roomy, picture
 from lazytree.sudoku.rules._marks import Point
 
 _UNIT = 40  # to a cell
@@ -28,7 +28,7 @@ def svg(marked: Marked) -> str:
     for look, run in groupby(shapes, lambda shape: shape[2:] if isinstance(shape, Text) else None):
         body = "".join(map(_element, run))
         parts.append(f"<g {_font(*look)}>{body}</g>" if look else body)
-    scale = 1.4 * _UNIT if marked.candidates else min(1.1 * _UNIT, _LARGEST / paper.width)
+    scale = 1.4 * _UNIT if is_roomy(marked) else min(1.1 * _UNIT, _LARGEST / paper.width)
     view = f"{_xy(paper.top_left)} {_xy((paper.height, paper.width))}"
     # Character references keep the file right in whatever encoding it is saved.
     body = "".join(parts).encode("ascii", "xmlcharrefreplace").decode()

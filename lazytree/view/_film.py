@@ -40,4 +40,4 @@ class Film:
         first.save(self._path, "GIF", save_all=True, append_images=rest, duration=delays, loop=0)
         if missing := clipped(" ".join(self._painter.missing), 80):
             advice = "name a font that has them, with font= or --font"
-            warnings.warn(f"the GIF's fonts lack {missing}; {advice}", stacklevel=6)
+            warnings.warn(f"the GIF's fonts lack {missing}; {advice}", stacklevel=5)

@@ -11,7 +11,7 @@ from lazytree.view._styles import Frame, Still, look
 
 T = TypeVar("T")
 
-_FASTEST = 1 / 15  # seconds between updates; a Jupyter server drops output that comes much faster
+_FASTEST = 1 / 15  # seconds between updates; at higher speeds, some steps are not drawn
 
 
 def animate_in_notebook(steps: Iterator[T], still: Callable[[T], Still], speed: float) -> None:
@@ -21,7 +21,7 @@ def animate_in_notebook(steps: Iterator[T], still: Callable[[T], Still], speed: 
         for step in steps:
             now, unseen = time.monotonic(), [step]
             due = max(due + 1 / speed, now - _FASTEST)
-            if now >= drawn + _FASTEST:
+            if 1 / speed >= _FASTEST or now >= drawn + _FASTEST:
                 output.update(_bundle(still(unseen.pop())), raw=True)
                 drawn = now
             time.sleep(max(0, due - time.monotonic()))
