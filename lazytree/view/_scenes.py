@@ -53,10 +53,12 @@ def _frame(shown: Any) -> Frame:
     from rich.console import Console
 
     console = Console()
-    (shown := shown.copy()).expand_tabs(8)
+    shown = shown.copy()
+    shown.expand_tabs(8)
+    shown.end = ""
     return [
         ("\n".join(map(printable, text.split("\n"))), str(style or ""))
-        for text, style, _ in [*console.render(shown, console.options.update_width(10**6))][:-1]
+        for text, style, _ in console.render(shown, console.options.update_width(10**6))
     ]
 
 

@@ -6,7 +6,7 @@ on an edge, and a row or column of -1 is outside the grid. Colours are "#rrggbb"
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import hypot
+from math import dist, hypot
 from typing import NamedTuple, TypeAlias
 
 Cell: TypeAlias = tuple[int, int]
@@ -77,6 +77,11 @@ def towards(start: Point, end: Point, distance: float) -> Point:
     down, right = end[0] - start[0], end[1] - start[1]
     scale = distance / (hypot(down, right) or 1)
     return start[0] + down * scale, start[1] + right * scale
+
+
+def joined(pair: Sequence[Cell]) -> list[Mark]:
+    """A line between two cells that share no side, since a dot alone would not say which."""
+    return [] if dist(pair[0], pair[1]) == 1 else [Line(pair, GREY, 0.04)]
 
 
 def outside(cells: Sequence[Cell], side: int) -> Cell | None:

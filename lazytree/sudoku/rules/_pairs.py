@@ -8,7 +8,7 @@ from typing import ClassVar
 from lazytree.csp import Predicate
 from lazytree.csp._constraints import Constraint
 from lazytree.csp._functions import Pure
-from lazytree.sudoku.rules._marks import BLACK, WHITE, Cell, Dot, Label, Mark, middle
+from lazytree.sudoku.rules._marks import BLACK, WHITE, Cell, Dot, Label, Mark, joined, middle
 from lazytree.sudoku.rules._rule import Board, Everywhere, OnCells, Rule, pairs_apart
 
 
@@ -50,6 +50,7 @@ class WhiteDot(_Pair):
         yield Predicate(self.cells, Pure(_differ_by, self.difference))
 
     def _marks(self, board: Board) -> Iterator[Mark]:
+        yield from joined(self.cells)
         yield Dot(middle(self.cells), WHITE)
         if self.difference != 1:
             yield Label(middle(self.cells), str(self.difference), 0.2)
@@ -67,6 +68,7 @@ class BlackDot(_Pair):
         yield Predicate(self.cells, Pure(_in_ratio, self.ratio))
 
     def _marks(self, board: Board) -> Iterator[Mark]:
+        yield from joined(self.cells)
         yield Dot(middle(self.cells), BLACK)
         if self.ratio != 2:
             yield Label(middle(self.cells), str(self.ratio), 0.2, WHITE)
@@ -82,6 +84,7 @@ class _Numeral(_Pair):
         return self.cells, self._total
 
     def _marks(self, board: Board) -> Iterator[Mark]:
+        yield from joined(self.cells)
         yield Dot(middle(self.cells), WHITE, 0.15, stroke=None)
         yield Label(middle(self.cells), self.name.upper(), 0.32)
 

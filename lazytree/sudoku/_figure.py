@@ -1,0 +1,205 @@
+"""The one picture of a grid, as shapes in the order in which they are painted."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from math import atan2, ceil, cos, sin, sqrt
+from operator import itemgetter
+
+from more_itertools import map_reduce
+
+from lazytree.sudoku._caption import caption
+from lazytree.sudoku._marked import COLORS, Marked
+from lazytree.sudoku._shading import overlapped, papers_of
+from lazytree.sudoku._shapes import LETTER, Disc, Patch, Picture, Shape, Stroke, Text
+from lazytree.sudoku._walls import regions_of
+from lazytree.sudoku.rules._marks import (
+    BLACK,
+    DIAGONAL,
+    WHITE,
+    Cell,
+    Circle,
+    Dot,
+    Label,
+    Line,
+    Mark,
+    Outline,
+    Point,
+)
+
+
+def picture(marked: Marked) -> Picture:
+    rules, side = marked.grid._rules, len(marked.grid)
+    by_rule = [rules.marks(rule) for rule in rules.listed]
+    marks = [*_spread(by_rule)]
+    labels = [mark for mark in marks if isinstance(mark, Label)]
+    papers = papers_of(rules, by_rule)
+    papers |= {at: paper for at, role in marked.roles.items() if (paper := COLORS[role][1])}
+
+    shapes: list[Shape] = [Patch((r - 0.5, c - 0.5), 1, 1, fill) for (r, c), fill in papers.items()]
+    end = side - 0.5
+    if rules.diagonal:
+        marks += (Line([(-0.5, c), (end, side - 1 - c)], DIAGONAL, 0.04) for c in (-0.5, end))
+    shapes += _lines_and_circles(marks)
+    between = [n + 0.5 for n in range(side - 1)]
+    ruled = [[(n, -0.5), (n, end)] for n in between] + [[(-0.5, n), (end, n)] for n in between]
+    shapes.append(Stroke(ruled, "#8c8c8c", 0.02, "square"))
+    walls = {
+        tuple(sorted(wall)): None for region in regions_of(rules) for wall in _border(region, 0)
+    }
+    shapes.append(Stroke([*walls], BLACK, 0.06, "square"))
+    shapes += _cages([*marks, *overlapped(marks)])
+    for dot in (mark for mark in marks if isinstance(mark, Dot)):
+        shapes += _circle(Circle([dot.at], dot.radius, dot.fill, dot.stroke), 0.025)
+    shapes += _labels(labels, marked, papers)
+    shapes += _values(marked)
+    shapes += _candidates(marked, labels)
+
+    spots = [(0.0, 0.0), (side - 1, side - 1), *(s.at for s in shapes if isinstance(s, Text))]
+    (top, bottom), (left, right) = ((min(axis), max(axis)) for axis in zip(*spots, strict=True))
+    top, left = min(top + 0.4, 0, round(top)) - 0.6, min(left + 0.4, 0, round(left)) - 0.6
+    bottom, right = max(bottom - 0.4, round(bottom)) + 0.6, max(right - 0.4, round(right)) + 0.6
+    size = (0.24 if is_roomy(marked) else 0.3) * max(1, side / 9)
+    right = max(right, 5.6) if marked.caption or rules.extra else right
+    words = [*caption(marked, by_rule, bottom + size * 0.8, right + 0.4, size)]
+    bottom = max([bottom, *(shape.at[0] + size for shape in words if isinstance(shape, Text))])
+    return Picture(Patch((top, left), bottom - top, right - left, WHITE), [*shapes, *words])
+
+
+def is_roomy(marked: Marked) -> bool:
+    """Is it shown with large cells? Its caption is then a smaller part of a cell."""
+    return bool(marked.candidates) or len(marked.grid) <= 6
+
+
+def _spread(by_rule: Sequence[Sequence[Mark]]) -> Iterator[Mark]:
+    """Dots on the same edge move apart along it, each with its label."""
+    dotted = [(own[0].at if own and isinstance(own[0], Dot) else None, own) for own in by_rule]
+    for at, sharing in map_reduce(dotted, itemgetter(0), itemgetter(1)).items():
+        for n, own in enumerate(sharing):
+            if at:
+                shift = (n - (len(sharing) - 1) / 2) * min(0.4, 0.9 / len(sharing))
+                moved = (at[0], at[1] + shift) if at[0] % 1 else (at[0] + shift, at[1])
+                own = [m._replace(at=moved) if isinstance(m, Dot | Label) else m for m in own]
+            yield from own
+
+
+def _lines_and_circles(marks: Sequence[Mark]) -> Iterator[Shape]:
+    """The narrower lie on the wider, but a ring hides the ends of its lines."""
+    lines = [mark for mark in marks if isinstance(mark, Line)]
+    circles = [mark for mark in marks if isinstance(mark, Circle)]
+    ringed = {at for circle in circles if circle.stroke for at in circle.points}
+    for circle in sorted(circles, key=lambda circle: -circle.radius):
+        yield from _circle(circle) if circle.points[0] not in ringed else ()
+    yield from map(_line, sorted(lines, key=lambda line: -line.width))
+    for circle in sorted(circles, key=lambda circle: -circle.radius):
+        if circle.points[0] in ringed:
+            yield from _circle(circle if circle.stroke else circle._replace(radius=0.23))
+
+
+def _line(line: Line) -> Stroke:
+    lines = [[*line.points] * (2 if len(line.points) == 1 else 1)]
+    if line.arrowhead:
+        (r0, c0), (r, c) = lines[0][-2:]
+        back, length = atan2(r0 - r, c0 - c), 4.5 * line.width
+        barbs = [(r + length * sin(back + a), c + length * cos(back + a)) for a in (-0.65, 0.65)]
+        lines.append([barbs[0], (r, c), barbs[1]])
+    return Stroke(lines, line.color, line.width)
+
+
+def _circle(circle: Circle, rim: float = 0.05) -> Iterator[Shape]:
+    """A rim is a disc with a smaller one on top."""
+    points, outer = circle.points, circle.radius
+    rings = [(circle.stroke, outer), (circle.fill, outer - rim * bool(circle.stroke))]
+    for color, radius in ((color, radius) for color, radius in rings if color):
+        if circle.square:
+            r, c = points[0]
+            yield Patch((r - radius, c - radius), 2 * radius, 2 * radius, color)
+        elif len(points) == 1:
+            yield Disc(points[0], radius, color)
+        else:
+            yield Stroke([points], color, 2 * radius)
+
+
+def _cages(marks: Iterable[Mark]) -> Iterator[Stroke]:
+    """Dashed outlines. One that overlaps another is drawn further in."""
+    depth: Counter[Cell] = Counter()
+    for mark in marks:
+        if isinstance(mark, Outline) and not mark.fill:
+            level = max(depth[cell] for cell in mark.cells)
+            depth |= Counter(dict.fromkeys(mark.cells, level + 1))
+            walls = [*_border(mark.cells, 0.1 + 0.06 * (level % 4))]
+            yield Stroke(walls, ["#333333", "#b3541e", "#2a63b8"][level % 3], 0.025, "dashed")
+
+
+def _border(cells: Iterable[Cell], inset: float) -> Iterator[tuple[Point, Point]]:
+    """The sides of a group of cells, drawn this far inside it."""
+    inside = dict.fromkeys(cells)
+    for r, c in inside:
+        for down, right in [(-1, 0), (1, 0), (0, -1), (0, 1)]:
+            if (r + down, c + right) in inside:
+                continue
+            ends = []
+            for dr, dc in [(-abs(right), -abs(down)), (abs(right), abs(down))]:
+                turns_in = (r + dr + down, c + dc + right) in inside
+                reach = 0.5 + inset * turns_in if (r + dr, c + dc) in inside else 0.5 - inset
+                out = 0.5 - inset
+                ends.append((r + down * out + dr * reach, c + right * out + dc * reach))
+            yield ends[0], ends[1]
+
+
+def _labels(labels: Sequence[Label], marked: Marked, papers: Mapping[Cell, str]) -> Iterator[Shape]:
+    """Labels for one spot stand side by side in a corner, and elsewhere one above the other."""
+    mixed = len({label.prefix for label in labels} - {None}) > 1
+    for ((r, c), corner), group in map_reduce(labels, lambda m: (m.at, m.corner)).items():
+        cell, left = (round(r), round(c)), c - 0.45
+        for n, label in enumerate(group):
+            text = label.text or " ".join(marked.grid.symbols[value - 1] for value in label.values)
+            text = (label.prefix or "") * mixed + text
+            if corner:
+                width = LETTER * label.size * len(text) + 0.06
+                yield Patch((r - 0.46, left), label.size + 0.01, width, papers.get(cell, WHITE))
+                yield Text((r - 0.33, left + 0.02), text, label.size, label.color, flush_left=True)
+                left += width
+            elif not (label.values and label.at == cell):
+                size = min(
+                    label.size, 0.9 / len(group), (1 if label.values else 1.2) / (len(text) or 1)
+                )
+                yield Text((r + size * (n - (len(group) - 1) / 2), c), text, size, label.color)
+
+
+def _values(marked: Marked) -> Iterator[Text]:
+    grid = marked.grid
+    size = min(0.6, 1.15 / max(map(len, grid.symbols)))
+    for cell, text in enumerate(grid._written("")):
+        if text:
+            r, c = divmod(cell, len(grid))
+            role = marked.role(r, c)
+            clue = marked.is_clue(r, c)
+            ink = BLACK if clue and role == "guess" else COLORS[role][0]
+            yield Text((r, c), text, size, ink, bold=clue)
+
+
+def _candidates(marked: Marked, labels: Sequence[Label]) -> Iterator[Shape]:
+    """Each value has its own spot in a cell, as on a keypad, and keeps clear of cages' sums."""
+    grid = marked.grid
+    across = ceil(sqrt(len(grid)))
+    down = ceil(len(grid) / across)
+    crowded = any(label.corner for label in labels)
+    top, height, width = (-0.21, 0.59, 0.7) if crowded else (-0.42, 0.84, 0.84)
+    size = min(height / down, 1.45 * width / across / max(map(len, grid.symbols)), 0.25)
+    removed = {*marked.removed}
+    pencilled: dict[Cell, Collection[int]] = {}
+    for (y, x), values in ((label.at, label.values) for label in labels if label.values):
+        if (cell := (round(y), round(x))) == (y, x):
+            pencilled[cell] = {*values}.intersection(pencilled.get(cell, values))
+    pencilled |= marked.candidates
+    shown = {(r, c, value) for (r, c), values in pencilled.items() for value in values}
+    for r, c, value in sorted(shown | removed):
+        row, column = divmod(value - 1, across)
+        y, x = r + top + height * (row + 0.5) / down, c + width * ((column + 0.5) / across - 0.5)
+        if (r, c, value) in removed:
+            ink, reach = COLORS["undone"][0], 0.45 * size
+            yield Disc((y, x), 0.6 * size, "#ffb3ab")
+            yield Stroke([[(y + reach, x - reach), (y - reach, x + reach)]], ink, 0.02)
+            yield Text((y, x), grid.symbols[value - 1], size, ink)
+        elif not grid[r][c]:
+            yield Text((y, x), grid.symbols[value - 1], size, "#444444")
