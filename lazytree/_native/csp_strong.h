@@ -98,7 +98,8 @@ static bool filter_groups(Store *s, const Propagator *c) {
     }
     if (least > high || most < low) return false;
     if (!n) return low % c->numbers[2] == 0;
-    if (low == high && (n == 2 || n == 3) && llabs(open[n - 1].weight) == 1)
+    if (low == high && llabs(open[n - 1].weight) == 1 &&
+        (n == 2 || (n == 3 && count_bits(s->domains[open[0].variable] | s->domains[open[1].variable]) <= 16)))
         return filter_few(s, open, n, low);
     for (int g = 0, i = 0; g < n_groups; i = groups[g++].end) {
         int64_t weight = llabs(open[i].weight), rise = high - least, fall = most - low;

@@ -3,9 +3,9 @@
  * so that its position advances even if it is saved and resumed before any answer comes. */
 #include "csp_solver.h"
 
-#define PATIENCE 256 /* nodes without a solution, after which the solver is asked */
+#define PATIENCE 128 /* failures without a solution, after which the solver is asked */
 #define SOLVER_TURN 64 /* the nodes that it then gets, for every... */
-#define WALK_TURN 16 /* ...so many of the walk's */
+#define WALK_TURN 8 /* ...so many failures of the walk */
 
 /* An ancestor of the next node: the variable that it branches on, and the child being visited. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     int fruitful; /* so many levels, from the root, are known to have a solution under them */
     bool asked;   /* the solver is working on the level after those */
     bool witness; /* it holds a solution that lies under the last of those */
-    int turn;     /* nodes left to the walk or, below zero, taken by the solver */
+    int turn;     /* failures left to the walk or, below zero, nodes taken by the solver */
 } Walk;
 
 static void end_walk(void *self) {
@@ -149,9 +149,10 @@ static CspStatus run_walk(void *self, CspRun *run) {
             status = consult(walk, run);
             continue;
         }
-        run->fuel--, walk->turn--, s->work--;
+        run->fuel--, s->work--;
         if ((run->depth = walk->depth) > run->max_depth) run->max_depth = walk->depth;
         Node node = visit(walk);
+        walk->turn -= node == DEAD;
         if (node == GOAL) {
             walk->turn = PATIENCE, walk->fruitful = walk->depth;
             walk->asked = walk->witness = false;

@@ -121,7 +121,10 @@ class Compiler:
                 if not self._calls % _BETWEEN_PAUSES:
                     yield PAUSED
             rows.append(row)
-        return _table(rows, *domains) if len(domains) == 2 else _diagram_of(rows, leading)
+        # A table has a row for every bit, even one that only other variables use.
+        if len(domains) == 2 and all(len(d.values) <= max(64, 2 * len(d.own)) for d in domains):
+            return _table(rows, *domains)
+        return _diagram_of(rows, leading)
 
     def _automaton(self, automaton: Automaton, domains: Sequence[Domain]) -> Pausing[Filter]:
         step, accept = automaton.step, automaton.accept
@@ -253,7 +256,7 @@ def _once_each(scope: Scope) -> tuple[Scope, Scope]:
 
 @lru_cache(1024)
 def _sets(domain: Domain, sets: tuple[tuple[int, ...], ...]) -> Sets:
-    return Sets([sum(1 << domain.number[value] for value in values) for values in sets])
+    return Sets([sum(1 << domain.bit[value] for value in values) for values in sets])
 
 
 def _repeating(holds: Callable[..., Any], places: Scope, *values: Any) -> Any:

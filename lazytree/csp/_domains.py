@@ -1,8 +1,8 @@
 """Values as bits. Variables that must differ number their values alike."""
 
 from array import array
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, islice, pairwise, takewhile
 from numbers import Integral
 from typing import Any
@@ -19,52 +19,56 @@ def bits(mask: int) -> Iterator[int]:
         mask &= mask - 1
 
 
-class Domain:
-    """A variable's `own` values, as the `mask` of their bits in `values`, where integers come
-    first, in rising order. Equal domains are one object, so that identity is a quick key."""
+class Numbering:
+    """The bit of each value. Integers come first, in rising order."""
 
-    def __init__(self, own: Sequence[Any], shared: Iterable[Any]) -> None:
-        number = {value: bit for bit, value in enumerate(shared)}
-        values = list(number)
-        for value in own:  # 1, 1.0 and True share a bit, and each variable gets its own back
-            values[number[value]] = value
-        self.values, self.number = tuple(values), number
-        self.bits = sorted({number[value] for value in own})
-        self.own = tuple(values[bit] for bit in self.bits)
+    def __init__(self, values: tuple[Any, ...]) -> None:
+        self.values, self.bit = values, {value: bit for bit, value in enumerate(values)}
+        self.integers = tuple(map(int, takewhile(_is_integer, values)))
+        fit = all(abs(end) < 2**60 for end in self.integers[:1] + self.integers[-1:])
+        self.packed = array("q", self.integers if fit else ()).tobytes()
+
+
+class Domain:
+    """A variable's `own` values, as the `mask` of their `bits` in `values`. Equal domains are one
+    object, so that identity is a quick key."""
+
+    def __init__(self, own: Sequence[Any], numbering: Numbering) -> None:
+        self.bit, self.integers, values = numbering.bit, numbering.integers, numbering.values
+        # 1, 1.0 and True share a bit, and each variable gets its own back.
+        by_bit = {self.bit[value]: value for value in reversed(own)}
+        if any(type(value) is not type(values[bit]) for bit, value in by_bit.items()):
+            values = tuple(map(by_bit.get, range(len(values)), values))
+        self.values, self.bits = values, sorted(by_bit)
+        self.own = tuple(map(values.__getitem__, self.bits))
         self.mask = sum(1 << bit for bit in self.bits)
         self.integral = all(map(_is_integer, self.own))
-
-    @cached_property
-    def integers(self) -> tuple[int, ...]:
-        return tuple(map(int, takewhile(_is_integer, self.number)))
-
-    @cached_property
-    def packed(self) -> tuple[tuple[Any, ...], bytes]:
-        """For C: the values, and the integers unless they are too big for any sum there."""
-        fit = all(abs(integer) < 2**60 for integer in self.integers)
-        return self.values, array("q", self.integers if fit else ()).tobytes()
+        self.packed = values, numbering.packed  # for C
 
 
 def domains_of(given: Mapping[Any, Iterable[Any]], groups: Iterable[Sequence[int]]) -> list[Domain]:
     """Each variable's domain. Those in a group, by index, share a numbering."""
     lists: dict[Hashable, tuple[Any, ...]] = {}  # equal lists become one object
-    read: dict[int, tuple[object, tuple[Any, ...]]] = {}
-    for variable, values in (items := list(given.items())):
-        if id(values) not in read:
+    read: dict[int | range, tuple[Any, ...]] = {}
+    items, owns = list(given.items()), []
+    for variable, values in items:
+        if (source := values if isinstance(values, range) else id(values)) not in read:
             own = _listed(variable, values)
-            read[id(values)] = values, lists.setdefault((own, *map(type, own)), own)
-    owns = [read[id(values)][1] for _, values in items]
+            read[source] = lists.setdefault((own, *map(type, own)), own)
+        owns.append(read[source])
     domains: dict[int, Domain] = {}
     made: dict[tuple[int, ...], dict[int, Domain]] = {}
     for tied in _components(len(owns), groups) if len(lists) > 1 else [range(len(owns))]:
         distinct = {id(owns[variable]): owns[variable] for variable in tied}
         if (key := tuple(distinct)) not in made:
-            if len(set().union(*distinct.values())) > MAX_VALUES:
+            shared = tuple(distinct.values())
+            if (size := len(set().union(*shared))) > MAX_VALUES:
                 raise ValueError(
                     f"the variables that AllDifferent ties to {items[tied[0]][0]!r} have more "
                     f"than the limit of {MAX_VALUES:,} values among them"
                 )
-            made[key] = dict(zip(key, _numbered(distinct.values()), strict=True))
+            small = size <= 64 and set(map(type, chain(*shared))) <= {int}
+            made[key] = dict(zip(key, (_remembered if small else _numbered)(shared), strict=True))
         domains |= {variable: made[key][id(owns[variable])] for variable in tied}
     return [domains[variable] for variable in range(len(owns))]
 
@@ -94,14 +98,14 @@ def _components(size: int, groups: Iterable[Sequence[int]]) -> list[Sequence[int
     return [sorted(each) for each in {id(each): each for each in component}.values()]
 
 
-def _numbered(lists: Collection[tuple[Any, ...]]) -> list[Domain]:
-    everything = [*chain.from_iterable(lists)]
-    shared = tuple(dict.fromkeys([*sorted(set(filter(_is_integer, everything))), *everything]))
-    small = len(shared) <= 64 and set(map(type, everything)) <= {int}
-    return [(_small_domain if small else Domain)(own, shared) for own in lists]
+def _numbered(lists: tuple[tuple[Any, ...], ...]) -> list[Domain]:
+    integers = sorted(set(filter(_is_integer, chain(*lists))))
+    numbering = Numbering(tuple(dict.fromkeys(chain(integers, *lists))))
+    return [Domain(own, numbering) for own in lists]
 
 
-_small_domain = lru_cache(256)(Domain)
+# Problems over the same small integers get the same domains, and so share what is compiled.
+_remembered = lru_cache(256)(_numbered)
 
 
 def _is_integer(value: object) -> bool:

@@ -12,6 +12,7 @@ from lazytree.csp._assignment import Assignment
 from lazytree.csp._filters import Masks, pack
 from lazytree.csp._network import Network
 
+_MAX_WORDS = 2_000_000  # C gives each variable as many as the widest needs
 _NO_SPAN = array("i"), array("i")
 
 
@@ -22,9 +23,9 @@ def open_engine(
     prefer: Masks | None = None,
 ) -> "csp.Engine | None":
     """An engine that walks a span of the tree or, given none, solves in its own order."""
-    if not csp:
-        return None
     words = network.words
+    if not csp or len(masks) * words > _MAX_WORDS:
+        return None
     if network.native is None:
         with suppress(OverflowError):  # a sum that needs more than 64 bits is left to Python
             scopes, filters = network.compiled

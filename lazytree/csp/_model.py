@@ -60,12 +60,17 @@ def identity_of(network: Network) -> list[Any]:
     """Plain data that tells this problem from any other: constraints are known by what they do."""
     domains = {domain: i for i, domain in enumerate(dict.fromkeys(network.domains))}
     filters = {f: i for i, f in enumerate(dict.fromkeys(f for _, f in network.propagators))}
+    # Samples miss much of a predicate that is seldom true, so its code and data count too; but
+    # not if calling it changes them, as it does a counter or a cache.
+    functions = [each.holds for each in filters if isinstance(each, Call)]
+    code, behaviour = described(functions), [*map(_behaviour, filters)]
     return [
         described(network.variables),
         [domains[domain] for domain in network.domains],
         [described((domain.own, domain.mask)) for domain in domains],
         [(scope, filters[each]) for scope, each in network.propagators],
-        [*map(_behaviour, filters)],
+        behaviour,
+        code if code == described(functions) else None,
     ]
 
 
@@ -79,4 +84,4 @@ def _behaviour(propagator: Filter) -> object:
             answers.append(str(bool(propagator.holds(*values))))
         except Exception as error:  # the search itself may never ask about these values
             answers.append(type(error).__name__)
-    return described(propagator.holds), answers
+    return answers

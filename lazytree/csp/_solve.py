@@ -1,5 +1,8 @@
 """Solutions in whatever order is quickest: the search turns to the variables that have failed."""
 
+from itertools import compress, count
+from operator import ne
+
 from lazytree._meter import Meter
 from lazytree._support.functions import identity
 from lazytree._walk import PAUSE, PAUSED, Walk
@@ -46,23 +49,39 @@ def _in_python(
     found: list[Assignment] | None,
     prefer: Masks,
 ) -> Walk:
-    failures = [1.0] * len(masks)
-    stack: list[tuple[list[int], int | None]] = [(list(masks), None)]
-    while stack and meter.solutions < limit:
+    failures, state = [0.25] * len(masks), list(masks)
+    # For each decision, what is left to try: its variable's other values, and the masks that have
+    # changed since, as they were.
+    stack: list[tuple[int, int, dict[int, int]]] = []
+    changed, before = None, state.copy()
+    while meter.solutions < limit:
         if not meter.fuel:
             yield PAUSED
         meter.fuel -= 1
-        state, changed = stack.pop()
-        if (culprits := network.propagate(state, changed)) is not None:
-            for variable in culprits if changed is None else (*culprits, changed):
-                failures[variable] += 1
-        elif urgency := {i: failures[i] / m.bit_count() for i, m in enumerate(state) if m & m - 1}:
-            variable, other = max(urgency, key=urgency.__getitem__), state.copy()
-            choices = state[variable] & prefer[variable] or state[variable]
-            state[variable] = choices & -choices
-            other[variable] ^= state[variable]
-            stack += (other, variable), (state, variable)
+        culprits = network.propagate(state, changed)
+        for variable in compress(count(), map(ne, before, state)) if stack else ():
+            stack[-1][2].setdefault(variable, before[variable])
+        if culprits is not None:
+            for variable in culprits:
+                failures[variable] += 2 / len(culprits)
+            if changed is not None:
+                failures[changed] += 1
+        elif urgency := {
+            i: failures[i] / m.bit_count() ** 2 for i, m in enumerate(state) if m & m - 1
+        }:
+            changed, before = max(urgency, key=urgency.__getitem__), state.copy()
+            choices = state[changed] & prefer[changed] or state[changed]
+            state[changed] = choices & -choices
+            stack.append((changed, before[changed] ^ state[changed], {}))
+            continue
         else:
             meter.solutions += 1
             if found is not None:
                 found.append(assignment(network, state))
+        if not stack:
+            return
+        changed, others, trail = stack.pop()
+        for variable, mask in trail.items():
+            state[variable] = mask
+        before = state.copy()
+        state[changed] = others

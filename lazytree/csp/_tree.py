@@ -6,9 +6,9 @@ branches on its first open variable with fewest values, one child a value, from 
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from itertools import chain
-from operator import methodcaller
+from operator import iadd, methodcaller
 from typing import Any, TypeAlias
 
 from lazytree._meter import Meter
@@ -28,13 +28,16 @@ from lazytree.tree import Tree
 Present: TypeAlias = Callable[[Assignment], Any]
 
 # The masks, and the variable to branch on. An invalid node has the masks from before it failed.
-_Node: TypeAlias = tuple[Masks, int]
+# They are in blocks, and a node shares with its parent those that are equal: otherwise a path
+# through thousands of variables would take memory for the square of their number.
+_Node: TypeAlias = tuple[list[list[int]], int]
+_BLOCK = 128
 _SOLVED, _FAILED = -1, -2
 
 
 def csp_spec(network: Network, masks: Masks, present: Present = identity) -> Spec:
     """The tree under these masks, whose states are `present(assignment)`."""
-    root, moves = partial(_node, network, masks, None), partial(_moves, network)
+    root, moves = partial(_root, network, masks), partial(_moves, network)
     show = partial(_show, network, present)
     tree = Tree.from_nodes(root, moves, _solved, show=show, is_valid=_alive)
     native, counter = partial(_Cursor, network, masks, present), partial(solve, network, masks)
@@ -80,22 +83,38 @@ class _Cursor:
         yield walk(self._cursor)
 
 
-def _node(network: Network, before: Masks, changed: int | None) -> _Node:
-    masks = list(before)
+def _root(network: Network, masks: Masks) -> _Node:
+    return _node(network, _in_blocks(list(masks)), None)
+
+
+def _moves(network: Network, node: _Node) -> Iterator[tuple[object, _Node]]:
+    blocks, variable = node
+    name, values = network.variables[variable], network.domains[variable].values
+    block, place = divmod(variable, _BLOCK)
+    for bit in bits(blocks[block][place]):
+        chosen = blocks.copy()
+        chosen[block] = blocks[block].copy()
+        chosen[block][place] = 1 << bit
+        yield (name, values[bit]), _node(network, chosen, variable)
+
+
+def _node(network: Network, before: list[list[int]], changed: int | None) -> _Node:
+    masks = _joined(before)
     if network.propagate(masks, changed) is not None:
         return before, _FAILED
     sizes = [*map(int.bit_count, masks)]
     fewest = min(set(sizes) - {1}, default=0)
-    return masks, sizes.index(fewest) if fewest else _SOLVED
+    pairs = zip(before, _in_blocks(masks), strict=True)
+    blocks = [old if old == new else new for old, new in pairs]
+    return blocks, sizes.index(fewest) if fewest else _SOLVED
 
 
-def _moves(network: Network, node: _Node) -> Iterator[tuple[object, _Node]]:
-    masks, variable = node
-    name, values = network.variables[variable], network.domains[variable].values
-    for bit in bits(masks[variable]):
-        chosen = list(masks)
-        chosen[variable] = 1 << bit
-        yield (name, values[bit]), _node(network, chosen, variable)
+def _in_blocks(masks: list[int]) -> list[list[int]]:
+    return [masks[start : start + _BLOCK] for start in range(0, len(masks), _BLOCK)]
+
+
+def _joined(blocks: list[list[int]]) -> list[int]:
+    return reduce(iadd, blocks, [])
 
 
 def _alive(node: _Node) -> bool:
@@ -107,4 +126,4 @@ def _solved(node: _Node) -> bool:
 
 
 def _show(network: Network, present: Present, node: _Node) -> Any:
-    return present(assignment(network, node[0]))
+    return present(assignment(network, _joined(node[0])))

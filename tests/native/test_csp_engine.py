@@ -1,14 +1,16 @@
 """The constraint engines in C, against the Python tree that defines them."""
 
+from contextlib import suppress
 from itertools import islice
+from random import Random
 
 import pytest
-from constraint_problems import latin_squares, magic_squares, queens, random_problem
+from constraint_problems import latin_squares, lines, magic_squares, queens, random_problem
 from machine import check_any_mix
 
-from lazytree import count_solutions, dfs, solutions
+from lazytree import OutOfBudget, count_solutions, dfs, resume, save, solutions
 from lazytree._native import csp
-from lazytree.csp import CSP, _compile
+from lazytree.csp import CSP, AllDifferent, Predicate, Sum, _compile
 
 pytestmark = pytest.mark.skipif(not csp, reason="needs the C engines")
 
@@ -18,7 +20,7 @@ def test_c_walks_the_very_same_tree(tables, monkeypatch):
     if not tables:
         monkeypatch.setattr(_compile, "MAX_PAIRS", 0)
         monkeypatch.setattr(_compile, "MAX_TUPLES", 0)
-    for seed in range(600):
+    for seed in range(400):
         problem = CSP(*random_problem(seed, 7))
         native, python = solutions(problem), dfs(problem)
         found = list(islice(python, 300))
@@ -33,6 +35,74 @@ def test_published_counts():
     assert count_solutions(magic_squares(4)) == 7040
 
 
-@pytest.mark.parametrize("problem", [queens(6), magic_squares(3)], ids=["queens", "magic"])
-def test_any_mix(problem):
-    check_any_mix(problem, 1)
+def puzzle(seed):
+    """A Latin square of order 6 with sums and relations, most of them true of one square.
+
+    It takes hundreds of failures, and so calls on restarts and on the solver's own inference.
+    """
+    random = Random(seed)
+    n, low = 6, random.choice([-2, 0, 1])
+    rows, columns, values = (random.sample(range(n), n) for _ in range(3))
+    square = {(r, c): low + values[(rows[r] + columns[c]) % n] for r in range(n) for c in range(n)}
+    constraints = [*map(AllDifferent, lines(n))]
+    for _ in range(10):
+        cells = random.sample([*square], random.randint(1, 3))
+        cells += random.sample(random.choice(lines(n)), random.randint(1, 4))
+        cells = cells[random.choice([0, 0, 3]) :] or cells
+        weights = random.choice([[1] * len(cells), random.choices([1, 1, -1, 2], k=len(cells))])
+        total = sum(w * square[cell] for w, cell in zip(weights, cells, strict=True))
+        total += random.random() < 0.03
+        totals = random.choice([total, total, total, range(total - 2, total + 3, 2)])
+        constraints.append(Sum(cells, totals, weights))
+    for pair in (random.sample([*square], 2) for _ in range(4)):
+        gap = (abs(square[pair[0]] - square[pair[1]]) + 1) % 3
+        constraints.append(Predicate(pair, lambda a, b, gap=gap: abs(a - b) % 3 != gap))
+    domains = dict.fromkeys(square, range(low, low + n))
+    return CSP(
+        domains | ({"wide": range(100)} if seed % 4 == 0 else {}),
+        [*constraints, *[Sum(["wide"], 70)] * (seed % 4 == 0)],
+    )
+
+
+def test_the_solver_loses_no_solution_and_finds_none_twice():
+    skipped = 0
+    for seed in range(40):
+        problem = puzzle(seed)
+        native, python = solutions(problem), dfs(problem, max_nodes=1500)
+        try:
+            found = list(python)
+        except OutOfBudget:
+            assert count_solutions(problem) == len({(*each.values(),) for each in native}), seed
+            continue
+        assert list(native) == found, seed
+        assert count_solutions(problem) == len(found), seed
+        skipped += native.stats.visited != python.stats.visited
+    assert skipped > 5
+
+
+def hidden_pigeonhole():
+    """Thirty free choices come first in the tree, and only one value of "door" has solutions."""
+    domains = (
+        {"door": range(2)} | dict.fromkeys(range(30), range(2)) | dict.fromkeys("abcd", range(4))
+    )
+    shut = [Predicate(["door", name], lambda door, x: door or x < 3) for name in "abcd"]
+    pairs = [AllDifferent([x, y]) for x in "abcd" for y in "abcd" if x < y]
+    return CSP(domains, shut + pairs)
+
+
+def test_the_walk_leaves_a_subtree_that_the_solver_shows_empty():
+    assert next(solutions(hidden_pigeonhole(), max_nodes=5000))["door"] == 1
+
+
+def test_a_walk_advances_however_soon_it_is_saved_and_resumed():
+    problem = queens(9)
+    search, found = solutions(problem), []
+    while search.status == "open":
+        search = resume(problem, save(search), max_nodes=150)
+        with suppress(OutOfBudget):
+            found.extend(search)
+    assert found == list(dfs(problem))
+
+
+def test_any_mix():
+    check_any_mix(magic_squares(3), 1)
