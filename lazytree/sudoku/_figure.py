@@ -24,6 +24,7 @@ from lazytree.sudoku.rules._marks import (
     Mark,
     Outline,
     Point,
+    towards,
 )
 
 
@@ -86,6 +87,11 @@ def _lines_and_circles(marks: Sequence[Mark]) -> Iterator[Shape]:
     """The narrower lie on the wider, but a ring hides the ends of its lines."""
     lines = [mark for mark in marks if isinstance(mark, Line)]
     circles = [mark for mark in marks if isinstance(mark, Circle)]
+    centres = {circle.points[0] for circle in circles}
+    for *_, before, end in [m.points for m in lines if m.directed and m.points[1:]]:
+        if end in centres:
+            arrow = [towards(end, before, 0.7), towards(end, before, 0.35)]
+            lines.append(Line(arrow, "#555555", 0.03, arrowhead=True))
     ringed = {at for circle in circles if circle.stroke for at in circle.points}
     for circle in sorted(circles, key=lambda circle: -circle.radius):
         yield from _circle(circle) if circle.points[0] not in ringed else ()

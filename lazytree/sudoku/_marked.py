@@ -121,6 +121,6 @@ def reported(report: Report) -> list[Marked]:
     roles |= {(r, c): "undone" for r, c, _ in report.conflict}
     causes = ["the red clues"] * bool(report.conflict) + [*map(str, report.rules)]
     causes[_NAMED:] = [f"{len(causes) - _NAMED} more"] * (len(causes) > _NAMED)
-    caption = f"No solution. These cannot all hold: {'; '.join(causes) or 'the rules'}."
+    caption = f"No solution. In conflict: {'; '.join(causes) or 'the rules'}."
     caption += " Time ran out, so fewer may do." * (not report.minimal)
     return [Marked(puzzle, None, roles, caption=caption)]

@@ -25,7 +25,7 @@ class Thermo(OnCells):
         return (Predicate(pair, rises) for pair in pairwise(self.cells))
 
     def _marks(self, board: Board) -> Iterable[Mark]:
-        return [Line(self.cells, PALE, 0.28), Circle(self.cells[:1], 0.38, PALE)]
+        return [Line(self.cells, PALE, 0.28, directed=True), Circle(self.cells[:1], 0.38, PALE)]
 
 
 @dataclass(frozen=True)

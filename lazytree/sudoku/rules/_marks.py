@@ -23,6 +23,7 @@ class Line(NamedTuple):
     color: str
     width: float
     arrowhead: bool = False  # at the last point
+    directed: bool = False  # by a circle at its start; so it needs an arrow if it also ends in one
 
 
 class Circle(NamedTuple):
