@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
-from itertools import chain, product
+from itertools import chain, product, takewhile
 from typing import Any
 
 from lazytree._meter import Meter
@@ -31,7 +31,7 @@ from lazytree.sudoku.rules._groups import Diagonal, Region
 from lazytree.sudoku.rules._marks import Cell
 from lazytree.sudoku.rules._rule import Everywhere
 
-_TRIAL, _DOSE = 300, 50  # nodes that C searches without the implied sums, and between pauses
+_TRIAL = 64  # nodes that C searches without the implied sums
 
 
 def parts_of(rules: Rules) -> list[Rule]:
@@ -128,15 +128,11 @@ class Constraints:
         """Count into the meter. C settles most puzzles sooner than we could find implied sums."""
         masks = self.masks(cells)
         if native and any(p._known_sum() or isinstance(p, Different) for p in self.parts):
-            trial, settled = Meter(), True
-            trial.refuel(_DOSE)
-            for pause in solve(self._direct, masks, trial, limit):
-                if not (settled := trial.visited < _TRIAL):
-                    break
-                yield pause
-                trial.refuel(_DOSE)
+            trial = Meter()
+            trial.refuel(_TRIAL)
+            yield from takewhile(lambda _: trial.fuel, solve(self._direct, masks, trial, limit))
             yield from meter.charge(trial.visited)
-            if settled:
+            if trial.fuel:
                 meter.solutions = trial.solutions
                 return
         yield from solve(self.network, masks, meter, limit)

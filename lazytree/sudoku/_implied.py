@@ -10,11 +10,8 @@ A set of cells is a bit mask here. The tree of a variant depends on which sums a
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from heapq import nlargest
 from itertools import combinations
 from typing import TypeAlias
-
-from more_itertools import partition
 
 from lazytree.csp import Automaton, Sum
 from lazytree.csp._domains import bits
@@ -38,25 +35,23 @@ def implied_sums(
     units = [area for area in areas if area.bit_count() == side]
     found: dict[_Equation, int] = {}
     for area in areas:
-        for innies, outies, total in _equations(area, area.bit_count() * (side + 1) // 2, known):
-            equation = (innies, outies, total) if innies >= outies else (outies, innies, -total)
+        for equation in _equations(area, area.bit_count() * (side + 1) // 2, known):
             found.setdefault(equation, area)
     for cells, total in [*known, (0, 0)]:
         found.pop((cells, 0, total), None)
-
-    def plain(innies: int, outies: int) -> bool:
-        if (innies | outies).bit_count() <= _FEW:
-            return True
-        return not outies and innies.bit_count() < side and any(not innies & ~u for u in units)
-
-    def extremeness(equation: _Equation) -> float:
-        more, fewer = equation[0].bit_count(), equation[1].bit_count()
-        return abs(2 * equation[2] - (side + 1) * (more - fewer)) / (more + fewer)
-
-    others, kept = partition(lambda equation: plain(*equation[:2]), found)
-    for equation in [*kept, *nlargest(2 * side, filter(extremeness, others), extremeness)]:
+    kept, extremeness = [], {}
+    for equation in found:
         innies, outies, total = equation
-        weights = [1] * innies.bit_count() + [-1] * outies.bit_count()
+        more, fewer = innies.bit_count(), outies.bit_count()
+        if more + fewer <= _FEW or (
+            not fewer and more < side and innies in map(innies.__and__, units)
+        ):
+            kept.append(equation)
+        elif from_average := abs(2 * total - (side + 1) * (more - fewer)):
+            extremeness[equation] = from_average / (more + fewer)
+    for equation in kept + sorted(extremeness, key=extremeness.__getitem__)[-2 * side :]:
+        innies, outies, total = equation
+        weights = [1] * innies.bit_count() + [-1] * outies.bit_count() if outies else None
         yield found[equation], Sum(_places(side, innies, outies), total, weights)
 
 
@@ -64,7 +59,7 @@ def leftovers(side: int, regions: Sequence[int]) -> Iterator[Automaton]:
     """The law of leftovers: n lines less n regions leave innies and outies with equal values."""
     known = [(region, 0) for region in regions]
     areas = _rectangles(side, None) if regions and side <= _MAX_JIGSAW else []
-    pairs = {(*sorted(_without((area, 0, 0), known, 0.5)[:2]),) for area in areas}
+    pairs = {(*sorted(_without((area, 0, 0), known, mostly=True)[:2]),) for area in areas}
     for innies, outies in sorted(pairs):
         if 1 < (size := innies.bit_count()) == outies.bit_count() <= _MAX_LEFT_OVER:
             places = _places(side, innies, outies)
@@ -87,23 +82,39 @@ def _places(side: int, innies: int, outies: int) -> list[tuple[int, int]]:
     return [divmod(cell, side) for cell in (*bits(innies), *bits(outies))]
 
 
-def _equations(area: int, total: int, known: Sequence[Known]) -> list[_Equation]:
+def _equations(area: int, total: int, known: Sequence[Known]) -> Iterator[_Equation]:
     """The area less the sums that are wholly in it; mostly in it; and in it at all."""
-    within, across = list[Known](), list[Known]()
+    innies, across = area, []
     for each in known:
-        if (shared := each[0] & area) and each[0] != area:
-            (within if shared == each[0] else across).append(each)
-    inner = _without((area, 0, total), within, 0.5)
-    equations = [inner, _without(inner, across, 0.5), _without(inner, across, 0)]
-    return [equation for equation in equations if equation[0] != area]
+        cells = each[0]
+        if shared := cells & innies:
+            if shared != cells:
+                across.append(each)
+            elif cells != area:
+                innies, total = innies ^ cells, total - each[1]
+    inner = innies, 0, total
+    for equation in (
+        inner,
+        _without(inner, across, mostly=True),
+        _without(inner, across, mostly=False),
+    ):
+        innies, outies, total = equation
+        if innies != area:
+            yield equation if innies >= outies else (outies, innies, -total)
 
 
-def _without(equation: _Equation, sums: Sequence[Known], share: float) -> _Equation:
-    """Take away each sum that has more than this share of its cells among the innies."""
+def _without(equation: _Equation, sums: Sequence[Known], mostly: bool) -> _Equation:
+    """Take away each sum that has most, or any, of its cells among the innies."""
     innies, outies, total = equation
     for cells, part in sums:
-        if (cells & innies).bit_count() > share * cells.bit_count() and not cells & outies:
-            innies, outies, total = innies & ~cells, outies | cells & ~innies, total - part
+        inside = cells & innies
+        outside = cells ^ inside
+        if (
+            inside
+            and not cells & outies
+            and (not mostly or inside.bit_count() > outside.bit_count())
+        ):
+            innies, outies, total = innies ^ inside, outies | outside, total - part
     return innies, outies, total
 
 

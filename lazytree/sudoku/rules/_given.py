@@ -100,7 +100,7 @@ def _numbered(given: Any, what: str) -> Iterator[tuple[int, Any]]:
 def _as_rule(given: Any) -> Rule:
     if isinstance(given, (dict, Mapping)):  # the first is the quicker test
         return from_json(given)
-    if isinstance(given, Rule):
+    if isinstance(given, Rule) and hasattr(given, "name"):
         return given
     if isinstance(given, Constraint):
         return Own(given)
