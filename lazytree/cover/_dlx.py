@@ -1,6 +1,8 @@
 """Knuth's DLX text format: a line of items, then an option on each line."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from lazytree._support.text import (
     NOT_TEXT,
@@ -18,23 +20,38 @@ def read_dlx(source: Source, encoding: str) -> tuple[ExactCover, list[str]]:
     """The problem, and each of its options as it was written."""
     try:
         with opened(source, encoding) as file:
-            return _parse(_statements(numbered_lines(file)))
+            lines = [*numbered_lines(file)]
+        return _as_knuth_reads_it(lines) or _parse(_statements(lines))
     except ValueError as error:
         raise ValueError(f"{name_of(source)}, {error}") from None
 
 
-def _statements(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, list[str]]]:
-    """The words of each line that is not a comment, joined where a line ends in a backslash."""
+def _as_knuth_reads_it(lines: list[tuple[int, str]]) -> tuple[ExactCover, list[str]] | None:
+    """The problem, if its options use an item whose name would start a comment or join lines."""
+    names = next(_statements(lines, knuth=True), (0, []))[1]
+    if odd := {name for name in names if name.startswith("//") or name.endswith("\\")}:
+        with suppress(ValueError):  # then they are no items
+            problem, options = _parse(_statements(lines, knuth=True))
+            if odd & {word.partition(":")[0] for option in options for word in option.split()}:
+                return problem, options
+    return None
+
+
+def _statements(
+    lines: Iterable[tuple[int, str]], knuth: bool = False
+) -> Iterator[tuple[int, list[str]]]:
+    """The words of each line that is no comment. Knuth has no `//`, and joins no lines."""
     start, words = 0, list[str]()
     for number, line in lines:
-        text = f" {line.strip()}".expandtabs(1).partition(" //")[0].strip()
+        text = f" {line.strip()}".expandtabs(1)
+        text = (text if knuth else text.partition(" //")[0]).strip()
         if not words and text.startswith("|"):
             continue
-        if undecoded(text):
+        if undecoded(text) and not knuth:
             raise ValueError(f"line {number}: {NOT_TEXT}")
-        start = start if words else number
-        words += text.removesuffix("\\").replace("|", " | ").split()
-        if words and not text.endswith("\\"):
+        start, continued = start if words else number, text.endswith("\\") and not knuth
+        words += (text[:-1] if continued else text).split()
+        if words and not continued:
             yield start, words
             words = []
     if words:
@@ -45,9 +62,11 @@ def _parse(statements: Iterator[tuple[int, list[str]]]) -> tuple[ExactCover, lis
     first, names = next(statements, (1, []))
     if not names:
         raise ValueError("line 1: there are no items in this file")
+    for name in filter(re.compile(r"\d+(:\d+)?\|.").match, names):
+        raise ValueError(f"line {first}: {clipped(name)!r} has a multiplicity, which is not read")
     is_primary: dict[str, bool] = {}
     barred = False
-    for name in names:
+    for name in " ".join(names).replace("|", " | ").split():
         if name == "|" and not barred:
             barred = True
         elif name == "|" or ":" in name:
@@ -71,7 +90,5 @@ def _parse(statements: Iterator[tuple[int, list[str]]]) -> tuple[ExactCover, lis
             option[name] = Colored(name, color) if colon else name
         options.append(option.values())
         written.append(" ".join(words))
-    if not options:
-        raise ValueError(f"line {first}: no options follow the items")
     primary = [name for name in is_primary if is_primary[name]]
     return ExactCover(options, primary=primary, secondary=is_primary.keys() - primary), written
