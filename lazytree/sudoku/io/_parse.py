@@ -8,11 +8,13 @@ from itertools import islice
 from math import isqrt
 from typing import Any, TypeAlias
 
+from more_itertools import always_iterable
+
 from lazytree._support.text import numbered_lines
 from lazytree.sudoku._rules import Rules, make_rules
-from lazytree.sudoku.io._lines import Puzzle, miscount
-from lazytree.sudoku.io._scan import PLAIN, scan
-from lazytree.sudoku.io._structured import one_puzzle, side_fixed_by
+from lazytree.sudoku.io._cells import PLAIN, Puzzle, miscount, side_fixed_by
+from lazytree.sudoku.io._data import one_puzzle
+from lazytree.sudoku.io._scan import scan
 from lazytree.sudoku.io._symbols import SymbolError, Symbols, checked_symbols, decode, usual
 
 Parts: TypeAlias = tuple[bytes, Rules, Symbols]
@@ -32,7 +34,7 @@ def parse(text_or_rows: Any, options: dict[str, Any], own: dict[str, Any] | None
     if not isinstance(text_or_rows, str):
         return build(one_puzzle(text_or_rows, 0, side), options)
     found = []
-    for each in islice(scan(numbered_lines(io.StringIO(text_or_rows, None)), side), 2):
+    for each in islice(scan(numbered_lines(io.StringIO(text_or_rows, None)), options), 2):
         if isinstance(each, ValueError):
             raise each
         found.append(each)
@@ -55,10 +57,15 @@ def given_options(
 
 
 def build(puzzle: Puzzle, options: dict[str, Any], likely: Symbols = ()) -> Parts:
-    """Read a puzzle's symbols under its rules. The caller's options outrank the text's."""
+    """Read a puzzle's symbols under its rules. The caller's options outrank the text's.
+
+    Listed rules add up, so that none is lost.
+    """
     lines, tokens, stated = puzzle
     if stated is PLAIN and not options:
         return str(tokens).encode().translate(_VALUES), CLASSIC, DIGITS
+    if stated.get("rules") and isinstance(options.get("rules"), list | tuple):
+        options = options | {"rules": [*always_iterable(stated["rules"]), *options["rules"]]}
     options, side, line = stated | options, isqrt(len(tokens)), lines[0]
     values, symbols = options.pop("values", None), options.pop("symbols", None)
     try:

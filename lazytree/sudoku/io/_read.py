@@ -10,7 +10,6 @@ from lazytree.sudoku._nine import plain_cells
 from lazytree.sudoku._rules import Box
 from lazytree.sudoku.io._parse import CLASSIC, DIGITS, build, given_options
 from lazytree.sudoku.io._scan import scan
-from lazytree.sudoku.io._structured import side_fixed_by
 from lazytree.sudoku.io._symbols import Symbols
 
 
@@ -56,7 +55,7 @@ def entries(
                     lines = chain([(number, text)], lines)
                     break
                 yield (line := number), Grid(cells, CLASSIC, DIGITS)
-            for puzzle in scan(lines, side_fixed_by(options)):
+            for puzzle in scan(lines, options):
                 try:
                     if isinstance(puzzle, ValueError):
                         raise puzzle

@@ -1,122 +1,108 @@
-"""From the lines of a file to its puzzles, as they are written.
+"""Which format begins at a line. Its parser then takes the lines that belong to it.
 
 A fault is yielded in the place of its puzzle, so that a reader may carry on past it.
 """
 
+import csv
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
-from lazytree._support.text import NOT_TEXT, undecoded
-from lazytree.sudoku.io._layout import BLANK_GAP, FRAME_GAP, HEADING_GAP, grids
-from lazytree.sudoku.io._lines import FRAME, Puzzle, Row, classify, is_small_puzzle, uncommented
-from lazytree.sudoku.io._structured import OPENS_LITERAL, OPENS_XML, literal, puzzles_in, xml_values
+from more_itertools import peekable
 
-PLAIN: dict[str, Any] = {}  # the options of a line that is just a 9×9, known by their identity
-_PLAIN_LINE = re.compile(r"[.1-9]{81}\s*|[0-9]{81}\s*").fullmatch
-_SECTION = re.compile(r"\s*\[([A-Za-z][\w ]*)\]\s*")
-_TALLEST = 80  # lines of one grid, with a frame between each two rows
+from lazytree.sudoku.io import _literals, _xml
+from lazytree.sudoku.io._cells import (
+    PLAIN,
+    Found,
+    Lines,
+    Puzzle,
+    fault,
+    is_plain,
+    miscount,
+    side_fixed_by,
+)
+from lazytree.sudoku.io._data import puzzles_in
+from lazytree.sudoku.io._grids import assembled
+from lazytree.sudoku.io._names import is_solution
+from lazytree.sudoku.io._records import Records, damage_in
+from lazytree.sudoku.io._rows import EMPTY, TITLE, Row, is_date, row_of, uncommented
+from lazytree.sudoku.io._symbols import own_cells
+from lazytree.sudoku.io._walled import OPENS_WALLED, walled_puzzle
 
+MAX_TEXT_LINE = 100_000  # characters, outside JSON and XML
 
-def scan(lines: Iterator[tuple[int, str]], side: int | None) -> Iterator[Puzzle | ValueError]:
-    run: list[Row] = []  # rows that wait to be told apart into grids
-    gap = 0
-    for item in _items(lines, side):
-        if isinstance(item, (Puzzle, ValueError)):
-            if run:
-                yield from grids(run, side)
-                run = []
-            yield item
-            continue
-        if isinstance(item, int):
-            gap += item
-            continue
-        if 3 < len(run) < _TALLEST and _may_end(run, gap):
-            found = list(grids(run, side))
-            if found and all(isinstance(puzzle, Puzzle) for puzzle in found):
-                yield from found
-                run = []
-        item.gap, gap = gap, 0
-        run.append(item)
-    yield from grids(run, side)
+_SECTION = re.compile(r"\s*\[([A-Za-z][\w #-]*)\]\s*")
+_IN_PLAY = re.compile(r"state|pencil|candidate|colou?r|undo|moves|history", re.IGNORECASE)
+_COMMENT = re.compile(r"""\s*["']?(?:#|//|%)""")
+_is_cells = re.compile(r"(?=.*[\d.])([\d\s.,;|*_+?x-]+|[\dA-Z.,;]{12,})").fullmatch
+_NUMBER_SIGN = re.compile(r"""\s*["']?[#%](?:\d{1,7}(?![\d.]{3})\b|"?[,;\t])""")
 
 
-def _may_end(run: list[Row], gap: int) -> bool:
-    """Is it safe to hand out what has gathered, without seeing the rest?"""
-    if is_small_puzzle(run[-1].cells):
-        return len(run) > len(run[-1].cells) and all(is_small_puzzle(row.cells) for row in run[1:])
-    return gap >= max(BLANK_GAP, *(row.gap for row in run[1:])) and any(row.sure for row in run)
+def scan(lines: Iterator[tuple[int, str]], options: dict[str, Any]) -> Iterator[Found]:
+    side = side_fixed_by(options)
+    return assembled(_items(peekable(lines), side, options.get("symbols")), side)
 
 
-def _items(
-    lines: Iterator[tuple[int, str]], side: int | None
-) -> Iterator[Puzzle | ValueError | Row | int]:
-    """Whole puzzles, faults, rows, and the gaps between them."""
-    sectioned = skipping = False
-    record = ""  # the delimiters on the last header, or line with a whole puzzle
+def _items(lines: Lines, side: int | None, symbols: Any) -> Iterator[Found | Row | int]:
+    """Whole puzzles, faults, rows, and the gaps between rows."""
+    records, own, skipping = Records(lines, side), own_cells(symbols, side), False
     for number, line in lines:
-        if _PLAIN_LINE(line) and not skipping:
+        if is_plain(line) and not (skipping or records.paired):
             yield Puzzle((number,), line[:81], PLAIN)
         elif section := _SECTION.fullmatch(line):  # SadMan keeps a game in play after the puzzle
-            is_puzzle = section[1].lower().startswith("puzzle")
-            sectioned, skipping = sectioned or is_puzzle, sectioned and not is_puzzle
-            yield HEADING_GAP
+            skipping = bool(_IN_PLAY.match(section[1]) or is_solution(section[1]))
+            yield TITLE
         elif skipping or not line.strip(" \r\n"):
-            yield BLANK_GAP
-        elif OPENS_XML.match(line):
-            for start, value in xml_values(chain([(number, line)], lines)):
-                yield from puzzles_in(value, start, side)
-        elif opening := OPENS_LITERAL.match(line):
-            yield from _literal(number, line[opening.end() :], lines, side)
-        elif (text := uncommented(line)).strip(" "):
+            yield EMPTY
+        elif OPENS_WALLED.match(line):
             try:
-                item = classify(number, text, side)
-                delimiters = re.sub(r"[^,;\t]", "", text)
-                if isinstance(item, Puzzle) or _is_header(text):
-                    record = delimiters
-                elif record and delimiters == record and _is_stray_record(item, text):
-                    raise ValueError("this record has no puzzle")
-                if not isinstance(item, str):
-                    yield item
-                elif undecoded(text) and not re.search("[A-Za-z]{2}", text):
-                    raise ValueError(NOT_TEXT)
-                else:
-                    yield FRAME_GAP if item is FRAME else HEADING_GAP
+                yield Puzzle([number], *walled_puzzle(line, lines))
             except ValueError as error:
-                yield ValueError(f"line {number}: {error}")
+                yield fault(number, error)
+        elif side and len(cells := own(line)) in (side, side * side):
+            row = Row(number, line.rstrip(), cells)
+            yield row if len(cells) == side else Puzzle([number], cells, {})
+        elif _xml.opening(line):
+            for start, value in _xml.xml_values(number, line, lines):
+                yield from puzzles_in(value, start, side)
+        else:
+            try:
+                if opening := _literals.opening(line):
+                    yield from _value(number, _literals.literal(line[opening.end() :], lines), side)
+                else:
+                    yield _text(number, line, records)
+            except (ValueError, csv.Error) as error:
+                yield fault(number, error)
 
 
-def _is_header(text: str) -> bool:
-    """Does this name columns, one of which holds puzzles?"""
-    names = [name.strip(' "').lower() for name in re.split("[,;\t]", text)]
-    return (
-        len(names) > 1
-        and all(map(str.isidentifier, names[:2]))
-        and bool({"puzzle", "quizzes"}.intersection(names))
-    )
-
-
-def _is_stray_record(item: Row | str, text: str) -> bool:
-    if isinstance(item, Row):
-        return item.mark is None and not item.sure
-    return bool(re.search(r"\b\d+\b", text))
-
-
-def _literal(
-    number: int, text: str, lines: Iterator[tuple[int, str]], side: int | None
-) -> Iterator[Puzzle | ValueError | Row]:
-    try:
-        value = literal(text, lines)
-    except ValueError as error:
-        yield ValueError(f"line {number}: {error}")
-        return
-    flat = isinstance(value, list | tuple) and all(len(str(cell)) < 5 for cell in value)
-    if (
-        flat
-        and len(value) <= 36
-        and not any(len(str(cell)) == len(value) == 4 and cell for cell in value)
-    ):
-        yield Row(number, ["" if cell is None else str(cell) for cell in value])
+def _value(number: int, value: Any, side: int | None) -> Iterator[Found | Row]:
+    """A short list of cells is one row of a grid."""
+    flat = isinstance(value, list | tuple) and len(value) <= 36
+    lengths = {len(str(cell)) for cell in value if cell} if flat else {5}
+    if max(lengths, default=0) < 5 - (len(value) == 4):
+        yield Row(number, "", ["" if cell is None else str(cell) for cell in value])
     else:
         yield from puzzles_in(value, number, side)
+
+
+def _text(number: int, line: str, records: Records) -> Puzzle | Row | int:
+    """A comment, a record, or a line in or around a drawn grid."""
+    text, marker = line.rstrip("\r\n"), _COMMENT.match(line)
+    if len(line) > MAX_TEXT_LINE:
+        raise ValueError(f"longer than the limit of {MAX_TEXT_LINE:,} characters")
+    if marker and not (_NUMBER_SIGN.match(text) or records.claims(text)):
+        return 0
+    if (cells := records.read(text)) is not None:
+        plain = isinstance(cells, str) and is_plain(cells)
+        return Puzzle([number], cells, PLAIN if plain else {}) if cells else TITLE
+    row = TITLE if marker else row_of(number, text)
+    size = 0 if isinstance(row, int) else len(row.cells)
+    titled = row == TITLE or (isinstance(row, Row) and not row.sure and uncommented(text) != text)
+    if (titled or size > 40) and (damage := damage_in(text)):
+        raise ValueError(damage)
+    if isinstance(row, Row):
+        if size > 40 and (row.sure or (row.mark == "." and size in (79, 80, 82))):
+            raise ValueError(miscount(size))
+        # With no line end, a number is a row that was cut short.
+        row.sure |= bool(text == line and _is_cells(text) and not is_date(text))
+    return row

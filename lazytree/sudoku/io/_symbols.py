@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from math import isqrt
 from string import ascii_uppercase, digits
 from typing import Any, TypeAlias
 
@@ -11,10 +12,10 @@ from lazytree._support.text import NOT_TEXT, clipped, undecoded
 
 Symbols: TypeAlias = tuple[str, ...]  # value v is written symbols[v - 1]
 
-MARKS = frozenset(".-*_+·")  # blanks that no alphabet of ours holds
-BLANKS = MARKS | {"", "0", "X", "NULL", "NONE", "NAN"}
-FLOAT = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d\d+")
-_NUMBER = re.compile(r"(\d{1,9})(?:\.0*)?")
+MARKS = frozenset(".-*_+·?")  # blanks that no alphabet of ours holds
+BLANKS = MARKS | {"", "0", "X", "-1", "NULL", "NONE", "NAN"}
+is_pencilled = re.compile("(?=..)1?2?3?4?5?6?7?8?9?").fullmatch
+_NUMBER = re.compile(r"(-1|\d{1,9})(?:\.0*)?")
 
 
 class SymbolError(ValueError):
@@ -34,6 +35,17 @@ def usual(side: int) -> Symbols:
     return tuple((digits + ascii_uppercase)[1 : side + 1]) if side < 33 else numbers(side)
 
 
+def clues_in(cells: Sequence[str]) -> set[str]:
+    return {cell.upper() for cell in set(cells)} - BLANKS
+
+
+def has_blanks(cells: Sequence[str]) -> bool:
+    """Is this a puzzle rather than a solution? In a large one, 0 and X may be values."""
+    side = isqrt(len(cells))
+    doubtful = max(map(cells.count, "0xX")) > side * (side > 9)
+    return doubtful or any(cell.upper() in BLANKS - {"0", "X"} for cell in set(cells))
+
+
 def checked_symbols(given: Any, side: int) -> Symbols:
     if isinstance(given, str) and len(given) != side and re.search(r"[\s,]", given):
         given = given.replace(",", " ").split()
@@ -46,6 +58,22 @@ def checked_symbols(given: Any, side: int) -> Symbols:
         if not symbol.isprintable() or not re.fullmatch(r"[^\s.,;:|/#\"']+", symbol):
             raise ValueError(f"{symbol!r} cannot be a symbol")
     return symbols
+
+
+def own_cells(given: Any, side: int | None) -> Callable[[str], list[str]]:
+    """Splits a line as we write it, where the user's symbols could pass for other syntax."""
+    try:
+        symbols = checked_symbols(given, side or 0)
+    except ValueError:  # no symbols, or a fault that the first puzzle will report
+        symbols = ()
+    cell = re.compile("|".join(map(re.escape, [*sorted(symbols, key=len)[::-1], ".", "0"])))
+    odd = not all(len(symbol) == 1 and symbol.isalnum() for symbol in symbols)
+
+    def cells(line: str) -> list[str]:
+        ours = odd and not cell.sub("", line).strip(" ,|'\r\n") and "+---" not in line
+        return cell.findall(line) if ours else []
+
+    return cells
 
 
 def decode(
@@ -72,7 +100,10 @@ def _values(counts: Counter[str], alphabet: Symbols) -> dict[str, int]:
     loose = dict.fromkeys(BLANKS, 0) | {symbol.upper(): value for symbol, value in exact.items()}
     if "X" in exact and counts["x"] > len(alphabet):  # among capitals, x is still a blank
         exact.setdefault("x", 0)
-    return {token: exact.get(token, loose.get(_plain(token), -1)) for token in counts}
+    values = {token: exact.get(token, loose.get(_plain(token), -1)) for token in counts}
+    if values.get("?") == 0 and [*values.values()].count(0) > 1:
+        values["?"] = -1  # beside another blank, it stands for something that was lost
+    return values
 
 
 def _plain(token: str) -> str:

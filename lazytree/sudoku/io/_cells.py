@@ -1,0 +1,102 @@
+"""What all parsers share: how text splits into cells, and the puzzles and faults they yield."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from math import isqrt
+from typing import Any, NamedTuple, TypeAlias
+
+from more_itertools import collapse, peekable
+
+from lazytree.sudoku._rules import BOXES
+from lazytree.sudoku.io._symbols import clues_in, is_pencilled
+
+Cells = Sequence[str]
+
+BARS = re.compile("[|!/:¦│┃║┆┇┊┋╎╏]")
+is_cell = re.compile(r"\S?|-1(?:\.0*)?|\d\d?(?:\.0*)?|null|none|nan", re.IGNORECASE).fullmatch
+is_plain = re.compile(r"[.1-9]{81}\s*|[0-9]{81}\s*").fullmatch
+_SCIENTIFIC = re.compile(r"(?<![\w.])\d(?:\.\d+e|(?:\.\d+)?E)\+0[01]\b")  # as NumPy saves a cell
+
+
+PLAIN: dict[str, Any] = {}  # the options of a text that is just a 9×9, known by their identity
+
+
+class Puzzle(NamedTuple):
+    lines: Sequence[int]  # where it starts, or where each of its rows is
+    tokens: Sequence[str]
+    options: dict[str, Any]  # of `Grid.parse`, where the text states them
+
+
+Found: TypeAlias = Puzzle | ValueError
+Lines: TypeAlias = "peekable[tuple[int, str]]"
+
+
+def fault(line: int, cause: object) -> ValueError:
+    return ValueError(f"line {line}: {cause}")
+
+
+def miscount(cells: int) -> str:
+    side = min(BOXES, key=lambda side: abs(side * side - cells) - 8 * (side == 9))
+    article = "an" if side in (8, 18) else "a"
+    return f"{cells} cells, and {article} {side}×{side} puzzle has {side * side}"
+
+
+def side_fixed_by(options: dict[str, Any]) -> int | None:
+    """The side that these options imply, if any. `make_rules` finds their faults."""
+    try:
+        if options.get("box") is not None:
+            return int(options["box"][0]) * int(options["box"][1])
+        if (regions := options.get("regions")) is not None:
+            words = " ".join(map(str, collapse(regions))).split()
+            flat = len(words) > 15 and isqrt(len(words)) ** 2 == len(words) and len(words[0]) < 4
+            return isqrt(len(words) if flat else len("".join(words)))
+        if (symbols := options.get("symbols")) is not None:
+            words = symbols.replace(",", " ").split() if isinstance(symbols, str) else symbols
+            return len(words) if len(words) > 1 else len(symbols)
+    except (TypeError, ValueError, LookupError, OverflowError):
+        pass
+    return None
+
+
+@lru_cache(maxsize=8)  # a line is looked at as a record, and then as a row
+def cells_of(text: str) -> tuple[list[str], bool]:
+    """The cells, and whether they are set out evenly, as those of a row or a puzzle are."""
+    text = _SCIENTIFIC.sub(lambda match: f"{float(match[0]):.12g}", text)
+    for delimiter in ";,\t":
+        if text.count(delimiter) > 2:
+            fields = (field.strip().strip("\"'") for field in text.split(delimiter))
+            cells = [field.strip() for field in fields if not BARS.fullmatch(field)]
+            if 4 * sum(not is_cell(cell) for cell in cells) < len(cells):
+                return cells, True
+    words = re.sub('[,;"]', " ", BARS.sub(" ", text)).split()
+    # In a short row, "12" is the two cells of a narrow box, unless spaces stand for blanks.
+    sparse = bool(re.search(r"\|(?:.*   | \|)", BARS.sub("|", text)))
+    wide = sparse or len(words) > 7
+    single = [bool(is_cell(w)) and (wide or len(w) != 2 or w[0] in "0-") for w in words]
+    if len(words) == 9 and BARS.search(text):
+        single = [one or bool(is_pencilled(word)) for one, word in zip(single, words, strict=True)]
+    if (sparse or len(words) > 3) and 2 * sum(single) > len(words):
+        return words, all(single)
+    return list("".join(words)), len({*map(len, words)}) < 2
+
+
+def is_small(cells: Sequence[str]) -> bool:
+    """Could these be a 4×4 or 6×6 on one line, rather than a row of a 16×16 or 36×36?"""
+    if len(cells) not in (16, 36):
+        return False
+    side, clues = isqrt(len(cells)), clues_in(cells)
+    return clues <= set("123456"[:side]) or clues <= set("ABCDEF"[:side])
+
+
+def is_whole(cells: Sequence[str], side: int | None, small: bool = False) -> bool:
+    """Are these a puzzle's worth of cells? Only if `small` does a row's worth count."""
+    root = isqrt(len(cells))
+    if root * root != len(cells) or root < 4:
+        return False
+    ruled = not any(map(str.isalnum, cells)) and set(cells) != {"."}
+    if ruled and not (side and clues_in(cells)):
+        return False
+    alike = side is not None or len(clues_in(cells)) <= root + 3
+    large = root > 6 and root in (*BOXES, 27)  # 27² characters are a 9×9's pencil marks
+    return root == side or (large and alike) or (small and is_small(cells))

@@ -1,0 +1,169 @@
+"""The puzzles in lists, objects and arrays."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from math import isqrt
+from typing import Any
+
+from more_itertools import flatten, take
+
+from lazytree._support.text import clipped
+from lazytree.sudoku.io._cells import PLAIN, Found, Puzzle, cells_of, fault, is_plain, side_fixed_by
+from lazytree.sudoku.io._names import chosen, is_rule, is_solution, puzzle_names
+from lazytree.sudoku.io._records import damage_in, grids_in, only_puzzle
+from lazytree.sudoku.io._rows import is_date
+from lazytree.sudoku.io._symbols import has_blanks, numbers
+
+_OPTIONS = ["box", "symbols", "diagonal", "regions", "cages", "rules"]
+_LIST = list, tuple
+
+
+def puzzles_in(value: Any, line: int, side: int | None) -> Iterator[Found]:
+    """The puzzles of a parsed value: one, or a list of them."""
+    try:
+        value = _unnumbered(value)
+        if isinstance(value, dict):
+            yield from _object(value, line, side)
+        elif _is_collection(value, side):
+            for number, each in enumerate(value, 1):
+                for found in puzzles_in(each, line, side):
+                    yield (
+                        found
+                        if isinstance(found, Puzzle)
+                        else ValueError(f"{found} (item {number})")
+                    )
+        else:
+            yield one_puzzle(value, line, side)
+    except ValueError as error:
+        yield fault(line, error)
+
+
+def _unnumbered(value: Any) -> Any:
+    """A list, for an object that is keyed by row number, as pandas writes a column."""
+    if isinstance(value, _LIST) and value and all(map(_is_numbered, value)):
+        return [*map(_unnumbered, value)]
+    if isinstance(value, dict) and {"columns", "data"} <= value.keys():
+        names, records = value["columns"], value["data"]
+        if isinstance(names, list) and isinstance(records, list) and puzzle_names(map(str, names)):
+            return [dict(zip(map(str, names), _listed(each), strict=False)) for each in records]
+    if not _is_numbered(value):
+        return value
+    items = list(value.values())
+    if len(items) <= 36 and not any(map(_looks_like_puzzles, items)):  # the parts of one grid
+        items = [value[key] for key in sorted(value, key=int)]
+        if all(_is_numbered(item) and len(item) == len(items) for item in items):
+            return [*zip(*map(_unnumbered, items), strict=True)]  # pandas keys by column first
+    return items
+
+
+def _is_numbered(value: Any) -> bool:
+    return isinstance(value, dict) and bool(value) and all(str(k).isdecimal() for k in value)
+
+
+def _is_collection(value: Any, side: int | None) -> bool:
+    if not isinstance(value, _LIST) or not value:
+        return False
+    first = value[0]
+    if isinstance(first, _LIST) and first:
+        return isinstance(first[0], _LIST) or len(first) > 40 or len(str(first[0])) > 4
+    if not isinstance(first, str):
+        return isinstance(first, dict)
+    if len(first) in (16, 36) and not len(value) == len(first) == side:
+        square = len(value) in (len(first), len(cells_of(first)[0]))
+        return set("".join(map(str, value))) <= set(".0123456") or not (square or " " in first)
+    return len(cells_of(first)[0]) > 36 or len(first) == (side or 0) ** 2 > 0
+
+
+def _object(value: dict[Any, Any], line: int, side: int | None) -> Iterator[Found]:
+    fields = {str(name): field for name, field in value.items()}
+    if isinstance(fields.get("options"), dict):
+        fields |= {str(name): field for name, field in fields.pop("options").items()}
+    spelt = {name.lower(): name for name in fields}
+    fields = {name.lower(): field for name, field in fields.items()}
+    prose = isinstance(fields.get("rules"), str)
+    options = {name: fields.pop(name, None) for name in _OPTIONS[: len(_OPTIONS) - prose]}
+    options = {name: option for name, option in options.items() if option is not None}
+    side = side_fixed_by(options) or side
+    held = {
+        name: [*puzzles_in(field, line, side)]
+        for name, field in fields.items()
+        if not is_solution(name) and not is_rule(name, field) and _looks_like_puzzles(field)
+    }
+    names = chosen(fields, {name: any(map(_is_unfilled, held[name])) for name in held})
+    # Around a reply, flags and lists are the server's affair.
+    reply = not puzzle_names(names) and all("{" in str(fields[name])[:2] for name in names)
+    for name, field in fields.items():
+        if name not in names and is_rule(
+            spelt[name], field, options, not reply and name not in held
+        ):
+            stated = f"{clipped(spelt[name])!r}: {clipped(repr(field))}"
+            raise ValueError(f"unknown option {stated}; use {', '.join(_OPTIONS)}")
+    if not names:
+        raise ValueError('this object has no puzzle; put one under "grid"')
+    for found in flatten(held.get(name) or puzzles_in(fields[name], line, side) for name in names):
+        if options and isinstance(found, Puzzle):
+            found = found._replace(options=found.options | options)
+        yield found
+
+
+def _is_unfilled(found: Found) -> bool:
+    return isinstance(found, ValueError) or has_blanks(found.tokens)
+
+
+def _looks_like_puzzles(value: Any) -> bool:
+    """Sound or damaged."""
+    value = _unnumbered(value)
+    if isinstance(value, dict):
+        return any(_looks_like_puzzles(v) for k, v in value.items() if not is_solution(str(k)))
+    if isinstance(value, _LIST) and dict in map(type, value):
+        return any(map(_looks_like_puzzles, value))
+    text = str(value)[:10_000].replace("None", "0")
+    cells = re.sub(r"""[\s,|'"()\[\]]""", "", text)
+    short = not text.isdigit() and re.fullmatch(r"[\d.*_?+x-]{12,}", cells)
+    return bool(short or grids_in(text, None) or damage_in(cells)) and not is_date(text)
+
+
+def one_puzzle(value: Any, line: int, side: int | None) -> Puzzle:
+    """A puzzle given as one string, as rows, or as a flat list of cells."""
+    if isinstance(value, str):
+        if is_plain(value):
+            return Puzzle([line], value[:81], PLAIN)
+        if side and len(value) == side * side and " " not in value:  # whatever its symbols
+            return Puzzle([line], value, {})
+        if grids := grids_in(value, side):
+            return Puzzle([line], only_puzzle(grids), {})
+        return Puzzle([line], _row(" ".join(value.split())), {})
+    rows = _listed(value)
+    if rows and all(isinstance(row, str) and len(row) >= len(rows) > 3 for row in rows):
+        rows = [*map(_row, rows)]
+    if any(isinstance(row, Iterable) and not isinstance(row, str) for row in rows):
+        rows = [*map(_listed, rows)]
+        for number, row in enumerate(rows, 1):
+            if len(row) != len(rows):
+                raise ValueError(
+                    f"row {number} has {len(row)} cells, and there are {len(rows)} rows"
+                )
+        rows = [*flatten(rows)]
+    written = any(isinstance(cell, str) and cell.strip(". ") for cell in rows)
+    tokens = [*map(_token, rows)]
+    return Puzzle([line], tokens, {} if written else {"values": numbers(isqrt(len(tokens)))})
+
+
+def _row(text: str) -> Sequence[str]:
+    cells, even = cells_of(text)
+    if not (cells and even):
+        raise ValueError(damage_in(text) or f"{clipped(text)!r} is no puzzle and no row")
+    return cells
+
+
+def _listed(value: Any) -> list[Any]:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if not isinstance(value, Iterable) or isinstance(value, dict | set | frozenset):
+        raise ValueError(f"expected text or rows, got {clipped(repr(value))}")
+    return take(36 * 36 + 1, value)  # past the largest grid, even if it is endless
+
+
+def _token(cell: Any) -> str:
+    if isinstance(cell, list | tuple | dict | set):
+        raise ValueError('a cell holds a list; give pencil marks as "only" rules')
+    return "" if cell is None else str(cell).strip()

@@ -1,0 +1,197 @@
+"""Grids over several lines: which lines are rows, and where one grid ends and the next begins."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, product
+
+from more_itertools import chunked, split_before
+
+from lazytree.sudoku.io._cells import Found, Puzzle, fault, miscount
+from lazytree.sudoku.io._rows import EMPTY, FRAME, TITLE, WORD, Row, is_date, row_of
+from lazytree.sudoku.io._square import TALLEST, inside_margins, square
+from lazytree.sudoku.io._symbols import clues_in
+
+_LONGEST_RUN = 5_000  # rows held back, since one missing among them would shift all the rest
+
+
+def assembled(items: Iterable[Found | Row | int], side: int | None) -> Iterator[Found]:
+    """The items in order, with their rows made into grids, each as soon as that is safe."""
+    run: list[Row] = []
+    before: list[Row] = []  # the last that were handed out
+    gap = firmest = 0
+    for item in items:
+        if isinstance(item, int):
+            gap += item
+        elif not isinstance(item, Row):
+            yield from _grids(run, [], side) if run else ()
+            yield item
+            run, before = [], []
+        else:
+            if _may_end(run, item, gap, firmest):
+                found = [*_grids(run, before, side)]
+                sound = found and all(isinstance(each, Puzzle) for each in found)
+                if sound or len(run) >= (TALLEST if gap >= EMPTY else _LONGEST_RUN + TALLEST):
+                    yield from found
+                    run, before = [], run[-TALLEST:]
+            item.gap, gap = gap, 0
+            firmest = max(firmest, item.gap) if run else 0
+            run.append(item)
+    yield from _grids(run, before, side)
+
+
+def one_drawn(text: str, side: int | None) -> Sequence[str]:
+    """The cells of the one grid that a field holds over several lines, if it does."""
+    found = [*assembled(map(row_of, range(2 * TALLEST), text.splitlines()), side)]
+    return found[0].tokens if len(found) == 1 and isinstance(found[0], Puzzle) else ()
+
+
+def _may_end(run: list[Row], after: Row, gap: int, firmest: int) -> bool:
+    if len(run) < 4:
+        return False
+    if run[-1].small:  # past a grid's worth, these are no rows
+        return len(run) > len(run[-1].cells) and all(row.small for row in run[1:])
+    titled = not after.sure and after.mark is None and after.shape != run[-1].shape
+    return gap + TITLE * titled >= max(EMPTY, firmest) or len(run) >= _LONGEST_RUN
+
+
+def _grids(run: list[Row], before: list[Row], side: int | None) -> Iterator[Found]:
+    """One puzzle or one fault for each grid of a run, so that results stay aligned."""
+    rows = _only_rows(run, before)
+    grid = square(rows, side)
+    if not grid and all(row.mark not in (None, ".") for row in rows) and not before:
+        return
+    if _are_small_puzzles(rows, grid, side):
+        for row in rows:
+            whole = row.small or (row.shape[1] and row.width in (16, 36))
+            yield (
+                Puzzle([row.line], row.cells, {})
+                if whole
+                else fault(row.line, miscount(len(row.cells)))
+            )
+    elif rows:
+        yield from [grid] if grid else _between_empty_rows(rows, side) or _split(rows, side)
+
+
+def _only_rows(run: list[Row], before: list[Row]) -> list[Row]:
+    """A word, a number or a line of one blank is a row only among rows like it."""
+    written = [row for row in run if row.mark is None]
+    sure = [row for row in written if row.sure]
+    shapes = Counter(row.shape for row in written)
+    models = [r for r in written if r.sure or (r.width > 3 and shapes[r.shape] > 2)]
+    alone = not models and bool(before)  # then the grid before shows what a row is
+    models = _only_rows(before, []) if alone else models
+    like, widths = {row.shape for row in models}, {row.width for row in models}
+    blanks = {blank for row in models for blank in row.blanks}
+    spaced = not blanks and any(row.width > len(row.cells) or "" in row.cells for row in models)
+    lettered = any(map(_is_lettered, sure)) or 2 * sum(map(_is_lettered, models)) > len(models)
+
+    def is_row(row: Row) -> bool:
+        if row.mark is None:
+            wordy = (
+                sum(map(str.isalpha, clues_in(row.cells))) > 1 and row.width < 10 and not lettered
+            )
+            return row.sure or row.small or (row.shape in like and not wordy)
+        if not row.mark:
+            return not (blanks or alone)
+        if row.mark == ".":
+            return row.width in widths or (not models and row.width > 3)
+        return not models or (row.shape in like and (row.mark in blanks or not (blanks or spaced)))
+
+    rows, gap = [], 0
+    for row in run:
+        gap += row.gap
+        if row.sure or is_row(row) or (alone and row is run[-1] and _is_cut(row, models)):
+            rows.append(replace(row, gap=gap) if gap != row.gap else row)
+            gap = 0
+        else:
+            gap += TITLE if row.mark is None else FRAME
+    return rows
+
+
+def _is_lettered(row: Row) -> bool:
+    return any(map(str.isalpha, clues_in(row.cells)))
+
+
+def _is_cut(row: Row, models: list[Row]) -> bool:
+    """Is this line, which titles nothing, the start of a row like those before?"""
+    if not models or row.text.isdigit() or is_date(row.text) or WORD.search(row.text):
+        return False
+    start, whole = (re.sub(r"[\w.*+?-]", "0", each.text) for each in (row, models[-1]))
+    return whole.startswith(start) and (
+        row.mark is None or any(row.mark in m.blanks for m in models)
+    )
+
+
+def _are_small_puzzles(rows: list[Row], grid: Puzzle | None, side: int | None) -> bool:
+    small = [row for row in rows if row.small]
+    if side in (16, 36) or not small:
+        return False
+    clued = sum(bool(clues_in(row.cells)) for row in small)
+    if grid:
+        plain = not any(row.segments for row in rows) and len({*map(len, grid.tokens)}) == 1
+        return plain and len(small) == len(rows) and 2 * clued > len(rows)
+    return len(small) == len(rows) or 2 * clued >= len(rows)
+
+
+def _between_empty_rows(rows: list[Row], side: int | None) -> list[Puzzle]:
+    """The grids of a spreadsheet, where a row between two looks like a row with no clue.
+
+    They are told apart by standing at a regular distance, if only one distance fits.
+    """
+    width, readings = _usual_width(rows), []
+    for top, space in product(range(4), range(1, 4)):
+        blocks = list(chunked(rows[top:], width + space))
+        between = chain(rows[:top], *(block[width:] for block in blocks))
+        if len(blocks) > 1 and len(blocks[-1]) >= width and all(r.mark == "" for r in between):
+            grids = [grid for block in blocks if (grid := square(block[:width], side))]
+            readings += [grids] * (len(grids) == len(blocks))
+    return readings[0] if len(readings) == 1 else []
+
+
+def _split(rows: list[Row], side: int | None) -> Iterator[Found]:
+    """Cut at the firmest gaps, so that a short grid never borrows a row from the next."""
+    width, firmest = _usual_width(rows), max((row.gap for row in rows[1:]), default=0)
+    pieces: list[list[Row]] = []
+    if firmest:
+        for piece in split_before(rows, lambda row: row.gap == firmest):
+            if pieces and _belong_together(pieces[-1], piece, side):
+                pieces[-1] += piece
+            else:
+                pieces.append(piece)
+    elif width > 3 and not len(rows) % width:
+        pieces = list(chunked(rows, width))
+    if len(pieces) > 1:
+        for piece in pieces:
+            grid = square(piece, side)
+            yield from [grid] if grid else _split(piece, side)
+    else:
+        yield from [_fault(rows, width)] * max(1, round(len(rows) / max(width, 4)))
+
+
+def _belong_together(first: list[Row], second: list[Row], side: int | None) -> bool:
+    room = max(_usual_width(first), _usual_width(second))
+    return len(first) + len(second) <= room and not square(first, side)
+
+
+def _usual_width(rows: list[Row]) -> int:
+    return Counter(row.width for row in rows).most_common(1)[0][0]
+
+
+def _fault(rows: list[Row], width: int) -> ValueError:
+    for row in rows:
+        if row.width != width:
+            return fault(row.line, f"a row of {row.width} cells, among rows of {width}")
+    for row in rows[1:]:
+        if row.gap >= TITLE:
+            return fault(row.line - 1, "this is no row, and the grid around it lacks one")
+    if len(rows) == 1:
+        cause = f"{width} cells on their own: too few for a puzzle, and no grid around them"
+    elif not inside_margins(rows, None):
+        cause = "the empty cells at the edge may be a margin; remove it, or write blanks as 0"
+    elif len(rows) == width:
+        cause = f"no box from 2x2 to 6x6 fits a {width}×{width} grid"
+    else:
+        cause = f"{len(rows)} rows of {width} cells; a row is missing or extra"
+    return fault(rows[0].line, cause)
