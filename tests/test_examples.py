@@ -27,6 +27,10 @@ RUNS = [
     ("endless", ["2"], "3 4 5\n6 8 10\n"),
     ("compare_strategies", ["--max-nodes", "500"], "485"),
     ("partitions", ["100", "1"], "100 has 190,569,292 partitions"),
+    ("cryptarithm", [], "9567 + 1085 = 10652\n1 solution"),
+    ("cryptarithm", ["four - two = two"], "7 solutions"),
+    ("nonogram", [], ". . . . # . . . .\nthe only solution"),
+    ("nonogram", ["1 / 1", "1 / 1"], "one of several"),
     ("pentominoes", ["3", "20"], "I I I I I"),
     ("wfc_sudoku", [HARD, "2"], "deviation"),
 ]

@@ -1,15 +1,17 @@
 """Marks between two cells, and the rules that say that no mark is missing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import ClassVar
+from typing import ClassVar, TypeAlias
 
 from lazytree.csp import Predicate
 from lazytree.csp._constraints import Constraint
 from lazytree.csp._functions import Pure
 from lazytree.sudoku.rules._marks import BLACK, WHITE, Cell, Dot, Label, Mark, joined, middle
 from lazytree.sudoku.rules._rule import Board, Everywhere, OnCells, Rule, pairs_apart
+
+_Fit: TypeAlias = tuple[Callable[[int, int, int], bool], int]  # a mark's test, and its number
 
 
 def _differ_by(difference: int, a: int, b: int) -> bool:
@@ -24,12 +26,12 @@ def _add_up_to(total: int, a: int, b: int) -> bool:
     return a + b == total
 
 
-def _fit_none(marks: tuple[Pure, ...], a: int, b: int) -> bool:
-    return a != b and not any(fits(a, b) for fits in marks)
+def _fit_none(marks: tuple[_Fit, ...], a: int, b: int) -> bool:
+    return a != b and not any(fits(number, a, b) for fits, number in marks)
 
 
 @lru_cache(maxsize=8)
-def _on_every_edge(side: int, *marks: Pure) -> dict[tuple[Cell, Cell], Constraint]:
+def _on_every_edge(side: int, *marks: _Fit) -> dict[tuple[Cell, Cell], Constraint]:
     fit_none = Pure(_fit_none, marks)
     return {pair: Predicate(pair, fit_none) for pair in pairs_apart(side, (0, 1), (1, 0))}
 
@@ -101,7 +103,7 @@ class V(_Numeral):
     name, _noun, _total = "v", "the V", 5
 
 
-def _unmarked(board: Board, kinds: tuple[type[_Pair], ...], *marks: Pure) -> Iterator[Constraint]:
+def _unmarked(board: Board, kinds: tuple[type[_Pair], ...], *marks: _Fit) -> Iterator[Constraint]:
     """Neighbours with no mark of these kinds between them fit none of these marks."""
     marked = {(min(r.cells), max(r.cells)) for r in board.extra if isinstance(r, kinds)}
     edges = _on_every_edge(board.side, *marks)
@@ -114,7 +116,7 @@ class NonConsecutive(Everywhere):
     name, _noun = "non_consecutive", "the non-consecutive rule"
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
-        return _unmarked(board, (), Pure(_differ_by, 1))
+        return _unmarked(board, (), (_differ_by, 1))
 
 
 class AllDots(Rule):
@@ -123,7 +125,7 @@ class AllDots(Rule):
     name, _noun = "all_dots", "the rule that all dots are given"
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
-        return _unmarked(board, (WhiteDot, BlackDot), Pure(_differ_by, 1), Pure(_in_ratio, 2))
+        return _unmarked(board, (WhiteDot, BlackDot), (_differ_by, 1), (_in_ratio, 2))
 
 
 @dataclass(frozen=True)
@@ -135,7 +137,7 @@ class AllWhiteDots(Rule):
     name, _noun = "all_white_dots", "the rule that all white dots are given"
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
-        return _unmarked(board, (WhiteDot, BlackDot), Pure(_differ_by, self.difference))
+        return _unmarked(board, (WhiteDot, BlackDot), (_differ_by, self.difference))
 
 
 @dataclass(frozen=True)
@@ -147,7 +149,7 @@ class AllBlackDots(Rule):
     name, _noun = "all_black_dots", "the rule that all black dots are given"
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
-        return _unmarked(board, (WhiteDot, BlackDot), Pure(_in_ratio, self.ratio))
+        return _unmarked(board, (WhiteDot, BlackDot), (_in_ratio, self.ratio))
 
 
 class AllXV(Rule):
@@ -156,7 +158,7 @@ class AllXV(Rule):
     name, _noun = "all_xv", "the rule that every X and V is given"
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
-        return _unmarked(board, (X, V), Pure(_add_up_to, 10), Pure(_add_up_to, 5))
+        return _unmarked(board, (X, V), (_add_up_to, 10), (_add_up_to, 5))
 
 
 class AllX(Rule):
@@ -165,7 +167,7 @@ class AllX(Rule):
     name, _noun = "all_x", "the rule that every X is given"
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
-        return _unmarked(board, (X, V), Pure(_add_up_to, 10))
+        return _unmarked(board, (X, V), (_add_up_to, 10))
 
 
 class AllV(Rule):
@@ -174,4 +176,4 @@ class AllV(Rule):
     name, _noun = "all_v", "the rule that every V is given"
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
-        return _unmarked(board, (X, V), Pure(_add_up_to, 5))
+        return _unmarked(board, (X, V), (_add_up_to, 5))
