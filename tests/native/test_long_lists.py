@@ -32,3 +32,15 @@ def test_long_lists(seed, padding):
     native, tree = solutions(problem), dfs(problem)
     assert take(300, native) == take(300, tree) and native.stats[:3] == tree.stats[:3]
     assert take(20, resume(problem, save(native))) == take(20, tree)
+
+
+@pytest.mark.parametrize(
+    "others",
+    [["a", "b"], ["a", "b", "b"], ["a", "bc", "c"], ["ac", "bc", "c"], ["a", "a", "b", "b"]],
+)
+@pytest.mark.parametrize("first", [True, False])
+def test_a_long_branch_that_nearly_empties_another_item(others, first):
+    options = [*others, *["abc"] * 70] if first else [*["abc"] * 70, *others]
+    problem = ExactCover([*options, *["c"] * 5, range(300)])
+    native, tree = solutions(problem), dfs(problem)
+    assert list(native) == list(tree) and native.stats[:3] == tree.stats[:3]

@@ -79,9 +79,11 @@ def test_memory_is_bounded_where_sharing_does_not_pay(monkeypatch):
     monkeypatch.setattr(_trial, "ROOM", 20_000)
     monkeypatch.setattr(_trial, "perf_counter", count().__next__)  # so the trial gets ample time
     monkeypatch.setattr(_trial, "EVEN_GAIN", 2)
+    monkeypatch.setattr(_plain, "_SPACING", 10**9)
+    monkeypatch.setattr(_plain, "_ROOM", 200)
     options, diagonals = queens_options(10)
     space = indexed(ExactCover(options, secondary=diagonals))
     tracemalloc.start()
     size, peak = space.size, tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert size == 724 and peak < 200_000
+    assert size == 724 and peak < 150_000
