@@ -9,10 +9,10 @@ grows large, sharing takes over. If the trial fills its memory first, it is drop
 import pickle
 from dataclasses import replace
 from functools import partial
-from time import perf_counter
 from typing import Any
 
 from lazytree._meter import Meter
+from lazytree._native import cover
 from lazytree._spec import Spec
 from lazytree._support.functions import always
 from lazytree._walk import PAUSE, Walk
@@ -23,6 +23,7 @@ EVEN_GAIN = 32  # about the number of nodes that C visits while Python visits on
 CLEAR_GAIN = 100  # a gain that ends the trial early, if it has seen this many nodes:
 EVIDENCE = 1000
 ROOM = 2**25  # bytes
+_PRICE = EVEN_GAIN if cover else 1  # of a node of the trial, in nodes of the plain count
 _ROUND = 64  # nodes between verdicts
 
 
@@ -32,8 +33,8 @@ class Trial:
     def __init__(self, spec: Spec, meter: Meter) -> None:
         self._tree, self._meter = spec, meter
         self._index: Plain | Shared = Plain(spec, meter)
-        self._trial: tuple[Meter, dict[Any, Any], Walk] | None = _counting_nodes(spec)
-        self._credit = 0.0  # seconds that the plain count has run, and the trial has not matched
+        self._trial: tuple[Meter, Shared, Walk] | None = _counting_nodes(spec)
+        self._credit = 0.0  # nodes that the plain count has visited, and the trial has not matched
 
     @property
     def size(self) -> int | None:
@@ -44,47 +45,50 @@ class Trial:
         return self._index.shares
 
     def walk(self, skip: int | None, traced: bool) -> Walk:
-        index, began = self._index, perf_counter()
+        index, meter = self._index, self._meter
+        before = meter.visited
         walk = index.walk(skip, traced)
         for event in walk:
-            self._credit += perf_counter() - began
+            self._credit += meter.visited - before
             yield event
             if event[0] is not PAUSE:  # the counting is over
                 yield from walk
                 return
             while self._trial and self._credit > 0:
-                yield from self._meter.charge(self._round())
+                yield from meter.charge(self._round())
             if self._index is not index:
                 yield from self._index.walk(skip, traced)
                 return
-            began = perf_counter()
+            before = meter.visited
 
     def _round(self) -> int:
         """Take the trial a little further, perhaps to a verdict; return the nodes that it took."""
         assert self._trial
-        (meter, counts, walk), began = self._trial, perf_counter()
-        self._trial = None  # unless it is put back: an interrupt would leave its walk dead
+        meter, shared, walk = self._trial
         meter.refuel(_ROUND)
-        finished = next(walk, None) is None
+        if (finished := next(walk, None) is None) and shared.size is None:  # Ctrl-C has ended it
+            self._trial = _counting_nodes(self._tree)
+            return 0
+        counts = shared.counts
         gain = min(meter.solutions // meter.visited, CLEAR_GAIN) or 1
         # A key takes about as much as its pickle, and its entry a hundred bytes more.
         full = len(counts) * (100 + len(pickle.dumps(next(reversed(counts))))) > ROOM
-        if not (finished or full or (gain == CLEAR_GAIN and meter.visited >= EVIDENCE)):
-            self._trial = meter, counts, walk
-        elif gain >= EVEN_GAIN:
+        if finished or full or (gain == CLEAR_GAIN and meter.visited >= EVIDENCE):
+            self._trial = None
+        if not self._trial and gain >= EVEN_GAIN:
             self._index = Shared(replace(self._tree, key=self._tree.share), self._meter)
         # The more it promises, the more time it gets. Its first descent can show nothing.
         if meter.visited > 2 * meter.max_depth:
-            self._credit -= (perf_counter() - began) * max(EVEN_GAIN / gain, 1)
+            self._credit -= _ROUND * _PRICE * max(EVEN_GAIN / gain, 1)
         return _ROUND - meter.fuel
 
 
-def _counting_nodes(spec: Spec) -> tuple[Meter, dict[Any, Any], Walk]:
+def _counting_nodes(spec: Spec) -> tuple[Meter, Shared, Walk]:
     """A shared count of the same tree with every node a solution, the invalid ones too."""
     edges, key, meter = partial(_edges_if_inner, spec), partial(_key_if_valid, spec), Meter()
     nodes = replace(spec, edges=edges, key=key, valid=None, goal=always, expand_goals=True)
     shared = Shared(nodes, meter)
-    return meter, shared.counts, shared.walk(None)
+    return meter, shared, shared.walk(None)
 
 
 def _edges_if_inner(spec: Spec, node: Any) -> Any:

@@ -75,12 +75,24 @@ def test_a_budget_reaches_the_trial_and_what_follows():
             space.set_budget(max_nodes=500)
 
 
+def test_an_interrupt_does_not_end_the_trial(monkeypatch):
+    calls, key = count(), _trial._key_if_valid
+
+    def interrupted(spec, node):
+        if next(calls) == 100:
+            raise KeyboardInterrupt
+        return key(spec, node)
+
+    monkeypatch.setattr(_trial, "_key_if_valid", interrupted)
+    space = indexed(ExactCover(dominoes(10, 10)), max_nodes=10**6)
+    with pytest.raises(KeyboardInterrupt):
+        _ = space.size
+    assert space.size == 258_584_046_368
+
+
 def test_memory_is_bounded_where_sharing_does_not_pay(monkeypatch):
     monkeypatch.setattr(_trial, "ROOM", 20_000)
-    monkeypatch.setattr(_trial, "perf_counter", count().__next__)  # so the trial gets ample time
-    monkeypatch.setattr(_trial, "EVEN_GAIN", 2)
-    monkeypatch.setattr(_plain, "_SPACING", 10**9)
-    monkeypatch.setattr(_plain, "_ROOM", 200)
+    monkeypatch.setattr(_trial, "_PRICE", 0)  # so the trial gets ample time
     options, diagonals = queens_options(10)
     space = indexed(ExactCover(options, secondary=diagonals))
     tracemalloc.start()
