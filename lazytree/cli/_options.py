@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 FINE, NO_SOLUTION, BAD_INPUT, OUT_OF_BUDGET = 0, 1, 2, 3
+_CONNECTING = 10  # seconds to reach a scheduler, or to find a lost one again
 
 
 def at_least(least: int) -> Callable[[str], int]:
@@ -96,8 +97,11 @@ def cluster(args: Namespace) -> Iterator[tuple[int | None, Executor | None]]:
         return
     import logging
 
-    distributed = extra("distributed", "dask")
     # Dask logs a traceback for a fault that it also raises, and that we put in one line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
-    with distributed.Client(args.scheduler, timeout=10) as client:
-        yield args.workers or sum(client.nthreads().values()) or 1, client.get_executor(pure=False)
+    logging.disable()
+    try:
+        with extra("distributed", "dask").Client(args.scheduler, timeout=_CONNECTING) as client:
+            workers = args.workers or sum(client.nthreads().values()) or 1
+            yield workers, client.get_executor(pure=False)
+    finally:
+        logging.disable(logging.NOTSET)

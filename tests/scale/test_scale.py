@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import time
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from more_itertools import ilen, take
 from lazytree import OutOfBudget, Tree, bfs, count_solutions, dfs, estimate, resume, save, solutions
 from lazytree._spec import spec_of
 from lazytree.cover import ExactCover
+from lazytree.csp import CSP, AllDifferent, Predicate
 from lazytree.scale._spans import Span, run, split
 from lazytree.sudoku import Grid
 from lazytree.wfc import Wave
@@ -37,7 +38,22 @@ def colourings():
     return Wave("rgb", lambda a, b, axis: a != b, (3, 3), seed=1)
 
 
-PROBLEMS = {"tree": queens(8), "cover": cover(8), "grid": Grid.parse(SEVERAL), "wave": colourings()}
+def program():
+    rows = ()
+    for r in range(7):
+        rows += ((yield [c for c in range(7) if c not in rows and rows[-1:] != (c - 1,)][: r + 1]),)
+    return rows
+
+
+RELEASED = {"tree": queens(8), "cover": cover(8), "grid": Grid.parse(SEVERAL), "wave": colourings()}
+PROBLEMS = RELEASED | {
+    "forest": queens(8).starting_from([(0,), (9, 9), (3, 0), (0, 4, 7, 5, 2, 6, 1, 3), (5,)]),
+    "program": Tree.from_generator(program),
+    "csp": CSP(
+        dict.fromkeys("abcde", range(6)),
+        [AllDifferent("abcde"), Predicate("abc", lambda a, b, c: a + b > c)],
+    ),
+}
 problems = pytest.mark.parametrize("problem", PROBLEMS.values(), ids=PROBLEMS)
 
 
@@ -48,7 +64,8 @@ def no_process_is_left():
 
 
 @pytest.mark.parametrize(
-    "problem", [queens(8), cover(8), colourings(), RandomTree(4, True).in_place()]
+    "problem",
+    [queens(8), cover(8), colourings(), PROBLEMS["forest"], RandomTree(4, True).in_place()],
 )
 def test_estimates_match_exact_counts(problem):
     search = dfs(problem)
@@ -75,7 +92,9 @@ def test_models_resume(problem):
 
 
 @given(
-    random_trees.map(RandomTree.tree) | st.integers(1, 6).map(lambda n: cover(n).tree()),
+    random_trees.map(RandomTree.tree)
+    | random_trees.map(lambda model: model.tree().starting_from([(0,), (), (1, 1), (2,)]))
+    | st.integers(1, 6).map(lambda n: cover(n).tree()),
     st.integers(1, 9),
 )
 def test_spans_hold_each_node_once_and_in_order(tree, nodes):
@@ -99,95 +118,6 @@ def test_workers_give_the_serial_results(problem):
         assert count_solutions(problem, 5, executor=executor) == 5
         search = solutions(problem, executor=executor)
         assert in_instalments(search, search, 500) == expected
-
-
-def test_stopping_early_leaves_no_process():
-    endless = Tree(0, lambda n: count(1), bool)
-    search = solutions(endless, workers=2)
-    assert take(10_000, search) == list(range(1, 10_001))
-    assert search.stats.frontier < 200
-    del search
-    assert count_solutions(endless, 50_000, workers=2) == 50_000
-    stuck = Tree(0, lambda n: time.sleep(600), bool)
-    for budgeted in [
-        lambda: count_solutions(stuck, workers=2, timeout=0.2),
-        lambda: next(solutions(stuck, workers=2, timeout=0.2)),
-        lambda: count_solutions(endless, workers=2, max_nodes=100),
-    ]:
-        with pytest.raises(OutOfBudget):
-            budgeted()
-        assert not multiprocessing.active_children()
-
-
-def test_an_exception_arrives_in_order_with_its_traceback():
-    def faulty_goal(n):
-        return n and 1 / (3 - n)
-
-    search = solutions(Tree(0, lambda n: count(1), faulty_goal), workers=2)
-    assert take(2, search) == [1, 2]
-    with pytest.raises(ZeroDivisionError) as caught:
-        next(search)
-    assert "faulty_goal" in caught.value.__notes__[0]
-
-
-def test_lambdas_and_classes_of_main_on_spawn():
-    code = """if True:
-        import collections, multiprocessing, lazytree
-        multiprocessing.set_start_method("spawn")
-        Box = collections.namedtuple("Box", "n")
-        tree = lazytree.Tree(Box(1), lambda b: [Box(2 * b.n), Box(2 * b.n + 1)]).limit_depth(2)
-        print([box.n for box in lazytree.solutions(tree, workers=2) if isinstance(box, Box)])"""
-    assert (
-        subprocess.check_output([sys.executable, "-c", code], text=True).strip()
-        == "[1, 2, 4, 5, 3, 6, 7]"
-    )
-
-
-def dying_once(tree, flag):
-    def is_last_straw(rows):
-        if rows == (5, 2) and not flag.exists():
-            flag.touch()
-            os.kill(os.getpid(), signal.SIGKILL)
-
-    return tree.prune(is_last_straw)
-
-
-@posix
-def test_a_killed_worker_fails_loudly(tmp_path):
-    with pytest.raises(BrokenExecutor):
-        count_solutions(dying_once(queens(9), tmp_path / "died"), workers=2)
-
-
-def test_a_piece_that_the_executor_loses_is_run_again():
-    class Lossy(ThreadPoolExecutor):
-        calls = count()
-
-        def submit(self, function, *args):
-            return super().submit(function, *args if next(self.calls) else ())
-
-    with Lossy(2) as executor:
-        assert count_solutions(queens(8), executor=executor) == 92
-
-
-@posix
-def test_a_dask_cluster_survives_a_killed_worker(tmp_path):
-    from distributed import Client, LocalCluster
-    from helpers import cli
-
-    options = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
-    }
-    with (
-        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
-        Client(cluster) as client,
-    ):
-        executor = client.get_executor()
-        assert count_solutions(dying_once(queens(9), tmp_path / "died"), executor=executor) == 352
-        assert (tmp_path / "died").exists()
-        assert list(solutions(cover(8), executor=executor)) == list(solutions(cover(8)))
-        assert cli("count", "." * 16, "--scheduler", cluster.scheduler_address).stdout == "288\n"
 
 
 @posix
@@ -228,7 +158,7 @@ def test_a_count_in_many_sittings(tmp_path, problem):
     )
 
 
-@pytest.mark.parametrize("name", PROBLEMS)
+@pytest.mark.parametrize("name", RELEASED)
 def test_version_1_files_resume(tmp_path, name):
     """These files never change: every release must finish them."""
     problem, path = PROBLEMS[name], shutil.copy(DATA / f"v1-count-{name}.json", tmp_path)

@@ -1,0 +1,184 @@
+"""Checkpoints and saved searches: witnesses, and one count to a file."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from helpers import queens
+from more_itertools import take
+
+from lazytree import OutOfBudget, Tree, count_solutions, resume, save, solutions
+
+DATA = Path(__file__).parents[1] / "data"
+WEIGHTS = list(range(3, 20))
+
+
+@pytest.fixture(autouse=True)
+def a_busy_machine_gets_as_many_witnesses(monkeypatch):
+    monkeypatch.setattr("lazytree.scale._witnesses._PACE", 1)
+
+
+def subsets(weights=WEIGHTS, total=60):
+    def children(state):
+        index, so_far = state
+        if index < len(weights) and so_far <= total:
+            yield from ((index + 1, so_far), (index + 1, so_far + weights[index]))
+
+    return Tree((0, 0), children, lambda state: state == (len(weights), total))
+
+
+@pytest.mark.parametrize("max_nodes", [50_000, None])
+def test_a_changed_tree_is_refused(tmp_path, max_nodes):
+    path, search = tmp_path / "run.json", solutions(subsets())
+    with suppress(OutOfBudget):
+        count_solutions(subsets(), checkpoint=path, max_nodes=max_nodes)
+    take(700, search)
+    before, text = path.read_text(), save(search)
+    edits = [[3, 41, *WEIGHTS[2:]], [*WEIGHTS[:-1], 20], [*WEIGHTS, 1], [50, *WEIGHTS[1:]]]
+    for tree in [subsets(total=61), *map(subsets, edits)]:
+        with pytest.raises(ValueError, match="tree has changed"):
+            count_solutions(tree, checkpoint=path)
+        with pytest.raises(ValueError, match="tree has changed"):
+            resume(tree, text)
+    assert path.read_text() == before
+    assert count_solutions(subsets(), checkpoint=path) == count_solutions(subsets())
+    assert len(list(resume(subsets(), text))) == count_solutions(subsets()) - 700
+
+
+def needles(*goals):
+    return Tree(1, lambda n: [2 * n, 2 * n + 1] * (n < 2**15), lambda n: n in goals)
+
+
+@pytest.mark.parametrize("workers", [None, 2])
+def test_rare_solutions_of_earlier_sittings_are_witnessed(tmp_path, workers):
+    goals, path = [40_000, 50_001, 60_002], tmp_path / "run.json"
+    with pytest.raises(OutOfBudget):
+        count_solutions(needles(*goals), checkpoint=path, max_nodes=20_000)
+    assert count_solutions(needles(*goals), checkpoint=path, workers=workers) == 3
+    for lost in goals:
+        with pytest.raises(ValueError, match="tree has changed"):
+            count_solutions(needles(*{*goals} - {lost}), checkpoint=path)
+
+
+def test_a_small_count_is_witnessed_whole(tmp_path):
+    assert count_solutions(needles().limit_depth(11), checkpoint=tmp_path / "c") == 0
+    with pytest.raises(ValueError, match="tree has changed"):
+        count_solutions(needles(3777).limit_depth(11), checkpoint=tmp_path / "c")
+
+
+def test_a_version_1_count_gains_witnesses(tmp_path):
+    path = shutil.copy(DATA / "v1-count-tree.json", tmp_path)
+    assert count_solutions(queens(8), checkpoint=path) == 92
+    with pytest.raises(ValueError, match="tree has changed"):
+        count_solutions(queens(8).prune(lambda rows: rows == (7, 3, 0)), checkpoint=path)
+
+
+def test_version_2_files_resume(tmp_path):
+    """These files never change: every release must finish them."""
+    path = shutil.copy(DATA / "v2-count-tree.json", tmp_path)
+    assert count_solutions(queens(8), checkpoint=path) == 92
+    text = (DATA / "v2-search-tree.json").read_text()
+    assert list(resume(queens(8), text)) == list(solutions(queens(8)))[30:]
+
+
+UNSTEADY = """
+import dataclasses, enum, itertools, sys, time, numpy, lazytree
+
+NAMES, serial, memo = {"ann", "bo", "cy", "di", "ed"}, itertools.count(), {}
+Colour = enum.Enum("Colour", "red")
+
+@dataclasses.dataclass
+class Box:
+    what: object
+
+class Slotted:
+    __slots__ = "what", "unset"
+    def __init__(self, what):
+        self.what = what
+
+EXTRAS = {
+    "sets": lambda left: (left, list(left), "".join(left), dict.fromkeys(left), Box({*left})),
+    "hashes": lambda left: (hash(left), f"{hash(left)}", sum(0.1 * ord(x[0]) for x in left)),
+    "addresses": lambda left: (x := object(), id(x), repr(x), lambda: 0, Slotted(x), Colour.red),
+    "arrays": lambda left: numpy.array([len(x) for x in left]),
+    "counters": lambda left: Box(next(serial)),
+    "clocks": lambda left: time.perf_counter_ns() % 10**9,
+    "caches": lambda left: memo.setdefault(len(memo) % 9000, 0) or Box(memo),
+}
+for name, extra in EXTRAS.items():
+    def children(state):
+        return [(state[0] - {x}, extra(state[0] - {x})) for x in sorted(state[0])]
+    tree = lazytree.Tree((frozenset(NAMES), None), children, lambda state: not state[0])
+    assert lazytree.count_solutions(tree, int(sys.argv[1]), checkpoint=name) == int(sys.argv[1])
+"""
+
+
+def test_an_unchanged_model_is_accepted_by_another_process(tmp_path):
+    for seed, limit in [("1", "60"), ("2", "120")]:
+        environment = os.environ | {"PYTHONHASHSEED": seed}
+        subprocess.run(
+            [sys.executable, "-c", UNSTEADY, limit], cwd=tmp_path, env=environment, check=True
+        )
+
+
+def test_an_edit_shows_in_the_attributes_of_a_state():
+    class State:
+        def __init__(self, taken):
+            self.taken = taken
+
+    def tree(step):
+        return Tree(State([]), lambda state: [State([*state.taken, step])])
+
+    text = save(solutions(tree(1)))
+    resume(tree(1), text)
+    with pytest.raises(ValueError, match="tree has changed"):
+        resume(tree(2), text)
+
+
+def test_a_count_goes_on_once_its_bug_is_fixed(tmp_path):
+    buggy = queens(8).prune(lambda rows: rows == (0, 4) and 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        count_solutions(buggy, checkpoint=tmp_path / "c")
+    assert count_solutions(queens(8), checkpoint=tmp_path / "c") == 92
+
+
+def test_a_second_count_on_one_file_is_refused(tmp_path):
+    path, second = tmp_path / "run.json", []
+
+    def start_another(rows):
+        if not second:
+            with pytest.raises(ValueError, match="in use"):
+                count_solutions(queens(6), checkpoint=os.path.join(tmp_path, ".", "run.json"))
+            command = ["-m", "lazytree", "count", "." * 16, "--checkpoint", path]
+            second.append(subprocess.run([sys.executable, *command], capture_output=True))
+
+    assert count_solutions(queens(6).prune(start_another), checkpoint=path) == 4
+    assert second[0].returncode == 2 and b"in use" in second[0].stderr
+    assert count_solutions(queens(6), checkpoint=path) == 4
+
+
+def test_a_users_own_files_are_left_alone(tmp_path):
+    own = [tmp_path / "run.json.tmp", tmp_path / "run.json.lock"]
+    for path in own:
+        path.write_text("mine")
+    assert count_solutions(queens(6), checkpoint=tmp_path / "run.json") == 4
+    assert [path.read_text() for path in own] == ["mine", "mine"]
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+@pytest.mark.parametrize("options", [{"checkpoint": "c"}, {"workers": 2}, {"progress": True}])
+def test_a_count_that_runs_out_says_how_far_it_got(tmp_path, monkeypatch, options):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(OutOfBudget) as caught:
+        count_solutions(queens(9), max_nodes=2000, **options)
+    stats = caught.value.stats
+    assert 2000 <= stats.visited < 8394 and 0 < stats.solutions < 352
+    assert stats.max_depth == 9 and stats.seconds > 0
+    if "checkpoint" in options:
+        stored = json.loads(Path("c").read_text())
+        assert stats[:2] == (stored["nodes"], stored["solutions"])
