@@ -6,13 +6,19 @@ from collections.abc import Iterable, Iterator
 
 from lazytree.cli._options import NO_SOLUTION, add_timeout, add_workers
 from lazytree.cli._puzzles import Setting, add_puzzles, answer_each, unsolvable
-from lazytree.sudoku import Grid, Verdict, check, grade, redundant_clues
+from lazytree.sudoku import Grid, Verdict, check, redundant_clues
+from lazytree.sudoku._draw import UNICODE
+from lazytree.sudoku._grade import level_of
+from lazytree.sudoku._marked import Marked
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_puzzles(parser)
     parser.add_argument("--minimal", action="store_true", help="list the clues that could go")
     parser.add_argument("--grade", action="store_true", help="rate each unique puzzle")
+    parser.add_argument(
+        "--candidates", action="store_true", help="draw the values that some solution has"
+    )
     parser.add_argument(
         "--patience",
         type=float,
@@ -48,26 +54,38 @@ def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int
         if not report.minimal:
             remarks.append("time ran out, so the conflict may not be minimal")
         marked = {(r, c): "undone" for r, c, _ in conflict}
-    if verdict is Verdict.UNIQUE and args.grade:
-        try:
-            remarks.append(f"grade: {grade(grid)}")
-        except ValueError:  # a killer
-            remarks.append("grade: unknown")
     if verdict is Verdict.UNIQUE and args.minimal:
         spare = redundant_clues(grid, timeout=args.timeout)
         remarks.append(f"redundant: {_clues(grid, spare)}" if spare else "minimal")
         marked = {(r, c): "guess" for r, c, _ in spare}
+    if verdict is Verdict.UNIQUE and args.grade:
+        from lazytree.sudoku.explain._needed import hardest_technique
+
+        hardest = hardest_technique(grid, args.timeout)
+        # The technique comes last, since scripts may pick the other fields by their place.
+        remarks = [f"grade: {level_of(hardest)}", *remarks, f"hardest: {hardest}"]
+    drawn = None
+    if args.candidates and solutions:
+        from lazytree.sudoku import true_candidates
+
+        candidates = true_candidates(grid, timeout=args.timeout)
+        shaded = {} if differences else marked
+        caption = "The values that each cell has in some solution."
+        drawn = Marked(grid, None, shaded, candidates, caption=caption)
     if args.format:
         from lazytree.cli._pictures import verdict_pictures
 
         yield from verdict_pictures(report, remarks, marked)
+        yield from [drawn.svg()] if drawn else []
     elif setting.terminal:
         from lazytree.view._styles import for_terminal, grid_frame
 
         yield "  ".join([verdict, *remarks])
-        yield from (for_terminal(grid_frame(each, grid, marked)) for each in solutions or [grid])
+        frames = (grid_frame(each, grid, marked) for each in solutions or [grid])
+        yield from map(for_terminal, [drawn.frame(UNICODE)] if drawn else frames)
     else:
         yield "\t".join([verdict, *map(str, solutions), *remarks])
+        yield from [drawn.text()] if drawn else []
     if verdict is not Verdict.UNIQUE:
         yield from [NO_SOLUTION] if solutions else unsolvable(args, grid)
 

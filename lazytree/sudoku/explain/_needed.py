@@ -11,7 +11,7 @@ from lazytree.sudoku.explain._layout import layout_of
 from lazytree.sudoku.explain._notes import Notes
 from lazytree.sudoku.explain._techniques import TECHNIQUES, TRIAL
 
-_HAS = {Verdict.MANY: "many solutions", Verdict.NONE: "no solution (the verdict is none)"}
+_HAS = {Verdict.MANY: "several solutions", Verdict.NONE: "no solution"}
 
 
 class NotUnique(ValueError):
@@ -51,7 +51,8 @@ def require_unique(grid: Grid, timeout: float | None, what: str) -> Meter:
     meter.finish(counting_grid(grid, meter, 2))
     if meter.solutions != 1:
         verdict = Verdict.MANY if meter.solutions else Verdict.NONE
-        raise NotUnique(f"only a unique puzzle {what}, and this one has {_HAS[verdict]}", verdict)
+        found = f"the verdict is {verdict}: it has {_HAS[verdict]}"
+        raise NotUnique(f"only a unique puzzle {what}, and {found}", verdict)
     return meter
 
 

@@ -71,7 +71,7 @@ def _by_relation(
     relation: Relation, removed: dict[int, int], notes: Notes, words: Wording
 ) -> Reason:
     premises = relation.premises(notes.masks, removed)
-    text = f"{words.holdings(premises)}, so " if premises else ""
+    text = f"given that {words.holdings(premises)}, " if premises else ""
     text += relation.name
     if 0 < len(sets := relation.fitting(premises)) <= _FEW:
         text += f" allows only {listing([words.format('{{{:,}}}', s) for s in sets], 'or')}, which"

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from lazytree.csp._domains import bits
 from lazytree.csp._filters import DIFFERENT, Masks
 from lazytree.sudoku.explain._notes import as_set
 
@@ -52,16 +53,22 @@ class Relation:
                 yield value
 
     def premises(self, masks: Masks, removed: Mapping[int, int] | None) -> dict[int, int]:
-        """A minimal set of cells whose candidates give these removals, or with None, a failure."""
-        kept = {cell: masks[cell] for cell in self.cells if masks[cell] != self._full}
-        for cell in sorted(kept, key=lambda cell: -masks[cell].bit_count()):
-            del kept[cell]
-            lost = self._losses(*self._given(kept))
-            if lost is not None and (
-                removed is None or any(mask & ~lost.get(at, 0) for at, mask in removed.items())
+        """Few cells, with loose masks, that give these removals or, with None, a failure."""
+        kept = {cell: masks[cell] for cell in self.cells}
+
+        def loosen(cell: int, mask: int) -> None:
+            lost = self._losses(*self._given(kept | {cell: mask}))
+            if lost is None or (
+                removed and not any(m & ~lost.get(c, 0) for c, m in removed.items())
             ):
-                kept[cell] = masks[cell]
-        return dict(sorted(kept.items()))
+                kept[cell] = mask
+
+        for cell in sorted(kept, key=lambda cell: -masks[cell].bit_count()):
+            loosen(cell, self._full)
+            if 2 * kept[cell].bit_count() > self._side:  # a sentence lists what such a cell lacks
+                for bit in bits(self._full ^ kept[cell]):
+                    loosen(cell, kept[cell] | 1 << bit)
+        return {cell: mask for cell, mask in sorted(kept.items()) if mask != self._full}
 
     def fitting(self, premises: Mapping[int, int]) -> list[int]:
         """Those of its `sets` that the premises allow."""

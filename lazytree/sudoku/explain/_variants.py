@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
 from operator import itemgetter
 
 from more_itertools import map_reduce, split_into
@@ -56,7 +56,7 @@ def implied_sums(rules: Rules, units: Sequence[Group], meter: Meter) -> list[Rel
     relations = []
     compiled = _compiled(rules, [each for _, each in implied], meter)
     for (area, each), propagator in zip(implied, compiled, strict=True):
-        terms = zip(each.weights or (), each.variables, strict=True)
+        terms = zip(each.weights or repeat(1), each.variables, strict=False)
         signed = (f"{'-' if w < 0 else '+'} {cell_name(side, r * side + c)}" for w, (r, c) in terms)
         name = (
             f"{' '.join(signed).removeprefix('+ ')} = {each.total} (compare the total of "

@@ -46,7 +46,7 @@ class Wording(Formatter):
             else:
                 verb = "are" if cells[1:] else "is"
             said.append(self.format("{:cells} {} {:or}", cells, verb, mask))
-        return "; ".join(said)
+        return ", and ".join(said)
 
     def losses(self, removed: Mapping[int, int], masks: Sequence[int]) -> str:
         """What cells cannot be; or, where several values go and fewer stay, what they must be."""
