@@ -76,7 +76,8 @@ static bool read_problem(Problem *self) {
             return malformed();
     }
     for (int i = 0; i < p->n_given; i++) {
-        PyObject *filter = PyTuple_GET_ITEM(self->filters, i), *scope = PyTuple_GET_ITEM(self->scopes, i);
+        PyObject *filter = PyTuple_GET_ITEM(self->filters, i);
+        PyObject *scope = PyTuple_GET_ITEM(self->scopes, i);
         Propagator *c = &p->given[i];
         int numbers;
         if (!is_tuple(filter, 5) || !(c->numbers = packed(filter, 1, &numbers)) ||
@@ -102,8 +103,9 @@ static bool read_problem(Problem *self) {
 static PyObject *problem_new(PyTypeObject *type, PyObject *args, PyObject *keywords) {
     PyObject *names, *domains, *scopes, *filters, *solution_type;
     int words;
-    if (!PyArg_ParseTuple(args, "iO!O!O!O!O!", &words, &PyTuple_Type, &names, &PyTuple_Type, &domains,
-                          &PyTuple_Type, &scopes, &PyTuple_Type, &filters, &PyType_Type, &solution_type))
+    PyTypeObject *tuple = &PyTuple_Type;
+    if (!PyArg_ParseTuple(args, "iO!O!O!O!O", &words, tuple, &names, tuple, &domains, tuple,
+                          &scopes, tuple, &filters, &solution_type))
         return NULL;
     Problem *self = (Problem *)type->tp_alloc(type, 0);
     if (!self) return NULL;
@@ -126,8 +128,11 @@ static void problem_free(Problem *self) {
     PyObject_GC_UnTrack(self);
     csp_release(&self->problem);
     free(self->problem.variables), free(self->problem.given), free(self->places);
-    PyObject *held[] = {self->names, self->domains, self->scopes, self->filters, self->solution_type};
-    for (int i = 0; i < 5; i++) Py_DECREF(held[i]);
+    Py_DECREF(self->names);
+    Py_DECREF(self->domains);
+    Py_DECREF(self->scopes);
+    Py_DECREF(self->filters);
+    Py_DECREF(self->solution_type);
     Py_TYPE(self)->tp_free(self);
 }
 
@@ -222,7 +227,8 @@ static PyObject *engine_solution(Engine *self, PyObject *unused) {
     for (int x = 0; x < problem->problem.n; x++) {
         if (bits[x] == self->shown[x]) continue;
         PyObject *value = value_of(problem, x, bits[x]);
-        if (!value || PyDict_SetItem(self->latest, PyTuple_GET_ITEM(problem->names, x), value)) return NULL;
+        PyObject *name = PyTuple_GET_ITEM(problem->names, x);
+        if (!value || PyDict_SetItem(self->latest, name, value)) return NULL;
         self->shown[x] = bits[x];
     }
     return PyObject_CallOneArg(problem->solution_type, self->latest);

@@ -39,7 +39,7 @@ static inline bool settle(Word *masks, int n, Word values) {
         if (!hidden && !(decided & twice)) return true;
         for (int i = 0; i < n; i++) {
             if (several(masks[i] & hidden)) return false;
-            if (several(masks[i])) masks[i] = masks[i] & hidden ? masks[i] & hidden : masks[i] & ~decided;
+            masks[i] &= masks[i] & hidden ? hidden : several(masks[i]) ? ~decided : ~0ull;
         }
     }
 }
@@ -106,7 +106,8 @@ static bool filter_bounds(Store *s, const Propagator *c) {
             term_ends(s, c->scope[i], weights[i], &first, &last);
             if (last - first <= slack) continue;
             const Variable *v = &s->p->variables[c->scope[i]];
-            int64_t floor = last - (most - low), ceiling = first + (high - least), weight = weights[i];
+            int64_t floor = last - (most - low), ceiling = first + (high - least);
+            int64_t weight = weights[i];
             if (weight < 0) first = floor, floor = -ceiling, ceiling = -first, weight = -weight;
             int begin = count_below(v, weight, floor), end = count_below(v, weight, ceiling + 1);
             if (!keep_range(s, c->scope[i], begin, end - 1)) return false;
@@ -129,9 +130,11 @@ static bool filter_diagram(Store *s, const Propagator *c) {
         s->places[i] = n;
         for (int node = (int)first_node[i], last = (int)first_node[i + 1]; node < last; node++) {
             if (!reached[node]) continue;
-            for (int edge = (int)first_edge[node], end = (int)first_edge[node + 1]; edge < end; edge++) {
+            const int end = (int)first_edge[node + 1];
+            for (int edge = (int)first_edge[node]; edge < end; edge++) {
+                const Word *mask = c->masks + (size_t)edge * words;
                 Word common = 0;
-                for (int w = 0; w < words; w++) common |= c->masks[(size_t)edge * words + w] & domain[w];
+                for (int w = 0; w < words; w++) common |= mask[w] & domain[w];
                 passages[n] = (Passage){node, (int)targets[edge], edge};
                 n += common != 0;
             }

@@ -1,5 +1,5 @@
-/* Propagation: first all that follows from each changed variable alone, then the cheapest
- * propagator that is awake, and so on until nothing is left to do. */
+/* Propagation: first all that follows from each changed variable alone, then the next propagator
+ * that is awake, and so on until nothing is left to do. */
 #include "csp_strong.h"
 
 static inline bool blame(Store *s, int x, int y) {
@@ -8,16 +8,33 @@ static inline bool blame(Store *s, int x, int y) {
     return false;
 }
 
+/* A decided value leaves the variables that must differ. */
+static inline bool leave_peers(Store *s, int x, int bit) {
+    const CspProblem *p = s->p;
+    const Variable *v = &p->variables[x];
+    for (int w = 0; NARROW && w < p->peer_words; w++) {
+        Word holders = 0; /* found first, with no branch to mispredict */
+        EACH_BIT(peer, p->peers[x * p->peer_words + w])
+            holders |= peer & -(s->domains[64 * w + low_bit(peer)] >> bit & 1);
+        EACH_BIT(peer, holders) {
+            int y = 64 * w + low_bit(peer);
+            if (!discard(s, y, bit)) return blame(s, x, y);
+        }
+    }
+    for (int g = 0; !p->peers && g < v->n_groups; g++) {
+        const int *scope = v->groups[g]->scope, members = v->groups[g]->size;
+        for (int i = 0; i < members; i++)
+            if (scope[i] != x && !discard(s, scope[i], bit)) return blame(s, x, scope[i]);
+    }
+    return true;
+}
+
 static inline bool follow(Store *s, int x) {
     const Variable *v = &s->p->variables[x];
     const Word *domain = DOMAIN(x);
     const int size = size_of(s, domain), bit = first_bit(s, domain);
     s->work -= (1 + v->n_arcs) * W;
-    for (int g = 0; size == 1 && g < v->n_groups; g++) {
-        const int *scope = v->groups[g]->scope, members = v->groups[g]->size;
-        for (int i = 0; i < members; i++)
-            if (scope[i] != x && !discard(s, scope[i], bit)) return blame(s, x, scope[i]);
-    }
+    if (size == 1 && !leave_peers(s, x, bit)) return false;
     for (const Arc *arc = v->arcs, *end = arc + v->n_arcs; arc < end; arc++) {
         const bool differ = NARROW && arc->differ & s->strong;
         if (size > arc->reach + differ) continue;
@@ -60,31 +77,32 @@ static inline bool filter(Store *s, int number) {
     return fine;
 }
 
-static inline int take_awake(Store *s) {
-    for (int i = 0; i <= s->p->n_propagators >> 12; i++)
-        for (; s->awake_words[i]; s->awake_words[i] &= s->awake_words[i] - 1) {
-            int word = 64 * i + low_bit(s->awake_words[i]);
-            Word awake = s->awake[word];
-            if (!awake) continue;
-            s->awake[word] &= awake - 1;
-            return 64 * word + low_bit(awake);
-        }
-    return INT32_MAX;
+/* Take the first propagator that is awake, from one number up to another; or give -1. */
+static inline int take_awake(Store *s, int from, int end) {
+    for (int w = from >> 6; 64 * w < end; w++) {
+        Word awake = w == from >> 6 ? s->awake[w] & ~0ull << (from & 63) : s->awake[w];
+        if (!awake) continue;
+        if (64 * w + low_bit(awake) >= end) break;
+        s->awake[w] ^= awake & -awake;
+        return 64 * w + low_bit(awake);
+    }
+    return -1;
 }
 
+/* Propagators run in sweeps. The solver's own get one only when all the others are at rest. */
 static bool propagate(Store *s) {
-    const int allowed = s->strong ? s->p->n_propagators : s->p->n_plain;
+    const int plain = s->p->n_plain, allowed = s->strong ? s->p->n_propagators : plain;
     bool fine = true;
-    while (fine) {
+    for (int last = -1; fine;) {
         if (s->n_changed) {
             int x = s->changed[--s->n_changed];
             s->is_changed[x] = false;
             fine = follow(s, x);
-        } else {
-            int number = take_awake(s);
-            if (number >= allowed) break;
-            fine = filter(s, number);
+            continue;
         }
+        last = take_awake(s, last + 1, last < plain ? plain : allowed);
+        if (last < 0 && (last = take_awake(s, 0, allowed)) < 0) break;
+        fine = filter(s, last);
     }
     forget_work(s);
     return fine;

@@ -202,4 +202,5 @@ static CspStatus run_solver(void *self, CspRun *run) {
 static const int *solver_solution(const void *self) { return ((const Solver *)self)->solution; }
 static int no_position(const void *self, int *out) { return -1; }
 
-const CspEngine NAMED(solver) = {begin_solver, run_solver, solver_solution, no_position, end_solver};
+const CspEngine NAMED(solver) = {begin_solver, run_solver, solver_solution, no_position,
+                                 end_solver};

@@ -25,8 +25,8 @@ typedef struct {
     size_t changes;
     int *changed, n_changed; /* variables whose arcs have yet to be followed */
     bool *is_changed;
-    Word *awake, *awake_words; /* a set of propagators, and the set of its words that are not 0 */
-    const int *culprits;       /* the variables of what failed last */
+    Word *awake;         /* the set of propagators that have yet to see some change */
+    const int *culprits; /* the variables of what failed last */
     int n_culprits, pair[2];
     int64_t work;
     int *places; /* these three are scratch for the propagators */
@@ -80,10 +80,8 @@ static inline bool is_open(const Store *s, const Word *mask) {
 
 static inline void wake(Store *s, int x) {
     const Variable *v = &s->p->variables[x];
-    for (const Watch *watch = v->watches, *end = watch + v->n_watches; watch < end; watch++) {
+    for (const Watch *watch = v->watches, *end = watch + v->n_watches; watch < end; watch++)
         s->awake[watch->word] |= watch->bits;
-        s->awake_words[watch->word >> 6] |= 1ull << (watch->word & 63);
-    }
     s->changed[s->n_changed] = x;
     s->n_changed += !s->is_changed[x];
     s->is_changed[x] = true;
@@ -137,24 +135,18 @@ static inline void undo(Store *s, size_t mark) {
 
 static void forget_work(Store *s) {
     while (s->n_changed) s->is_changed[s->changed[--s->n_changed]] = false;
-    for (int i = 0; i <= s->p->n_propagators >> 12; i++) {
-        EACH_BIT(word, s->awake_words[i]) s->awake[64 * i + low_bit(word)] = 0;
-        s->awake_words[i] = 0;
-    }
+    memset(s->awake, 0, ((s->p->n_propagators >> 6) + 1) * sizeof(Word));
 }
 
-/* Start afresh from the domains as they stand, with everything to be done. False if one is empty. */
+/* Start afresh from the domains as they stand, with all still to do. False if one is empty. */
 static bool reset(Store *s) {
     s->changes = 0;
-    forget_work(s);
     for (int x = 0; x < s->p->n; x++) {
         if (next_bit(s, DOMAIN(x), 0) < 0) return false;
         wake(s, x);
     }
-    for (int number = 0; number < s->p->n_propagators; number++) { /* some have no variables */
+    for (int number = 0; number < s->p->n_propagators; number++) /* some have no variables */
         s->awake[number >> 6] |= 1ull << (number & 63);
-        s->awake_words[number >> 12] |= 1ull << (number >> 6 & 63);
-    }
     return true;
 }
 
@@ -173,7 +165,6 @@ static bool open_store(Store *s, const CspProblem *p, const Word *masks) {
     return (s->trail = malloc((count_values(s) + 1) * sizeof(Change))) &&
            (s->changed = malloc(n * sizeof(int))) && (s->is_changed = calloc(n, sizeof(bool))) &&
            (s->awake = calloc((p->n_propagators >> 6) + 1, sizeof(Word))) &&
-           (s->awake_words = calloc((p->n_propagators >> 12) + 1, sizeof(Word))) &&
            (s->places = malloc(widest * sizeof(int))) &&
            (s->reached = malloc((p->most_nodes + 1) * 2 * sizeof(bool))) &&
            (s->passages = malloc((p->most_edges + 1) * sizeof(Passage)));
@@ -181,5 +172,5 @@ static bool open_store(Store *s, const CspProblem *p, const Word *masks) {
 
 static void close_store(Store *s) {
     free(s->domains), free(s->trail), free(s->changed), free(s->is_changed), free(s->awake);
-    free(s->awake_words), free(s->places), free(s->reached), free(s->passages);
+    free(s->places), free(s->reached), free(s->passages);
 }

@@ -30,11 +30,13 @@ static bool filter_locked(Store *s, const Propagator *c) {
     needed &= more[0] & (c->n_masks ? ~0ull : ~more[3]);
     for (int w = 0; needed && w < p->peer_words; w++) {
         Word members = 0;
-        for (int i = 0; i < c->size; i++) members |= (Word)(c->scope[i] >> 6 == w) << (c->scope[i] & 63);
+        for (int i = 0; i < c->size; i++)
+            members |= (Word)(c->scope[i] >> 6 == w) << (c->scope[i] & 63);
         EACH_BIT(value, needed) {
             Word common = ~members;
             for (int i = 0; i < n; i++) common &= masks[i] & value ? peers[i][w] : ~0ull;
-            EACH_BIT(peer, common) if (!discard(s, 64 * w + low_bit(peer), low_bit(value))) return false;
+            EACH_BIT(peer, common)
+                if (!discard(s, 64 * w + low_bit(peer), low_bit(value))) return false;
         }
     }
     return true;
@@ -48,7 +50,8 @@ static bool filter_few(Store *s, const Term *terms, int n, int64_t total) {
     Word xy = -(Word)(n == 3 && csp_differ(p, x, y)), xz = -(Word)(n == 3 && csp_differ(p, x, z));
     Word yz = -(Word)csp_differ(p, y, z), kept[3] = {0};
     int64_t sign = terms[n - 1].weight, step = sign * terms[n - 2].weight;
-    for (int i = 0; i < n; i++) total -= terms[i].weight * p->variables[terms[i].variable].integers[0];
+    for (int i = 0; i < n; i++)
+        total -= terms[i].weight * p->variables[terms[i].variable].integers[0];
     EACH_BIT(a, xs) {
         int64_t rest = sign * (total - terms[0].weight * low_bit(a));
         Word thirds = zs & ~(a & xz), found = 0;
@@ -59,7 +62,8 @@ static bool filter_few(Store *s, const Term *terms, int n, int64_t total) {
         }
         kept[2] |= found, kept[0] |= found ? a : 0;
     }
-    return (n < 3 || keep_word(s, x, kept[0])) && keep_word(s, y, kept[1]) && keep_word(s, z, kept[2]);
+    if (n == 3 && !keep_word(s, x, kept[0])) return false;
+    return keep_word(s, y, kept[1]) && keep_word(s, z, kept[2]);
 }
 
 /* Bounds on a sum, in which the terms of a group take different values. Their least sum comes of
@@ -98,8 +102,8 @@ static bool filter_groups(Store *s, const Propagator *c) {
     }
     if (least > high || most < low) return false;
     if (!n) return low % c->numbers[2] == 0;
-    if (low == high && llabs(open[n - 1].weight) == 1 &&
-        (n == 2 || (n == 3 && count_bits(s->domains[open[0].variable] | s->domains[open[1].variable]) <= 16)))
+    Word tried = n == 3 ? s->domains[open[0].variable] | s->domains[open[1].variable] : ~0ull;
+    if (low == high && llabs(open[n - 1].weight) == 1 && (n == 2 || count_bits(tried) <= 16))
         return filter_few(s, open, n, low);
     for (int g = 0, i = 0; g < n_groups; i = groups[g++].end) {
         int64_t weight = llabs(open[i].weight), rise = high - least, fall = most - low;
@@ -115,8 +119,8 @@ static bool filter_groups(Store *s, const Propagator *c) {
             Word below = all & ~highest & ~0ull >> (63 - high_bit(mask));
             int64_t last = high_bit(lowest & ((above & -above) - 1)) + rise;
             int64_t first = low_bit(below ? highest & ~0ull << high_bit(below) : highest) - fall;
-            if (!keep_range(s, open[i].variable, first < 0 ? 0 : (int)first, last > 63 ? 63 : (int)last))
-                return false;
+            first = first < 0 ? 0 : first, last = last > 63 ? 63 : last;
+            if (!keep_range(s, open[i].variable, (int)first, (int)last)) return false;
         }
     }
     return true;

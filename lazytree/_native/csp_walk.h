@@ -84,7 +84,8 @@ static Node visit(Walk *walk) {
     }
     s->work -= s->p->n * W;
     if (best < 0) return GOAL;
-    walk->levels[walk->depth++] = (Level){best, first_bit(s, DOMAIN(best)), 0, INT32_MAX, s->changes};
+    int bit = first_bit(s, DOMAIN(best));
+    walk->levels[walk->depth++] = (Level){best, bit, 0, INT32_MAX, s->changes};
     return INNER;
 }
 
@@ -121,7 +122,8 @@ static CspStatus consult(Walk *walk, CspRun *run) {
     if (!walk->asked) {
         const Level *level = &walk->levels[walk->fruitful];
         memcpy(other->domains, s->domains, (size_t)s->p->n * W * sizeof(Word));
-        for (size_t i = s->changes; i-- > level->mark;) other->domains[s->trail[i].at] = s->trail[i].was;
+        for (size_t i = s->changes; i-- > level->mark;)
+            other->domains[s->trail[i].at] = s->trail[i].was;
         other->changes = 0;
         keep_range(other, level->variable, level->bit, 64 * W - 1);
         ask(walk->solver);

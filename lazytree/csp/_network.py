@@ -17,6 +17,7 @@ from lazytree.csp._compile import Compiler, Propagator, Scope
 from lazytree.csp._constraints import AllDifferent, Combination, Constraint, Sum
 from lazytree.csp._domains import Domain, domains_of
 from lazytree.csp._filters import Diagram, Filter, Masks, Supports, Table
+from lazytree.csp._groups import grouped
 
 
 class Network:
@@ -94,6 +95,13 @@ class Network:
     def propagators(self) -> list[Propagator]:
         """The same, in pairs."""
         return [*map(Propagator, *self.compiled)]
+
+    @cached_property
+    def strengthened(self) -> Network:
+        """A copy for the solver in Python, with propagators that the tree does not have."""
+        new, pairs = self.extended(()), [*self.propagators, *grouped(self.propagators)]
+        new._compiled = [scope for scope, _ in pairs], [each for _, each in pairs]
+        return new
 
     def narrowed_by(self, constraint: int, masks: Masks) -> list[int] | None:
         """All the masks, less what the constraint with this index alone excludes."""

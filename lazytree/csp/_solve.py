@@ -27,7 +27,7 @@ def solve(
         return
     yield from network.compile()
     if not (engine := open_engine(network, masks, prefer=prefer)):
-        yield from _in_python(network, masks, meter, limit, found, prefer or masks)
+        yield from _in_python(network.strengthened, masks, meter, limit, found, prefer or masks)
     elif found is None:
         yield from NativeCursor(engine, identity, meter, None).count(limit)
     else:
