@@ -53,7 +53,7 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize(
-    "name", ["", ".reference", ".sudoku", ".cover", ".wfc", ".view", ".testing", ".cli"]
+    "name", ["", ".reference", ".sudoku", ".cover", ".csp", ".wfc", ".view", ".testing", ".cli"]
 )
 def test_the_reference_covers_every_public_name(name):
     module = importlib.import_module(f"lazytree{name}")

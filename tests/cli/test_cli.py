@@ -107,7 +107,7 @@ def test_an_assumed_box_is_named(run):
 def test_evidence(run):
     assert run("check", NONE)[1] == ["none\tconflict: r1c1=1 r1c2=1"]
     assert run("check", "--minimal", "--grade", HARD)[1] == [
-        f"unique\t{HARD_SOLVED}\tgrade: expert\tminimal"
+        f"unique\t{HARD_SOLVED}\tgrade: expert\tminimal\thardest: trial"
     ]
     assert "r1c2=1" in run("check", "--minimal", "81" + HARD[2:])[1][0]
 
