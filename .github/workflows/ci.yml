@@ -16,6 +16,16 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: .ci/run
 
+  free-threaded:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.14t"
+      - run: pip install -e . hypothesis numpy pytest
+      - run: PYTHON_GIL=0 LAZYTREE_REQUIRE_NATIVE=1 pytest tests/native
+
   wheels:
     runs-on: ${{ matrix.os }}
     strategy:
