@@ -5,6 +5,7 @@ The two solvers take turns on each puzzle, and each one's best time counts.
 """
 
 import json
+import os
 import subprocess
 from contextlib import contextmanager
 from math import inf, isqrt
@@ -20,7 +21,7 @@ from lazytree.sudoku import Grid
 
 SETS = ["everyday", "killers", "hard"]
 ROUNDS, LONG = 4, 0.2  # a puzzle gets no more rounds once it has taken this many seconds
-TIMEOUT = 30
+TIMEOUT = 3 if os.environ.get("LAZYTREE_PURE") else 30
 
 # For each puzzle on its standard input, this prints the count and the seconds.
 DRIVER = """

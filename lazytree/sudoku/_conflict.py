@@ -24,34 +24,42 @@ def conflict_of(
     grid: Grid, clues: Sequence[Clue], timeout: float | None, patience: float
 ) -> tuple[tuple[Clue, ...], tuple[Rule, ...], bool]:
     """Clues and rules that cannot all hold, and whether each of them is shown to be needed."""
-    rules, began = grid._rules, perf_counter()
-    variant = not (rules.only_units and rules.box) or rules.diagonal
-    seconds = min(inf if timeout is None else timeout, patience if variant else inf)
-    kept: list[Any] = [*clues, *(rules.constraints.parts if variant else ())]
-
-    def left() -> float:
-        return max(0, began + seconds - perf_counter())
+    rules, left = grid._rules, _timer(inf if timeout is None else timeout)
+    kept: list[Any] = [*clues]
+    doubtful, clash = kept, not grid.is_valid()  # clues that clash outright are plainest
+    if rules.only_units and rules.box:  # here the engines are quick enough to need no patience
+        if clash:
+            kept, _ = _shrunk(kept, kept, lambda some: _with_only(grid, some).is_valid(), left)
+        kept, doubtful = _shrunk(
+            kept, kept, lambda some: count_grid(_with_only(grid, some), 1, left()) > 0, left
+        )
+        if not rules.diagonal:
+            return _clues_in(kept), (), not doubtful
+    constraints, left = rules.constraints, _timer(min(left(), patience))
+    kept, doubtful = [*kept, *constraints.parts], [*doubtful, *constraints.parts]
 
     def valid(some: list[Any]) -> bool:
-        rest = _with_only(grid, some)
-        if not variant:
-            return rest.is_valid()
-        return rules.constraints.keeping(_rules_in(some)).hold(rest._cells)
+        return constraints.keeping(_rules_in(some)).hold(_with_only(grid, some)._cells)
 
     def solvable(nodes: int, some: list[Any]) -> bool:
-        rest, meter = _with_only(grid, some), Meter()
-        if not variant:
-            return bool(count_grid(rest, 1, left()))
+        meter = Meter()
         meter.set_budget(nodes, left())
-        return rules.constraints.keeping(_rules_in(some)).solvable(rest._cells, meter)
+        return constraints.keeping(_rules_in(some)).solvable(_with_only(grid, some)._cells, meter)
 
-    if not grid.is_valid():  # clues that clash outright need no search, and are plainest
-        kept, _ = _shrunk(kept, kept, valid, left)
-    doubtful, nodes = kept, _FIRST_BUDGET
+    if clash:
+        kept = _shrunk(kept, [*_clues_in(kept)], valid, left)[0]
+        broken = {*_rules_in(_shrunk(kept, [*constraints.parts], valid, left)[0])}
+        doubtful = sorted(kept, key=broken.__contains__)  # what is tried last tends to stay
+    nodes = _FIRST_BUDGET
     while doubtful and left():
         kept, doubtful = _shrunk(kept, doubtful, partial(solvable, nodes), left)
         nodes *= 4
     return _clues_in(kept), _rules_in(kept), not doubtful
+
+
+def _timer(seconds: float) -> Callable[[], float]:
+    end = perf_counter() + seconds
+    return lambda: max(0, end - perf_counter())
 
 
 def _shrunk(

@@ -176,6 +176,12 @@ def test_a_dot_still_excuses_its_cells_when_the_conflict_leaves_it_out():
     assert report.conflict == ((5, 4, 2), (5, 5, 3))
 
 
+def test_clues_are_not_blamed_when_the_rules_alone_clash():
+    cages = [(3, [(0, 0), (0, 1)]), (3, [(1, 0), (1, 1)]), (4, [(3, 3)])]
+    report = check(Grid.parse("." * 15 + "1", cages=cages))
+    assert (report.conflict, [cage.total for cage in report.rules]) == ((), [3, 3])
+
+
 def test_diagonals_and_regions_are_named():
     report = check(Grid.parse("1... .... .... ...1", diagonal=True))
     assert [*map(str, report.rules)] == ["the diagonal at r1c1 r2c2 r3c3 r4c4"]

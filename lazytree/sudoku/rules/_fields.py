@@ -1,6 +1,5 @@
 """Reading the fields of a rule. A reader raises `TypeError` or `ValueError` at a bad value."""
 
-import operator
 from collections.abc import Callable
 from itertools import islice
 from typing import Any, NamedTuple
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 from lazytree.sudoku.rules._marks import Cell
 
 MAX_CELLS = 2_000  # in one rule; the largest grid has 1,296
+MAX_NUMBER = 1_000_000
 
 
 class Reader(NamedTuple):
@@ -17,11 +17,16 @@ class Reader(NamedTuple):
 
 def _whole(value: Any) -> int:
     """7, 7.0 and "7" are all 7."""
-    if type(value) is int:
-        return value
-    if isinstance(value, bool) or not (number := float(value)).is_integer():
+    number = value if type(value) is int else float(value)
+    if isinstance(value, bool) or not abs(number) <= MAX_NUMBER or number % 1:
         raise ValueError
-    return operator.index(value) if hasattr(value, "__index__") else int(number)
+    return int(number)
+
+
+def _natural(value: Any) -> int:
+    if (number := _whole(value)) < 0:
+        raise ValueError
+    return number
 
 
 class _Cells(dict[tuple[Any, ...], Cell]):
@@ -44,13 +49,16 @@ def _cells(cells: Any) -> tuple[Cell, ...]:
 
 
 def _values(values: Any) -> tuple[int, ...]:
-    if isinstance(values, str):
+    numbers = sorted(map(_whole, islice(values, MAX_CELLS + 1)))
+    if isinstance(values, str) or len(numbers) > MAX_CELLS:
         raise ValueError
-    return tuple(sorted(map(_whole, islice(values, MAX_CELLS))))
+    return tuple(numbers)
 
 
-NUMBER = Reader(_whole, "a whole number")
-NUMBER_OR_NONE = Reader(lambda value: None if value in (None, "") else _whole(value), NUMBER.wanted)
+NUMBER = Reader(_natural, f"a whole number from 0 to {MAX_NUMBER:,}")
+NUMBER_OR_NONE = Reader(
+    lambda value: None if value in (None, "") else _natural(value), NUMBER.wanted
+)
 CELLS = Reader(_cells, "a list of (row, column)")
 SORTED_CELLS = Reader(lambda cells: tuple(sorted(_cells(cells))), CELLS.wanted)
 VALUES = Reader(_values, "a list of whole numbers")

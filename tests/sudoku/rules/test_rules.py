@@ -261,6 +261,8 @@ PAIR = [[0, 0], [0, 1]]
         ({"rule": "sum", "cells": PAIR, "totl": 3}, "sum has no field 'totl' and needs 'total'"),
         ({"rule": "sum", "cells": PAIR, "total": 3.5}, "sum: total must be a whole number"),
         ({"rule": "sum", "cells": PAIR, "total": True}, "sum: total must be a whole number"),
+        ({"rule": "sum", "cells": PAIR, "total": 10**400}, "sum: total must be .* to 1,000,000"),
+        ({"rule": "whisper", "cells": PAIR, "gap": -2}, "whisper: gap must be .* from 0"),
         ({"rule": "x", "cells": [*PAIR, [1, 1]]}, "x has 3 cells, and needs 2"),
         ({"rule": "arrow", "cells": PAIR, "digits": 2}, "arrow has 2 digits"),
         ({"rule": "only", "cells": PAIR, "values": [5]}, "only has the value 5"),
