@@ -16,6 +16,7 @@ from more_itertools import spy
 
 from lazytree._support.bar import Bar
 from lazytree._support.text import Source, name_of, printable
+from lazytree.api import count_solutions
 from lazytree.cli._options import (
     BAD_INPUT,
     FINE,
@@ -28,6 +29,7 @@ from lazytree.cli._options import (
 )
 from lazytree.search import OutOfBudget
 from lazytree.sudoku._grid import Grid
+from lazytree.sudoku.io._links import any_link, holds_puzzle
 from lazytree.sudoku.io._parse import given_options
 from lazytree.sudoku.io._read import entries
 
@@ -82,17 +84,31 @@ def puzzles(args: Namespace) -> Iterator[Entry]:
             origin = io.StringIO(argument, None)
             origin.name = "<argument>"
         try:
-            for line, grid in entries(origin, args.encoding, options):
+            for line, grid, ignored in entries(origin, args.encoding, options):
+                if ignored and isinstance(grid, Grid) and _is_not_unique(grid, args):
+                    remark = f"not unique; a rule may lie in what was ignored: {ignored}"
+                    _tell(Bar(False), f"{name_of(origin)}, line {line}: {remark}")
                 yield origin, line, grid
         except OSError as error:
             yield origin, 0, ValueError(f"{name_of(origin)}: {error.strerror}")
+
+
+def _is_not_unique(grid: Grid, args: Namespace) -> bool:
+    """As far as a short search shows."""
+    timeout = getattr(args, "timeout", None)
+    try:
+        return (
+            count_solutions(grid, limit=2, timeout=5 if timeout is None else min(5, timeout)) != 1
+        )
+    except OutOfBudget:
+        return False
 
 
 def _is_puzzle(argument: str) -> bool:
     """Rather than the name of a file, even a missing one."""
     if len(argument) < 16 or os.path.exists(argument):
         return False
-    if len(argument) > 200 or "{" in argument:
+    if len(argument) > 200 or "{" in argument or any_link(argument) or holds_puzzle(argument):
         return True
     cells = sum(char.isdigit() or char in ".-*_+x, |\n" for char in argument)
     path_like = re.search(r"[a-z]{3}$|^\.?/", argument.replace("xx", "."))

@@ -26,6 +26,7 @@ class Puzzle(NamedTuple):
     lines: Sequence[int]  # where it starts, or where each of its rows is
     tokens: Sequence[str]
     options: dict[str, Any]  # of `Grid.parse`, where the text states them
+    ignored: str = ""  # what came with it that may hold a rule, and that only a person can read
 
 
 Found: TypeAlias = Puzzle | ValueError

@@ -1,7 +1,7 @@
 """The puzzles in lists, objects and arrays."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import isqrt
 from typing import Any
 
@@ -9,6 +9,8 @@ from more_itertools import flatten, take
 
 from lazytree._support.text import clipped
 from lazytree.sudoku.io._cells import PLAIN, Found, Puzzle, cells_of, fault, is_plain, side_fixed_by
+from lazytree.sudoku.io._fpuzzles import from_fpuzzles, is_fpuzzles
+from lazytree.sudoku.io._links import any_link, holds_puzzle, unpacked
 from lazytree.sudoku.io._names import chosen, is_rule, is_solution, puzzle_names
 from lazytree.sudoku.io._records import damage_in, grids_in, only_puzzle
 from lazytree.sudoku.io._rows import is_date
@@ -22,7 +24,11 @@ def puzzles_in(value: Any, line: int, side: int | None) -> Iterator[Found]:
     """The puzzles of a parsed value: one, or a list of them."""
     try:
         value = _unnumbered(value)
-        if isinstance(value, dict):
+        if isinstance(value, str) and (holds_puzzle(value) or any_link(value)):
+            value = unpacked(value)
+        if isinstance(value, dict) and is_fpuzzles(value):
+            yield from_fpuzzles(value, line)
+        elif isinstance(value, dict):
             yield from _object(value, line, side)
         elif _is_collection(value, side):
             for number, each in enumerate(value, 1):
@@ -68,6 +74,8 @@ def _is_collection(value: Any, side: int | None) -> bool:
         return isinstance(first[0], _LIST) or len(first) > 40 or len(str(first[0])) > 4
     if not isinstance(first, str):
         return isinstance(first, dict)
+    if any_link(first):
+        return True
     if len(first) in (16, 36) and not len(value) == len(first) == side:
         square = len(value) in (len(first), len(cells_of(first)[0]))
         return set("".join(map(str, value))) <= set(".0123456") or not (square or " " in first)
@@ -102,8 +110,16 @@ def _object(value: dict[Any, Any], line: int, side: int | None) -> Iterator[Foun
         raise ValueError('this object has no puzzle; put one under "grid"')
     for found in flatten(held.get(name) or puzzles_in(fields[name], line, side) for name in names):
         if options and isinstance(found, Puzzle):
-            found = found._replace(options=found.options | options)
+            found = found._replace(options=merged(found.options, options))
         yield found
+
+
+def merged(stated: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
+    """`options` outrank those `stated`, but lists of rules add up, so that none is lost."""
+    lists = [each.get("rules") for each in (stated, options)]
+    if all(isinstance(each, Collection) and not isinstance(each, str | dict) for each in lists):
+        return stated | options | {"rules": [*stated["rules"], *options["rules"]]}
+    return stated | options
 
 
 def _is_unfilled(found: Found) -> bool:
@@ -114,10 +130,14 @@ def _looks_like_puzzles(value: Any) -> bool:
     """Sound or damaged."""
     value = _unnumbered(value)
     if isinstance(value, dict):
-        return any(_looks_like_puzzles(v) for k, v in value.items() if not is_solution(str(k)))
+        return is_fpuzzles(value) or any(
+            _looks_like_puzzles(v) for k, v in value.items() if not is_solution(str(k))
+        )
     if isinstance(value, _LIST) and dict in map(type, value):
         return any(map(_looks_like_puzzles, value))
     text = str(value)[:10_000].replace("None", "0")
+    if holds_puzzle(text):
+        return True
     cells = re.sub(r"""[\s,|'"()\[\]]""", "", text)
     short = not text.isdigit() and re.fullmatch(r"[\d.*_?+x-]{12,}", cells)
     return bool(short or grids_in(text, None) or damage_in(cells)) and not is_date(text)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from more_itertools import chunked
 
 from lazytree.sudoku._grid import Grid
+from lazytree.sudoku.io._to_fpuzzles import as_link
 
 
 def as_json(grid: Grid) -> str:
@@ -27,4 +28,5 @@ FORMATS: dict[str, Callable[[Grid], str]] = {
     "grid": lambda grid: grid.pretty() + "\n",
     "json": as_json,
     "csv": as_csv,
+    "fpuzzles": as_link,
 }

@@ -8,14 +8,19 @@ from itertools import islice
 from math import isqrt
 from typing import Any, TypeAlias
 
-from more_itertools import always_iterable
-
 from lazytree._support.text import numbered_lines
 from lazytree.sudoku._rules import Rules, make_rules
-from lazytree.sudoku.io._cells import PLAIN, Puzzle, miscount, side_fixed_by
-from lazytree.sudoku.io._data import one_puzzle
+from lazytree.sudoku.io._cells import PLAIN, Puzzle, is_plain, miscount, side_fixed_by
+from lazytree.sudoku.io._data import merged, one_puzzle
 from lazytree.sudoku.io._scan import scan
-from lazytree.sudoku.io._symbols import SymbolError, Symbols, checked_symbols, decode, usual
+from lazytree.sudoku.io._symbols import (
+    SymbolError,
+    Symbols,
+    checked_symbols,
+    decode,
+    pencil_marks,
+    usual,
+)
 
 Parts: TypeAlias = tuple[bytes, Rules, Symbols]
 
@@ -33,6 +38,8 @@ def parse(text_or_rows: Any, options: dict[str, Any], own: dict[str, Any] | None
         raise TypeError(f"expected a Sudoku as text or rows, got {type(text_or_rows).__name__}")
     if not isinstance(text_or_rows, str):
         return build(one_puzzle(text_or_rows, 0, side), options)
+    if is_plain(text_or_rows):
+        return build(Puzzle([1], text_or_rows[:81], PLAIN), options)
     found = []
     for each in islice(scan(numbered_lines(io.StringIO(text_or_rows, None)), options), 2):
         if isinstance(each, ValueError):
@@ -57,18 +64,25 @@ def given_options(
 
 
 def build(puzzle: Puzzle, options: dict[str, Any], likely: Symbols = ()) -> Parts:
-    """Read a puzzle's symbols under its rules. The caller's options outrank the text's.
-
-    Listed rules add up, so that none is lost.
-    """
-    lines, tokens, stated = puzzle
+    """Read a puzzle's symbols under its rules. The caller's options outrank the text's."""
+    lines, tokens, stated, _ = puzzle
     if stated is PLAIN and not options:
         return str(tokens).encode().translate(_VALUES), CLASSIC, DIGITS
-    if stated.get("rules") and isinstance(options.get("rules"), list | tuple):
-        options = options | {"rules": [*always_iterable(stated["rules"]), *options["rules"]]}
-    options, side, line = stated | options, isqrt(len(tokens)), lines[0]
+    options, line = merged(stated, options), lines[0]
     values, symbols = options.pop("values", None), options.pop("symbols", None)
     try:
+        if stated is PLAIN and symbols is None:
+            return str(tokens).encode().translate(_VALUES), make_rules(9, **options), DIGITS
+        nine = not (values or symbols) and side_fixed_by(options) in (None, 9)
+        if nine and (marks := pencil_marks(tokens)):
+            tokens = [each if len(each) == 1 else "." for each in marks]
+            only = [
+                {"rule": "only", "cells": [divmod(cell, 9)], "values": [*each]}
+                for cell, each in enumerate(marks)
+                if 1 < len(each) < 9
+            ]
+            options = merged({"rules": only}, options)
+        side = isqrt(len(tokens))
         if side * side != len(tokens):
             raise ValueError(miscount(len(tokens)))
         rules = make_rules(side, **options)
@@ -78,7 +92,7 @@ def build(puzzle: Puzzle, options: dict[str, Any], likely: Symbols = ()) -> Part
     except ValueError as error:
         where = f"line {line}: " if line else ""
         if isinstance(error, SymbolError):
-            row, column = divmod(error.cell, side)
+            row, column = divmod(error.cell, isqrt(len(tokens)))
             where = f"line {lines[row]}: " if len(lines) > 1 else where
             where += f"row {row + 1}, column {column + 1}: "
         raise ValueError(f"{where}{error}") from None

@@ -34,7 +34,7 @@ def read(
     `ValueError` that names the file, the line and the cause.
     """
     options = given_options(box, symbols, diagonal, regions, cages, rules)
-    for _, grid in entries(path_or_file, encoding, options):
+    for _, grid, _ in entries(path_or_file, encoding, options):
         if isinstance(grid, ValueError):
             raise grid
         yield grid
@@ -42,8 +42,8 @@ def read(
 
 def entries(
     source: Source, encoding: str, options: dict[str, Any]
-) -> Iterator[tuple[int, Grid | ValueError]]:
-    """Each puzzle with its line, or the fault that stands in its place."""
+) -> Iterator[tuple[int, Grid | ValueError, str]]:
+    """Each puzzle, or the fault in its place, between its line and what was ignored of it."""
     name, line = name_of(source), 0
     likely: Symbols = ()
     try:
@@ -54,7 +54,7 @@ def entries(
                 if not (cells := plain_cells(text)):
                     lines = chain([(number, text)], lines)
                     break
-                yield (line := number), Grid(cells, CLASSIC, DIGITS)
+                yield (line := number), Grid(cells, CLASSIC, DIGITS), ""
             for puzzle in scan(lines, options):
                 try:
                     if isinstance(puzzle, ValueError):
@@ -63,11 +63,11 @@ def entries(
                     grid = Grid(*build(puzzle, options, likely))
                 except ValueError as error:
                     line = line or 1
-                    yield line, ValueError(f"{name}, {error}")
+                    yield line, ValueError(f"{name}, {error}"), ""
                 else:
                     likely = grid._symbols
-                    yield line, grid
+                    yield line, grid, puzzle.ignored
         if not line:
             raise ValueError("line 1: there is no puzzle in this file")
     except ValueError as error:  # nothing after this can be read
-        yield line, ValueError(f"{name}, {error}")
+        yield line, ValueError(f"{name}, {error}"), ""

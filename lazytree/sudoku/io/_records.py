@@ -107,7 +107,7 @@ class Records:
         found = [(i, g) for i, text in enumerate(fields) for g in grids_in(text, self._side, small)]
         area = max((len(cells) for _, cells in found), default=0)
         words = (word for text in fields for word in _TOKEN.findall(text.replace("/", " ")))
-        if area < 64 and any(len(word) > 36 and damage_in(word) for word in words):
+        if area < 64 and any(len(word) > max(36, area) and damage_in(word) for word in words):
             return []  # a short id, beside a damaged puzzle
         return [each for each in found if len(each[1]) == area]
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from more_itertools import peekable
+from more_itertools import first, peekable
 
 from lazytree.sudoku.io import _literals, _xml
 from lazytree.sudoku.io._cells import (
@@ -23,8 +23,9 @@ from lazytree.sudoku.io._cells import (
 )
 from lazytree.sudoku.io._data import puzzles_in
 from lazytree.sudoku.io._grids import assembled
+from lazytree.sudoku.io._links import any_link, holds_puzzle
 from lazytree.sudoku.io._names import is_solution
-from lazytree.sudoku.io._records import Records, damage_in
+from lazytree.sudoku.io._records import Records, damage_in, grids_in
 from lazytree.sudoku.io._rows import EMPTY, TITLE, Row, is_date, row_of, uncommented
 from lazytree.sudoku.io._symbols import own_cells
 from lazytree.sudoku.io._walled import OPENS_WALLED, walled_puzzle
@@ -46,7 +47,9 @@ def scan(lines: Iterator[tuple[int, str]], options: dict[str, Any]) -> Iterator[
 def _items(lines: Lines, side: int | None, symbols: Any) -> Iterator[Found | Row | int]:
     """Whole puzzles, faults, rows, and the gaps between rows."""
     records, own, skipping = Records(lines, side), own_cells(symbols, side), False
-    for number, line in lines:
+    last = line = ""  # `last` is the line with text before this one
+    for number, text in lines:
+        last, line = line if line.strip() else last, text
         if is_plain(line) and not (skipping or records.paired):
             yield Puzzle((number,), line[:81], PLAIN)
         elif section := _SECTION.fullmatch(line):  # SadMan keeps a game in play after the puzzle
@@ -69,10 +72,23 @@ def _items(lines: Lines, side: int | None, symbols: Any) -> Iterator[Found | Row
             try:
                 if opening := _literals.opening(line):
                     yield from _value(number, _literals.literal(line[opening.end() :], lines), side)
+                elif _is_link(line, last, lines):
+                    yield from puzzles_in(line.strip(), number, side)
                 else:
                     yield _text(number, line, records)
             except (ValueError, csv.Error) as error:
                 yield fault(number, error)
+
+
+def _is_link(line: str, before: str, lines: Lines) -> bool:
+    """A short link counts only among links: beside a grid, it names the source."""
+    if _COMMENT.match(line) and not _NUMBER_SIGN.match(line):
+        return False
+    if holds_puzzle(line) or not any_link(line):
+        return bool(holds_puzzle(line))
+    after = first((text for _, text in lines[:3] if text.strip()), "")
+    cells = (re.findall(r"[\d.+-]", text) for text in (before, after) if not any_link(text))
+    return not grids_in(line, None) and all(len(each) < 4 for each in cells)
 
 
 def _value(number: int, value: Any, side: int | None) -> Iterator[Found | Row]:

@@ -46,6 +46,28 @@ def has_blanks(cells: Sequence[str]) -> bool:
     return doubtful or any(cell.upper() in BLANKS - {"0", "X"} for cell in set(cells))
 
 
+def pencil_marks(tokens: Sequence[str]) -> list[str] | None:
+    """Each cell's candidates, if these are a 9×9's: nine characters a cell, or a word a cell."""
+    if len(tokens) == 9**3:
+        slots = ["".join(tokens[i : i + 9]) for i in range(0, 9**3, 9)]
+        marks = [
+            "".join(v for v, t in zip(digits[1:], slot, strict=False) if v == t) for slot in slots
+        ]
+        if all(marks) and sum(map(len, marks)) == sum(
+            token.upper() not in BLANKS for token in tokens
+        ):
+            return marks
+        raise ValueError(
+            "as pencil marks, 729 characters need each digit in its place, and one a cell"
+        )
+    # A stray pair of digits among blanks is a slip, and no pencil mark.
+    several = sum(map(bool, map(is_pencilled, tokens))) if len(tokens) == 81 else 0
+    blanks = several and sum(token.upper() in BLANKS for token in tokens)
+    if several > max(1, blanks) and all(len(token) == 1 or is_pencilled(token) for token in tokens):
+        return ["" if token.upper() in BLANKS else token for token in tokens]
+    return None
+
+
 def checked_symbols(given: Any, side: int) -> Symbols:
     if isinstance(given, str) and len(given) != side and re.search(r"[\s,]", given):
         given = given.replace(",", " ").split()

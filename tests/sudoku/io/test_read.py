@@ -327,3 +327,12 @@ def test_json_and_html_keep_the_rules_and_symbols():
     for text in [FORMATS["json"](grid), "\n".join(sheet([(grid, grid)]))]:
         assert (Grid.parse(text), str(Grid.parse(text))) == (grid, "<" + "." * 15)
     assert FORMATS["csv"](grid.place(0, 0, 3)).startswith("'=,")
+
+
+@pytest.mark.parametrize("side", [5, 7, 11])
+@pytest.mark.parametrize("layout", ["line", "spaces", "commas", "cell bars"])
+def test_jigsaws_of_any_side(side, layout):
+    regions = [(r + c // (side - 1)) % side for r in range(side) for c in range(side)]
+    rows = [[(r + c) % side + 1 if r * c % 3 else 0 for c in range(side)] for r in range(side)]
+    text = LAYOUTS[layout]([[*map(str, row)] for row in rows], None)
+    assert rows_in(f"{text}\n\n" * 2, regions=regions) == [rows] * 2

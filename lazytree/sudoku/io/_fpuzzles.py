@@ -1,0 +1,192 @@
+"""From f-puzzles JSON to a puzzle. Its cells are R1C1 and so on; outside clues are in R0 or C0."""
+
+import re
+from collections.abc import Iterator
+from math import isqrt
+from typing import Any
+
+from lazytree._support.text import clipped
+from lazytree.sudoku._rules import BOXES
+from lazytree.sudoku.io._cells import Puzzle
+from lazytree.sudoku.io._names import is_rule
+from lazytree.sudoku.io._symbols import numbers
+
+Cell = tuple[int, int]
+Json = dict[str, Any]
+
+# Their names, and ours. The writer uses these tables too.
+FLAGS = {"antiknight": "anti_knight", "antiking": "anti_king", "disjointgroups": "disjoint_groups"}
+LINES = {
+    "thermometer": "thermo",
+    "palindrome": "palindrome",
+    "betweenline": "between",
+    "renban": "renban",
+    "regionsumline": "region_sum",
+    "whispers": "whisper",
+}
+OUTSIDE = {
+    "sandwichsum": ("sandwich", "total"),
+    "xsum": ("x_sum", "total"),
+    "skyscraper": ("skyscraper", "seen"),
+    "littlekillersum": ("sum", "total"),
+}
+DOTS = {"difference": "white_dot", "ratio": "black_dot"}  # their name is our field
+DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
+
+_DRAWINGS = ["line", "cage", "text", "circle", "rectangle"]
+_NOTES = "grid size title author ruleset solution highlightConflicts fogofwar foglight"
+_NOTES += " disabledlogic truecandidatesoptions metadata"
+
+
+def is_fpuzzles(value: dict[Any, Any]) -> bool:
+    grid = value.get("grid")
+    nested = isinstance(grid, list) and grid and isinstance(grid[0], list) and grid[0]
+    return bool(nested) and "size" in value and isinstance(value["grid"][0][0], dict)
+
+
+def default_regions(side: int) -> list[int]:
+    """The squarest boxes that are at least as wide as tall; rows, if the side is prime."""
+    return _boxes(side, max(n for n in range(1, isqrt(side) + 1) if not side % n))
+
+
+def _boxes(side: int, rows: int) -> list[int]:
+    return [r // rows * rows + c // (side // rows) for r in range(side) for c in range(side)]
+
+
+def diagonals(side: int) -> dict[str, list[Cell]]:
+    falling = [(i, i) for i in range(side)]
+    return {"diagonal-": falling, "diagonal+": [(r, side - 1 - c) for r, c in falling]}
+
+
+def ray(clue: Cell, step: Cell, side: int) -> list[Cell]:
+    """The cells that an outside clue looks along."""
+    cells = ((clue[0] + n * step[0], clue[1] + n * step[1]) for n in range(1, side + 1))
+    return [(r, c) for r, c in cells if 0 <= r < side and 0 <= c < side]
+
+
+def from_fpuzzles(data: Json, line: int) -> Puzzle:
+    side = len(data["grid"])
+    if not 4 <= side <= 36:
+        raise ValueError(f"a grid's side is from 4 to 36, got {side}")
+    try:
+        cells = [cell for row in data["grid"] for _, cell in zip(range(side), row, strict=True)]
+        tokens = [str(cell.get("value") or 0) if cell.get("given") else "0" for cell in cells]
+        options: Json = {"values": numbers(side), "rules": [*_pencil_marks(cells, side)]}
+        options |= _regions(cells, side) | {"diagonal": all(map(data.get, diagonals(side)))}
+    except (AttributeError, TypeError, ValueError):
+        raise ValueError("this f-puzzles grid is not a square of cells in regions") from None
+    for key in (key for key in data if data[key] and key not in [*_NOTES.split(), *_DRAWINGS]):
+        try:
+            options["rules"] += _rules(key, data, side)
+        except NotImplementedError as lacking:
+            raise ValueError(
+                f"the f-puzzles rule {clipped(str(lacking))!r} is not supported"
+            ) from None
+        except (AttributeError, LookupError, TypeError, ValueError):
+            raise ValueError(f"the f-puzzles rule {clipped(key)!r} is malformed") from None
+    return Puzzle([line], tokens, options, _remark(data, cells))
+
+
+def _regions(cells: list[Json], side: int) -> Json:
+    labels = [cell.get("region", n) for cell, n in zip(cells, default_regions(side), strict=True)]
+    order = {label: number for number, label in enumerate(dict.fromkeys(labels))}
+    if None in order:
+        raise ValueError
+    for rows in range(2, 7):
+        boxed = side in BOXES and not side % rows and 2 <= side // rows <= 6
+        if boxed and [*map(order.get, labels)] == _boxes(side, rows):
+            return {"box": (rows, side // rows)}
+    return {"regions": [*map(order.get, labels)]}
+
+
+def _pencil_marks(cells: list[Json], side: int) -> Iterator[Json]:
+    for number, cell in enumerate(cells):
+        if (marks := cell.get("givenPencilMarks")) and not cell.get("given"):
+            yield {"rule": "only", "cells": [divmod(number, side)], "values": marks}
+
+
+def _rules(key: str, data: Json, side: int) -> Iterator[Json]:
+    """Our rules for all that they keep under one key."""
+    value, negative = data[key], data.get("negative") or ()
+    ratios = {int(dot.get("value") or 2) for dot in data.get("ratio") or ()} or {2}
+    all_dots = data.get("nonconsecutive") and "ratio" in negative and ratios == {2}
+    if key in FLAGS:
+        yield {"rule": FLAGS[key]}
+    elif key in diagonals(side):
+        if not all(map(data.get, diagonals(side))):
+            yield {"rule": "different", "cells": diagonals(side)[key]}
+    elif key == "nonconsecutive":  # there, a dot of either colour lifts it
+        dotted = "all_white_dots" if any(map(data.get, DOTS)) else "non_consecutive"
+        yield {"rule": "all_dots" if all_dots else dotted}
+    elif key == "negative":
+        for unknown in set(negative) - {"ratio", "xv", "foglight"}:
+            raise NotImplementedError(f"negative {unknown}")
+        yield from [{"rule": "all_xv"}] * ("xv" in negative)
+        if "ratio" in negative and not all_dots:
+            yield from ({"rule": "all_black_dots", "ratio": ratio} for ratio in ratios)
+    elif key in ("minimum", "maximum"):
+        yield {"rule": key, "cells": [_cell(each["cell"]) for each in value]}
+    elif isinstance(value, list):
+        for each in value:
+            yield from _marked(key, each, side)
+    elif is_rule(key, value, strict=True):
+        raise NotImplementedError(key)
+
+
+def _marked(key: str, mark: Json, side: int) -> Iterator[Json]:
+    """The rules of one mark on the grid. A clue with no value says nothing."""
+    if not isinstance(mark, dict):
+        raise NotImplementedError(key)
+    value = "" if mark.get("value") is None else str(mark["value"]).strip()
+    cells = [*map(_cell, mark.get("cells") or ())]
+    lines = [[*map(_cell, line)] for line in mark.get("lines") or () if len(line) > 1]
+    if key in LINES:
+        gap = {"gap": value or (side + 1) // 2} if key == "whispers" else {}
+        yield from ({"rule": LINES[key], "cells": line, **gap} for line in lines)
+    elif key == "arrow":  # each line starts in the circle
+        circle = sorted(cells)
+        yield from (
+            {"rule": key, "cells": circle + line[1:], "digits": len(circle)} for line in lines
+        )
+    elif key in OUTSIDE:
+        (name, field), (r, c) = OUTSIDE[key], _cell(mark["cell"])
+        inwards = (r < 0) - (r == side), (c < 0) - (c == side)
+        step = DIRECTIONS[mark["direction"]] if name == "sum" else inwards
+        yield from [{"rule": name, "cells": ray((r, c), step, side), field: value}] * bool(value)
+    elif key in DOTS:
+        yield {"rule": DOTS[key], "cells": cells, key: value or None}
+    elif key == "xv":
+        yield from [{"rule": {"X": "x", "V": "v"}[value.upper()], "cells": cells}] if value else ()
+    elif key in ("odd", "even"):
+        values = range(1 + (key == "even"), side + 1, 2)
+        yield {"rule": "only", "cells": [_cell(mark["cell"])], "values": values}
+    elif key == "killercage":
+        yield {"rule": "cage", "cells": cells, "total": None if value in ("", "0") else value}
+    elif key == "extraregion":
+        yield {"rule": "different", "cells": cells}
+    elif key == "quadruple":
+        yield from [{"rule": "quad", "cells": cells, "values": mark["values"]}] * bool(
+            mark["values"]
+        )
+    elif key == "clone":
+        yield {"rule": key, "cells": cells, "copy": [*map(_cell, mark["cloneCells"])]}
+    else:
+        raise NotImplementedError(key)
+
+
+def _cell(name: str) -> Cell:
+    [(r, c)] = re.findall(r"^R(\d\d?)C(\d\d?)$", name, re.IGNORECASE)
+    return int(r) - 1, int(c) - 1
+
+
+def _remark(data: Json, cells: list[Json]) -> str:
+    """What may hold a rule that only a person can read. An editor's own drawings do not."""
+    drawn = [each for key in _DRAWINGS if isinstance(data.get(key), list) for each in data[key]]
+    own = {"fromConstraint", "isNewConstraint"}
+    ignored = {
+        "drawn marks": any(isinstance(each, dict) and own.isdisjoint(each) for each in drawn),
+        "coloured cells": any(cell.get("c") or cell.get("cArray") for cell in cells),
+        "digits that are not given": any(c.get("value") and not c.get("given") for c in cells),
+        "rules text": str(data.get("ruleset") or "").strip(),
+    }
+    return ", ".join(name for name in ignored if ignored[name])
