@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from enum import StrEnum
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,14 +11,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from more_itertools import take
 
 from lazytree._meter import Meter, OutOfBudget
+from lazytree.search import Search
+from lazytree.strategies._engines import search_at
 from lazytree.sudoku._conflict import Clue, conflict_of
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._solve import count_grid, search_grid
 
 if TYPE_CHECKING:
     from lazytree.sudoku.rules import Rule
-
-_FEW_NODES = 500
 
 
 class Verdict(StrEnum):
@@ -90,24 +91,24 @@ def check(grid: Grid, *, timeout: float | None = None, patience: float = 1.0) ->
 
 
 def _two_solutions(grid: Grid, left: Callable[[], float | None]) -> tuple[Grid, ...]:
-    rules, found = grid._rules, None
+    rules = grid._rules
     # Exact cover is the stronger on large grids, but cannot see that a jigsaw's layout is faulty.
-    if not rules.only_units or (not rules.box and rules.side <= 16):
-        meter, constraints = Meter(), rules.constraints
-        meter.set_budget(None, left())
-        if rules.only_units and not constraints.solvable(grid._cells, meter):
-            return ()
-        solved = constraints.solutions(constraints.masks(grid._cells), 2, meter)
-        if len(found := tuple(map(grid._with, solved))) < 2:
-            return found
-    search = search_grid(grid)  # its first two are the same with and without C
-    search.set_budget(max_nodes=_FEW_NODES if found else None, timeout=left())
-    try:
-        return tuple(take(2, search))
-    except OutOfBudget:
-        if not found:
-            raise
-        return found
+    if rules.only_units and (rules.box or rules.side > 16):
+        return _first_two(search_grid(grid), left())
+    meter, constraints = Meter(), rules.constraints
+    meter.set_budget(None, left())
+    if rules.only_units and not constraints.solvable(grid._cells, meter):
+        return ()
+    found = tuple(map(grid._with, constraints.solutions(constraints.masks(grid._cells), 2, meter)))
+    if len(found) == 2:
+        with suppress(OutOfBudget):  # the tree's first two are the same with and without C
+            return _first_two(search_at(constraints.spec(grid._cells, grid._with), Meter()), left())
+    return found
+
+
+def _first_two(search: Search[Grid], timeout: float | None) -> tuple[Grid, ...]:
+    search.set_budget(timeout=timeout)
+    return tuple(take(2, search))
 
 
 def redundant_clues(grid: Grid, *, timeout: float | None = None) -> tuple[Clue, ...]:
