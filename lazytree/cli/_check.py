@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
+from time import perf_counter
 
 from lazytree.cli._options import NO_SOLUTION, add_timeout, add_workers
 from lazytree.cli._puzzles import Setting, add_puzzles, answer_each, unsolvable
@@ -41,6 +42,11 @@ def run(args: Namespace) -> int:
 
 def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int]:
     sys.stdout.flush()
+    began = perf_counter()
+
+    def time_left() -> float | None:
+        return None if args.timeout is None else max(0, began + args.timeout - perf_counter())
+
     report = check(grid, timeout=args.timeout, patience=args.patience)
     verdict, solutions, conflict, differences = report
     remarks = []
@@ -55,20 +61,20 @@ def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int
             remarks.append("time ran out, so the conflict may not be minimal")
         marked = {(r, c): "undone" for r, c, _ in conflict}
     if verdict is Verdict.UNIQUE and args.minimal:
-        spare = redundant_clues(grid, timeout=args.timeout)
+        spare = redundant_clues(grid, timeout=time_left())
         remarks.append(f"redundant: {_clues(grid, spare)}" if spare else "minimal")
         marked = {(r, c): "guess" for r, c, _ in spare}
     if verdict is Verdict.UNIQUE and args.grade:
         from lazytree.sudoku.explain._needed import hardest_technique
 
-        hardest = hardest_technique(grid, args.timeout)
+        hardest = hardest_technique(grid, time_left())
         # The technique comes last, since scripts may pick the other fields by their place.
         remarks = [f"grade: {level_of(hardest)}", *remarks, f"hardest: {hardest}"]
     drawn = None
     if args.candidates and solutions:
         from lazytree.sudoku import true_candidates
 
-        candidates = true_candidates(grid, timeout=args.timeout)
+        candidates = true_candidates(grid, timeout=time_left())
         shaded = {} if differences else marked
         caption = "The values that each cell has in some solution."
         drawn = Marked(grid, None, shaded, candidates, caption=caption)

@@ -15,6 +15,8 @@ _HAS = {Verdict.MANY: "several solutions", Verdict.NONE: "no solution"}
 
 
 class NotUnique(ValueError):
+    """The verdict has a default since unpickling passes only the message."""
+
     def __init__(self, message: str, verdict: Verdict = Verdict.NONE) -> None:
         super().__init__(message)
         self.verdict = verdict
