@@ -19,7 +19,7 @@ from lazytree import Tree, count_solutions
 from lazytree.scale._spans import Outcome
 
 RATE = 1e6  # nodes a second, for one worker
-COST = 0.006  # seconds that a Dask client and scheduler together spend on a span; see `spans`
+COST = 0.0075  # seconds that a Dask client and scheduler together spend on a span; see `spans`
 LATENCY = 0.01  # seconds for a message, each way
 NAP = 0.5  # seconds that an idle coordinator oversleeps; a handicap that makes the simulation quick
 OVERHEAD = 0.002  # seconds that a worker spends on a span besides searching

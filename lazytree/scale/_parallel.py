@@ -6,7 +6,6 @@ slice, so slices grow with the number of workers, and a count splits only when s
 
 import pickle
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from time import perf_counter
@@ -21,7 +20,9 @@ from lazytree.scale._shipping import pack, run_packed
 from lazytree.scale._spans import Outcome, Span, require_positions, split
 from lazytree.search import Search
 
-_SLICE = 0.125  # the most seconds in a slice, for each worker: twenty times what Dask spends on one
+_SLICE = (
+    0.125  # the most seconds in a slice, for each worker: over 15 times what Dask spends on one
+)
 _PATIENCE = 0.02  # seconds between looks at the budget
 
 
@@ -56,8 +57,10 @@ class Jobs:
             # Workers may soon wait for a span to be split, and most new ones come from the last.
             job.seconds = shortest if len(queue) <= width or job is queue[-1] else seconds
             self._submit(job, quota, max_nodes)
-        with suppress(Empty):
+        try:
             self._receive(self._done.get(timeout=_PATIENCE), quota is None, seconds)
+        except Empty:
+            self._pool.check()
         while not self._done.empty():
             self._receive(self._done.get(), quota is None, seconds)
 

@@ -10,10 +10,10 @@ import os
 import signal
 import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import BrokenExecutor, Executor, Future
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
 from multiprocessing import Process
 from multiprocessing.util import Finalize
@@ -28,8 +28,8 @@ T = TypeVar("T")
 
 MAX_WORKERS = 1024  # processes of our own
 _MAX_ON_WINDOWS = 61  # as in Python's own pools: Windows waits on only so many handles at once
+_SILENCE = 2.0  # seconds after which we ask whether the caller's executor is still there
 _BATCH = 0.1  # seconds after which a worker hands back the rest of a batch
-_GUARD = '; if it was as it started, keep the script\'s work under `if __name__ == "__main__":`'
 
 
 class Pool:
@@ -46,16 +46,21 @@ class Pool:
         if executor is None and sys.platform == "win32":
             self.width = min(self.width, _MAX_ON_WINDOWS)
         self._executor = executor
+        self._submitted = perf_counter()
         self._own: _Processes | None = None
 
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
         if self._executor is None:
             self._own = self._own or _Processes(self.width)
             return self._own.submit(function, *args)
-        try:
+        self._submitted = perf_counter()
+        with _blaming_the_executor():
             return self._executor.submit(function, *args)
-        except Exception as error:
-            raise lost(error)  # noqa: B904
+
+    def check(self) -> None:
+        """Call this while waiting. Dask may never settle a future if its scheduler is lost."""
+        if self._executor is not None and perf_counter() > self._submitted + _SILENCE:
+            self.submit(int).cancel()  # it does refuse new work
 
     def dismiss(self, futures: Iterable[Future[Any]]) -> None:
         """Abandon these futures, and leave no process of ours behind."""
@@ -77,6 +82,8 @@ class Pool:
                     return
                 for entry in islice(queue, ahead):
                     entry[1] = entry[1] or self.submit(_some, function, entry[0])
+                while not (queue[0][1].done() or wait(queue[0][1:], _SILENCE).done):
+                    self.check()
                 done = result_of(queue[0][1])
                 rest = queue.popleft()[0][len(done) :]
                 size = len(done) if rest else min(2 * len(done), 1024)
@@ -104,19 +111,19 @@ def _some(function: Callable[[Any], Any], batch: list[Any]) -> list[Any]:
 
 def result_of(future: Future[T]) -> T:
     """What we submit returns its exceptions, so one that is raised here is the executor's."""
-    try:
+    with _blaming_the_executor():
         return future.result()
+
+
+@contextmanager
+def _blaming_the_executor() -> Iterator[None]:
+    try:
+        yield
+    except BrokenExecutor:
+        raise
     except Exception as error:
-        raise lost(error)  # noqa: B904
-
-
-def lost(error: Exception) -> BrokenExecutor:
-    if isinstance(error, BrokenExecutor):
-        return error
-    cause = str(error).partition("\n")[0] or "it cancelled the work"
-    broken = BrokenExecutor(f"lost the cluster or executor: {cause}")
-    broken.__cause__ = error
-    return broken
+        cause = str(error).partition("\n")[0] or "it cancelled the work"
+        raise BrokenExecutor(f"lost the cluster or executor: {cause}") from error
 
 
 class _Processes:
@@ -135,8 +142,10 @@ class _Processes:
                 )
             for _, thread in workers:  # last, since a fork is not safe among threads
                 thread.start()
-        except BaseException:
+        except BaseException as error:
             self.kill()
+            if isinstance(error, EOFError | ConnectionError):  # from a fork server that died
+                raise _died() from None
             raise
 
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
@@ -152,10 +161,15 @@ def _feed(pipe: Any, calls: SimpleQueue[Any]) -> None:
                 pipe.send(call)
                 future.set_result(pipe.recv())
             except (EOFError, OSError):
-                advice = _GUARD * (multiprocessing.get_start_method() != "fork")
-                future.set_exception(BrokenProcessPool(f"a worker process died{advice}"))
+                future.set_exception(_died())
             except Exception as error:
                 future.set_exception(error)
+
+
+def _died() -> BrokenProcessPool:
+    guard = '; if it did not even start, put the work under `if __name__ == "__main__":`'
+    imports_main = multiprocessing.get_start_method() != "fork"
+    return BrokenProcessPool("a worker process died" + guard * imports_main)
 
 
 def _kill(workers: list[tuple[Process, Thread]], calls: SimpleQueue[Any]) -> None:

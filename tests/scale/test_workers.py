@@ -5,7 +5,13 @@ import signal
 import subprocess
 import sys
 import time
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import (
+    BrokenExecutor,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from itertools import count, islice
@@ -131,7 +137,7 @@ def test_lambdas_classes_and_cached_functions_of_main(method):
     assert printed == "[1, 2, 4, 5, 3, 6, 7]\n"
 
 
-@pytest.mark.parametrize("method", {*multiprocessing.get_all_start_methods()} & {"forkserver"})
+@pytest.mark.parametrize("method", sorted({*multiprocessing.get_all_start_methods()} - {"fork"}))
 def test_a_script_without_a_guard_is_told_to_have_one(tmp_path, method):
     script = tmp_path / "script.py"
     script.write_text(NOTEBOOK.replace("sys.argv[1]", "sys.argv[1], force=True"))
@@ -225,6 +231,23 @@ def test_a_lost_executor_is_named_and_the_checkpoint_holds(tmp_path, fault):
         counting(slow, executor=executor)
     assert json.loads((tmp_path / "run.json").read_text())["nodes"]
     assert counting(queens(8)) == 92
+
+
+def test_an_executor_that_falls_silent_is_noticed(monkeypatch):
+    class Silent(Executor):
+        def __init__(self):
+            self.closes = time.monotonic() + 0.1
+
+        def submit(self, function, *args):
+            if time.monotonic() > self.closes:
+                raise LookupError("closed")
+            return Future()
+
+    monkeypatch.setattr("lazytree.scale._pool._SILENCE", 0.05)
+    with pytest.raises(BrokenExecutor, match="closed"):
+        next(solutions(queens(4), executor=Silent()))
+    with pytest.raises(BrokenExecutor, match="closed"):
+        next(Pool(1, Silent()).map(abs, [1]))
 
 
 @posix
