@@ -1,7 +1,7 @@
 """What all parsers share: how text splits into cells, and the puzzles and faults they yield."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from math import isqrt
 from typing import Any, NamedTuple, TypeAlias
@@ -43,6 +43,14 @@ def miscount(cells: int) -> str:
     return f"{cells} cells, and {article} {side}×{side} puzzle has {side * side}"
 
 
+def merged(stated: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
+    """`options` outrank those `stated`, but lists of rules add up, so that none is lost."""
+    lists = [each.get("rules") for each in (stated, options)]
+    if all(isinstance(each, Collection) and not isinstance(each, str | dict) for each in lists):
+        return stated | options | {"rules": [*stated["rules"], *options["rules"]]}
+    return stated | options
+
+
 def side_fixed_by(options: dict[str, Any]) -> int | None:
     """The side that these options imply, if any. `make_rules` finds their faults."""
     try:
@@ -72,7 +80,7 @@ def cells_of(text: str) -> tuple[list[str], bool]:
                 return cells, True
     words = re.sub('[,;"]', " ", BARS.sub(" ", text)).split()
     # In a short row, "12" is the two cells of a narrow box, unless spaces stand for blanks.
-    sparse = bool(re.search(r"\|(?:.*   | \|)", BARS.sub("|", text)))
+    sparse = bool(BARS.search(text)) and ("   " in text or "| |" in BARS.sub("|", text))
     wide = sparse or len(words) > 7
     single = [bool(is_cell(w)) and (wide or len(w) != 2 or w[0] in "0-") for w in words]
     if len(words) == 9 and BARS.search(text):

@@ -1,14 +1,23 @@
 """The puzzles in lists, objects and arrays."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import isqrt
 from typing import Any
 
 from more_itertools import flatten, take
 
 from lazytree._support.text import clipped
-from lazytree.sudoku.io._cells import PLAIN, Found, Puzzle, cells_of, fault, is_plain, side_fixed_by
+from lazytree.sudoku.io._cells import (
+    PLAIN,
+    Found,
+    Puzzle,
+    cells_of,
+    fault,
+    is_plain,
+    merged,
+    side_fixed_by,
+)
 from lazytree.sudoku.io._fpuzzles import from_fpuzzles, is_fpuzzles
 from lazytree.sudoku.io._links import any_link, holds_puzzle, unpacked
 from lazytree.sudoku.io._names import chosen, is_rule, is_solution, puzzle_names
@@ -114,14 +123,6 @@ def _object(value: dict[Any, Any], line: int, side: int | None) -> Iterator[Foun
         yield found
 
 
-def merged(stated: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
-    """`options` outrank those `stated`, but lists of rules add up, so that none is lost."""
-    lists = [each.get("rules") for each in (stated, options)]
-    if all(isinstance(each, Collection) and not isinstance(each, str | dict) for each in lists):
-        return stated | options | {"rules": [*stated["rules"], *options["rules"]]}
-    return stated | options
-
-
 def _is_unfilled(found: Found) -> bool:
     return isinstance(found, ValueError) or has_blanks(found.tokens)
 
@@ -139,7 +140,8 @@ def _looks_like_puzzles(value: Any) -> bool:
     if holds_puzzle(text):
         return True
     cells = re.sub(r"""[\s,|'"()\[\]]""", "", text)
-    short = not text.isdigit() and re.fullmatch(r"[\d.*_?+x-]{12,}", cells)
+    stray = len(re.sub(r"[\d.*_?+x-]", "", cells))
+    short = len(cells) > 11 and not text.isdigit() and 3 * stray <= len(cells) * (text != value)
     return bool(short or grids_in(text, None) or damage_in(cells)) and not is_date(text)
 
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from more_itertools import chunked
 
 from lazytree.sudoku._grid import Grid
-from lazytree.sudoku.io._to_fpuzzles import as_link
 
 
 def as_json(grid: Grid) -> str:
@@ -19,6 +18,12 @@ def as_csv(grid: Grid) -> str:
     return "".join(",".join(row) + "\n" for row in chunked(written, len(grid)))
 
 
+def as_fpuzzles(grid: Grid) -> str:
+    from lazytree.sudoku.io._to_fpuzzles import as_link
+
+    return as_link(grid)
+
+
 def _blank(grid: Grid) -> str:
     return "." if "0" in grid._symbols else "0"
 
@@ -28,5 +33,5 @@ FORMATS: dict[str, Callable[[Grid], str]] = {
     "grid": lambda grid: grid.pretty() + "\n",
     "json": as_json,
     "csv": as_csv,
-    "fpuzzles": as_link,
+    "fpuzzles": as_fpuzzles,
 }

@@ -65,11 +65,8 @@ def _grids(run: list[Row], before: list[Row], side: int | None) -> Iterator[Foun
     if _are_small_puzzles(rows, grid, side):
         for row in rows:
             whole = row.small or (row.shape[1] and row.width in (16, 36))
-            yield (
-                Puzzle([row.line], row.cells, {})
-                if whole
-                else fault(row.line, miscount(len(row.cells)))
-            )
+            puzzle = Puzzle([row.line], row.cells, {})
+            yield puzzle if whole else fault(row.line, miscount(len(row.cells)))
     elif rows:
         yield from [grid] if grid else _between_empty_rows(rows, side) or _split(rows, side)
 
@@ -77,7 +74,6 @@ def _grids(run: list[Row], before: list[Row], side: int | None) -> Iterator[Foun
 def _only_rows(run: list[Row], before: list[Row]) -> list[Row]:
     """A word, a number or a line of one blank is a row only among rows like it."""
     written = [row for row in run if row.mark is None]
-    sure = [row for row in written if row.sure]
     shapes = Counter(row.shape for row in written)
     models = [r for r in written if r.sure or (r.width > 3 and shapes[r.shape] > 2)]
     alone = not models and bool(before)  # then the grid before shows what a row is
@@ -85,14 +81,13 @@ def _only_rows(run: list[Row], before: list[Row]) -> list[Row]:
     like, widths = {row.shape for row in models}, {row.width for row in models}
     blanks = {blank for row in models for blank in row.blanks}
     spaced = not blanks and any(row.width > len(row.cells) or "" in row.cells for row in models)
-    lettered = any(map(_is_lettered, sure)) or 2 * sum(map(_is_lettered, models)) > len(models)
+    lettered = [row for row in models if _letters(row)]
+    lettering = any(row.sure for row in lettered) or 2 * len(lettered) > len(models)
 
     def is_row(row: Row) -> bool:
         if row.mark is None:
-            wordy = (
-                sum(map(str.isalpha, clues_in(row.cells))) > 1 and row.width < 10 and not lettered
-            )
-            return row.sure or row.small or (row.shape in like and not wordy)
+            wordy = _letters(row) > 1 and row.width < 10 and not lettering
+            return row.small or (row.shape in like and not wordy)
         if not row.mark:
             return not (blanks or alone)
         if row.mark == ".":
@@ -110,8 +105,8 @@ def _only_rows(run: list[Row], before: list[Row]) -> list[Row]:
     return rows
 
 
-def _is_lettered(row: Row) -> bool:
-    return any(map(str.isalpha, clues_in(row.cells)))
+def _letters(row: Row) -> int:
+    return sum(map(str.isalpha, clues_in(row.cells)))
 
 
 def _is_cut(row: Row, models: list[Row]) -> bool:
@@ -119,9 +114,8 @@ def _is_cut(row: Row, models: list[Row]) -> bool:
     if not models or row.text.isdigit() or is_date(row.text) or WORD.search(row.text):
         return False
     start, whole = (re.sub(r"[\w.*+?-]", "0", each.text) for each in (row, models[-1]))
-    return whole.startswith(start) and (
-        row.mark is None or any(row.mark in m.blanks for m in models)
-    )
+    blank = row.mark is None or any(row.mark in model.blanks for model in models)
+    return blank and whole.startswith(start)
 
 
 def _are_small_puzzles(rows: list[Row], grid: Puzzle | None, side: int | None) -> bool:

@@ -6,7 +6,6 @@ from typing import Any
 from more_itertools import peekable
 
 from lazytree._support.text import MAX_LINE
-from lazytree.sudoku.io._literals import literal
 
 # lz-string has no limit of its own, and n codes inflate to n²/2 characters at most.
 # So this one also bounds the memory that a link can take, at about 50 million characters.
@@ -14,7 +13,7 @@ MAX_LINK = 20_000
 
 # Compressed, an object's opening brace and quote are N4I.
 holds_puzzle = re.compile(
-    r"(?:f-puzzles\.com/?\?(?:\S*&)?load=|\bfpuz(?:zles)?(?=N4I)|^\s*(?=N4I\S{30}))([\w+/=%$-]*)"
+    r"(?:f-puzzles\.com/?\?(?:[^\s?]*&)?load=|\bfpuz(?:zles)?(?=N4I)|^\s*(?=N4I\S{30}))([\w+/=%$-]*)"
 ).search
 any_link = re.compile(
     r"\b(?:f-puzzles\.com|sudokupad\.app|app\.crackingthecryptic\.com|tinyurl\.com|bit\.ly)/\S"
@@ -26,6 +25,8 @@ def unpacked(text: str) -> Any:
     from urllib.parse import unquote
 
     from lzstring import LZString
+
+    from lazytree.sudoku.io._literals import literal
 
     if not (link := holds_puzzle(text)):
         if re.search(r"[/=](scl|ctc)\S{30}", text):

@@ -11,7 +11,8 @@ MAX_NESTING = 20
 
 # A declaration may come first. What follows the bracket tells a value from a title in brackets.
 opening = re.compile(
-    r"""\s*(?:[A-Za-z_][\w.:<>\[\]*,;& ]{0,100}(?:=|:(?=\s*\[\[)|(?=\{\s*(?:\{|$)))\s*)?"""
+    r"""\s*(?:[A-Za-z_][\w.:<>\[\]*,;& ]{0,100}"""
+    r"""(?:=|:(?=\s*\[\[)|(?<![: ])(?=\{\s*$)|(?=\{\s*\{))\s*)?"""
     r"""(?:new \w*(?:\[[\d,]*\])+\s*|[\w.]*(?:array|matrix|DataFrame)\(|vec!)?"""
     r"""(?=\{\s*(?:\}|[A-Za-z_]\w*\s*:\s*[\[{"'`\d]|new\b)|[\[({]\s*(?:[\[({"']|$|//|/\*|\#\s|vec!)"""
     r"""|[\[({]\s*(?:-?\d+|null|None)\s*,|\{\d+:|\[(?:\s*-?\d+\.?){4})"""

@@ -10,9 +10,7 @@ from typing import Any, TypeAlias
 
 from lazytree._support.text import numbered_lines
 from lazytree.sudoku._rules import Rules, make_rules
-from lazytree.sudoku.io._cells import PLAIN, Puzzle, is_plain, miscount, side_fixed_by
-from lazytree.sudoku.io._data import merged, one_puzzle
-from lazytree.sudoku.io._scan import scan
+from lazytree.sudoku.io._cells import PLAIN, Puzzle, is_plain, merged, miscount, side_fixed_by
 from lazytree.sudoku.io._symbols import (
     SymbolError,
     Symbols,
@@ -30,6 +28,12 @@ _VALUES = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
 
 def parse(text_or_rows: Any, options: dict[str, Any], own: dict[str, Any] | None = None) -> Parts:
     """Read one puzzle. If the rows are a grid's, `own` holds its options."""
+    if isinstance(text_or_rows, str) and is_plain(text_or_rows):
+        return build(Puzzle([1], text_or_rows[:81], PLAIN), options)
+    # The parsers are slow to import, and a plain line needs none.
+    from lazytree.sudoku.io._data import one_puzzle
+    from lazytree.sudoku.io._scan import scan
+
     side = side_fixed_by(options) if options else None
     if own is not None:
         puzzle = one_puzzle(text_or_rows, 1, side)
@@ -38,8 +42,6 @@ def parse(text_or_rows: Any, options: dict[str, Any], own: dict[str, Any] | None
         raise TypeError(f"expected a Sudoku as text or rows, got {type(text_or_rows).__name__}")
     if not isinstance(text_or_rows, str):
         return build(one_puzzle(text_or_rows, 0, side), options)
-    if is_plain(text_or_rows):
-        return build(Puzzle([1], text_or_rows[:81], PLAIN), options)
     found = []
     for each in islice(scan(numbered_lines(io.StringIO(text_or_rows, None)), options), 2):
         if isinstance(each, ValueError):

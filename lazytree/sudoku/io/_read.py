@@ -8,8 +8,8 @@ from lazytree._support.text import Source, name_of, numbered_lines, opened
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._nine import plain_cells
 from lazytree.sudoku._rules import Box
+from lazytree.sudoku.io._cells import Found
 from lazytree.sudoku.io._parse import CLASSIC, DIGITS, build, given_options
-from lazytree.sudoku.io._scan import scan
 from lazytree.sudoku.io._symbols import Symbols
 
 
@@ -55,7 +55,7 @@ def entries(
                     lines = chain([(number, text)], lines)
                     break
                 yield (line := number), Grid(cells, CLASSIC, DIGITS), ""
-            for puzzle in scan(lines, options):
+            for puzzle in _scan(lines, options):
                 try:
                     if isinstance(puzzle, ValueError):
                         raise puzzle
@@ -71,3 +71,11 @@ def entries(
             raise ValueError("line 1: there is no puzzle in this file")
     except ValueError as error:  # nothing after this can be read
         yield line, ValueError(f"{name}, {error}"), ""
+
+
+def _scan(lines: Iterator[tuple[int, str]], options: dict[str, Any]) -> Iterator[Found]:
+    """Imports the parsers only if there is a line left for them."""
+    for first in lines:
+        from lazytree.sudoku.io._scan import scan
+
+        yield from scan(chain([first], lines), options)

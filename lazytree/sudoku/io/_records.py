@@ -170,7 +170,8 @@ class Records:
             return None
         several = sum(map(bool, fields := self._fields(line))) > 1
         fields = [line] if several and even and is_whole(cells, self._side) else fields
-        if not (found := self._grids(fields, small=several and "|" not in line)):
+        row = "|" in line and any(" " in field.strip() for field in fields)  # of a 16×16, framed
+        if not (found := self._grids(fields, small=several and not row)):
             return None
         puzzle = only_puzzle([cells for _, cells in found])
         if has_blanks(puzzle) or len(found) > 1:
@@ -188,7 +189,9 @@ class Records:
         """A filled grid is a puzzle only if nothing shows that one is missing beside it."""
         written, known = "".join(filled), {*filled, *BLANKS, " "}
         for text in [*fields, *_TOKEN.findall(line)]:
-            alike = len(set(text) - known) < 3 and len(text := text.replace(written, "")) > 12
+            alike = (
+                len(set(text) - known) < 3 and len((text := text.replace(written, "")).strip()) > 12
+            )
             if alike and not is_date(text) and "".join(cells_of(text)[0]) != written:
                 raise ValueError(_no_puzzle(text))
         after = self._grids(self._fields(self._next_line()))

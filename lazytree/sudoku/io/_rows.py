@@ -20,7 +20,7 @@ _ROW_LABEL = re.compile(r"\s*(?:row|line) ?\d\d?(?: ?[:=)]\s?|\.? (?!\|))(?=.*\S
 _TITLE = re.compile(
     r"[-*_+]{2,} \d [-*_+]{2,}|\d{3,}[,;\t]{3,}|.*</\w+>|\W*([A-Za-z]+)1\W+\1(?:2)\W.*"
 )
-_STRING = re.compile(r"""(?:[^"=]*=|\s*\+?)\s*"([^"]{4,}?)(?:\\n)?"[\s+,;)\\]*""")  # in source
+_STRING = re.compile(r"""(?:[^"=]*=|\s*\+)?\s*"([^"]{4,}?)(?:\\n)?"[\s+,;)\\]*""")  # in source
 _LIKELY_SIDES = [9, 16, 25, 4, 6, *BOXES]
 
 
@@ -117,7 +117,8 @@ def row_of(number: int, line: str) -> Row | int:
     if not text.strip(" "):
         return EMPTY
     if not any(map(str.isalnum, text)) and not undecoded(text):
-        return FRAME if row.mark is None or _STROKE.search(BARS.sub("", text)) else row
+        stroked = _STROKE.search(BARS.sub("", text)) or "|:-" in text  # Markdown aligns with colons
+        return FRAME if row.mark is None or stroked else row
     words = re.findall(r"[^\s,;\"|]+", text)
     prose = (
         not even

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from more_itertools import first, peekable
+from more_itertools import peekable
 
 from lazytree.sudoku.io import _literals, _xml
 from lazytree.sudoku.io._cells import (
@@ -26,16 +26,16 @@ from lazytree.sudoku.io._grids import assembled
 from lazytree.sudoku.io._links import any_link, holds_puzzle
 from lazytree.sudoku.io._names import is_solution
 from lazytree.sudoku.io._records import Records, damage_in, grids_in
-from lazytree.sudoku.io._rows import EMPTY, TITLE, Row, is_date, row_of, uncommented
+from lazytree.sudoku.io._rows import EMPTY, TITLE, WORD, Row, is_date, row_of, uncommented
 from lazytree.sudoku.io._symbols import own_cells
 from lazytree.sudoku.io._walled import OPENS_WALLED, walled_puzzle
 
 MAX_TEXT_LINE = 100_000  # characters, outside JSON and XML
 
 _SECTION = re.compile(r"\s*\[([A-Za-z][\w #-]*)\]\s*")
-_IN_PLAY = re.compile(r"state|pencil|candidate|colou?r|undo|moves|history", re.IGNORECASE)
+_IN_PLAY = re.compile(r"(state|pencil ?marks|candidates|colou?rs|undo|moves)[ #\d]*", re.IGNORECASE)
 _COMMENT = re.compile(r"""\s*["']?(?:#|//|%)""")
-_is_cells = re.compile(r"(?=.*[\d.])([\d\s.,;|*_+?x-]+|[\dA-Z.,;]{12,})").fullmatch
+_is_cells = re.compile(r"(?=.*[\d.])[\d\s.,;|*_+?x-]+|[\dA-Z.,;]{20,}").fullmatch
 _NUMBER_SIGN = re.compile(r"""\s*["']?[#%](?:\d{1,7}(?![\d.]{3})\b|"?[,;\t])""")
 
 
@@ -53,7 +53,7 @@ def _items(lines: Lines, side: int | None, symbols: Any) -> Iterator[Found | Row
         if is_plain(line) and not (skipping or records.paired):
             yield Puzzle((number,), line[:81], PLAIN)
         elif section := _SECTION.fullmatch(line):  # SadMan keeps a game in play after the puzzle
-            skipping = bool(_IN_PLAY.match(section[1]) or is_solution(section[1]))
+            skipping = bool(_IN_PLAY.fullmatch(section[1]) or is_solution(section[1]))
             yield TITLE
         elif skipping or not line.strip(" \r\n"):
             yield EMPTY
@@ -86,9 +86,10 @@ def _is_link(line: str, before: str, lines: Lines) -> bool:
         return False
     if holds_puzzle(line) or not any_link(line):
         return bool(holds_puzzle(line))
-    after = first((text for _, text in lines[:3] if text.strip()), "")
-    cells = (re.findall(r"[\d.+-]", text) for text in (before, after) if not any_link(text))
-    return not grids_in(line, None) and all(len(each) < 4 for each in cells)
+    near = [line, before, *(text for _, text in lines[:3])]
+    others = (text for text in near if not any_link(text) and not WORD.search(text))
+    drawn = any(len(text.strip()) > 3 and not text.strip().isdigit() for text in others)
+    return not drawn and not any(grids_in(text, None) for text in near if not holds_puzzle(text))
 
 
 def _value(number: int, value: Any, side: int | None) -> Iterator[Found | Row]:

@@ -35,9 +35,10 @@ def _bodies(rows: list[Row]) -> Iterator[list[Row]]:
     ruled = ruled and len(rows) - sum(map(len, bands)) <= 2 * len(bands) + 1
     for body in [rows, [*flatten(bands)]] if ruled else [rows]:
         header = [cell for cell in body[0].cells if cell]
-        markdown = not header and body[0].segments and body[1:] and body[1].gap
-        headed = markdown or _are_labels(header[1 - len(body) :], len(body) - 1)
-        for kept in [body[1:], body] if headed and len(body) > 4 else [body]:
+        headed = len(body) > 4 and _are_labels(header[1 - len(body) :], len(body) - 1)
+        if not header and [row.gap > 0 for row in body[1:]] == [True] + [False] * (len(body) - 2):
+            body = body[bool(body[0].segments) :]  # Markdown needs a header, even an empty one
+        for kept in [body[1:], body] if headed else [body]:
             yield kept
             labels = [label for row in kept if (label := _LABEL.match(row.text))]
             if _are_labels([label[1] for label in labels], len(kept)):

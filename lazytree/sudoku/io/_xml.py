@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from more_itertools import chunked, peekable
+from more_itertools import chunked, first, peekable
 
 from lazytree.sudoku.io._cells import Lines, cells_of, fault
 from lazytree.sudoku.io._literals import literal
@@ -17,10 +16,11 @@ from lazytree.sudoku.io._records import damage_in, grids_in
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
+_SKIPPED = "html", "svg", "description", "comment", "note", "sourceurl"
 _PARTS = "row", "cell"
 opening = re.compile(
     r"\s*<(?:(?i:\?xml|!doctype|opensudoku|html|svg )"
-    r"|(?:sudoku|puzzle|game|grid|board)s?(?:>| \w+=))"
+    r"|(?:sudoku|puzzle|game|grid|board)s?(?:>(?!\s*[a-z])| \w+=))"
 ).match
 
 
@@ -29,25 +29,26 @@ def xml_values(number: int, line: str, lines: Lines) -> Iterator[tuple[int, Any]
     from xml.etree.ElementTree import ParseError, XMLPullParser
 
     parser: Any = XMLPullParser(["start", "end"])
-    path: list[Element] = []
-    ended = False
+    path: list[Element] = []  # the elements that are open
+    line, ended = line.lstrip(), False
     try:
-        for number, text in chain([(number, line.lstrip())], lines):  # noqa: B020
-            if "<!ENTITY" in text:
+        while True:
+            if "<!ENTITY" in line:
                 raise ValueError("XML entities are not read")
-            parser.feed(text.encode(errors="replace").decode())
+            parser.feed(line.encode(errors="replace").decode()) if line else parser.close()
             for event, element in parser.read_events():
                 element.tag = element.tag.rpartition("}")[2].lower()
                 if event == "start":
                     path.append(element)
                     continue
-                yield from ((number, value) for value in _values(element, path))
-                if path.pop().tag not in _PARTS and path:
+                values = [*_values(element, path)]
+                yield from ((number, value) for value in values)
+                if (path.pop().tag not in _PARTS or values) and path:
                     path[-1].remove(element)  # so that memory stays flat
                 ended = not path
             if ended:
                 return
-        parser.close()
+            number, line = next(lines, (number, ""))
     except ParseError as error:
         raise fault(number, f"broken XML: {str(error).partition(':')[0]}") from None
     except ValueError as error:
@@ -59,23 +60,18 @@ def _values(element: Element, path: list[Element]) -> Iterator[Any]:
     tag, attributes, text = element.tag, element.attrib, (element.text or "").strip()
     if "data-puzzle" in attributes:
         yield literal(attributes["data-puzzle"], peekable([]))
-    elif any(is_solution(each.tag) or each.tag in ("html", "svg") for each in path):
+    elif any(is_solution(each.tag) or each.tag in _SKIPPED for each in path):
         return
-    elif rules := [
-        name for name, value in {tag: True, **attributes}.items() if is_rule(name, value)
-    ]:
-        raise ValueError(f"{rules[0]!r} gives a rule; rules are read from JSON")
+    elif rule := first((k for k, v in {tag: 1, **attributes}.items() if is_rule(k, v)), None):
+        raise ValueError(f"{rule!r} gives a rule; rules are read from JSON")
     elif tag == "game" and "data" in attributes:
         yield _givens(attributes["data"])
     elif any(_is_grid(value) for name, value in attributes.items() if not is_solution(name)):
         yield attributes
     elif tag not in _PARTS and len(element):
         yield [[*map(_text, part)] or _text(part) for part in element]
-    elif (_is_grid(text) and (tag not in _PARTS or len(cells_of(text)[0]) > 36)) or (
-        text and tag == "puzzle"
-    ):
-        element.tag = "read"
-        yield text
+    elif len(cells_of(text)[0]) > 36 * (tag in _PARTS) and (_is_grid(text) or tag == "puzzle"):
+        yield text.split() if all(grids_in(word, None, False) for word in text.split()) else text
 
 
 def _text(element: Element) -> str:

@@ -103,6 +103,8 @@ def test_a_damaged_puzzle_is_refused_on_its_own_lines(seed, layout, blank, title
         f"[Puzzle]\n{NINE}\n[State]\n{S}\n[Pencil Marks]\n1,2,3\n",
         f"puzzle,progress\n{P},{S[:9]}{P[9:]}\n",
         f"Puzzle,Givens,Solution\n7,{P},{S}\n",
+        f"[State Championship]\nSee https://tinyurl.com/x\nEasy\n{NINE}\n",
+        f'<games><comment>{S}</comment><game\n id="{"1" * 9}"\n data="{P}"/></games>',
         f"grid,masked\n{S},{P}\n",
         f"p17,{','.join(P)}\n",
         json.dumps({"grid": P, "title": "Thermo", "rating": 3, "type": "Classic", "antiking": 0}),
@@ -163,6 +165,7 @@ def test_the_puzzle_is_found(text):
         ("1000\n0020\n0300\n0004\n\n1000\n0020\n", "line 6: 2 rows"),
         (json.dumps({"puzzle": "", "grid": S}), "no puzzle"),
         (json.dumps({"task": P[1:], "full": S}), "80 cells"),
+        (json.dumps({"task": [["n/a", *ROWS[0][1:]], *ROWS[1:]], "full": S}), "'n/a'"),
         (json.dumps({"solution": S}), "no puzzle"),
         (f'{{"grid": "{P}", "grid": "{S}"}}', "twice"),
         (json.dumps({"grid": P, "antiknight": 1}), "'antiknight'"),
@@ -222,3 +225,9 @@ def test_memory_stays_flat(start, record, end):
         return (tracemalloc.get_traced_memory()[1], tracemalloc.stop())[0]
 
     assert peak(100) + 100_000 > peak(500)
+
+
+def test_grids_with_nothing_between_them_stream():
+    file = io.StringIO(f"{NINE}\n" * 1000)
+    assert next(read(file)) == Grid.parse(P)
+    assert file.readline()
