@@ -24,6 +24,9 @@ class Stats(NamedTuple):
     seconds: float  # spent searching, not in the consumer
 
 
+Stats.__module__ = "lazytree.search"  # its public home, which pickles name
+
+
 class OutOfBudget(Exception):
     """`max_nodes` or `timeout` ran out with work left; `Search.set_budget` lets it go on.
 

@@ -8,16 +8,15 @@ the run that went on may have changed the old ones, or whatever a lazy iterator 
 from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Iterator
-from itertools import islice
+from itertools import count, islice
+from numbers import Number
 from typing import Any, TypeAlias
 
 from lazytree._support.functions import Function
 
 Run: TypeAlias = Generator[Any, Any, Any]
 
-_FAR = 100  # options, past which a replay is sent the value it had, rather than count up to it
 _SEQUENCES = {range, list, tuple, str}
-_ATOMS = {int, str, bytes, bool, float, type(None)}
 _NONE: Any = object()
 
 
@@ -72,14 +71,15 @@ def moves(node: Choice) -> Iterator[tuple[Any, Choice]]:
     if run is None:  # it has been expanded before
         run, options = _replay(node)
     known: Iterable[tuple[int, Any]] | None = None
-    if type(options) in _SEQUENCES:
-        known = enumerate(options[1:], 1)
-    if (value := next(iter(options), _NONE)) is _NONE:
+    if node.size is not None:
+        known = enumerate(options[1:] if type(options) in _SEQUENCES else [*options][1:], 1)
+    if (first := next(iter(options), _NONE)) is _NONE:
         return
-    yield value, Choice(node.program, node, 0, value, run)
+    yield first, Choice(node.program, node, 0, first, run)
     if known is None:  # a run that goes no further keeps what a lazy iterator reads as it was
         _waiting, options = _replay(node)
-        known = islice(enumerate(options), 1, None)
+        _pick(rest := iter(options), 0, first)
+        known = enumerate(rest, 1)
     for index, before in known:
         run, options = _replay(node)
         value = _pick(options, index, before)
@@ -103,14 +103,16 @@ def _replay(node: Choice) -> tuple[Run, Any]:
 
 
 def _pick(options: Any, index: int, before: Any) -> Any:
-    immutable = _is_immutable(before)
+    """The option at this index, which an earlier run had as `before`."""
     if type(options) in _SEQUENCES:
         value = options[index]
-    elif index > _FAR and immutable:
+    elif type(options) is count and index:  # it does nothing else, so we need not count up
         return before
     elif (value := next(islice(options, index, None), _NONE)) is _NONE:
         raise _diverged("it yielded fewer options")
-    if immutable and value is not before and value != before and before == before:
+    # The order of a set of new objects follows their addresses.
+    comparable = value is not before and (_is_value(before) or isinstance(options, set | frozenset))
+    if comparable and value != before and before == before:
         raise _diverged(f"an option was {before!r}, and is now {value!r}")
     return value
 
@@ -122,8 +124,11 @@ def _size(options: Any) -> int | None:
         return None
 
 
-def _is_immutable(value: Any) -> bool:
-    return type(value) in _ATOMS or (type(value) is tuple and all(map(_is_immutable, value)))
+def _is_value(option: Any) -> bool:
+    """Is it sure to be equal in every run, whatever the program did with it?"""
+    if isinstance(option, tuple | frozenset):
+        return all(map(_is_value, option))
+    return option is None or isinstance(option, int | str | bytes | Number)
 
 
 def _diverged(how: str) -> RuntimeError:

@@ -190,8 +190,10 @@ class Search(Generic[S]):
                         continue
                     elif stepping and present is not None:
                         found = present(event)
-                    else:
+                    elif self._failure is None:
                         continue
+                    else:
+                        break
                     meter.seconds += perf_counter() - began
                     return found
         except BaseException as error:
@@ -208,6 +210,8 @@ class Search(Generic[S]):
             spent.stats = meter.stats  # with its time
             raise spent
         self._exhausted, meter.frontier = True, ()
+        if meter.event is not None and meter.event[0] is PAUSE:  # no fuel is wanted any more
+            meter.event = None
         raise StopIteration
 
     def _step(self, event: Event) -> Step[S]:

@@ -3,6 +3,7 @@
 import pickle
 from itertools import count, permutations, product
 
+import numpy as np
 import pytest
 from helpers import queens, random_trees
 from hypothesis import given
@@ -10,6 +11,7 @@ from machine import check_any_mix
 from more_itertools import last, nth, take
 
 from lazytree import (
+    OutOfBudget,
     Tree,
     astar,
     bfs,
@@ -20,6 +22,8 @@ from lazytree import (
     fair,
     iddfs,
     restarts,
+    resume,
+    save,
     solutions,
 )
 from lazytree.testing import check_tree
@@ -110,6 +114,27 @@ def test_options_that_the_program_changes():
     assert list(solutions(Tree.from_generator(filling))) == list(product([1, 2], "ab"))
 
 
+def test_a_lazy_iterator_is_where_the_choice_left_it():
+    def squares():
+        n = yield (n for n in range(150) if (square := n * n) >= 0)
+        return n, square
+
+    assert list(solutions(Tree.from_generator(squares))) == [(n, n * n) for n in range(150)]
+
+
+def test_a_timeout_reaches_a_long_way_back():
+    def down():
+        for _ in range(200):
+            yield iter([0])
+
+    search = dfs(Tree.from_generator(down))
+    next(search)
+    search.set_budget(timeout=0)
+    with pytest.raises(OutOfBudget):
+        next(search)
+    assert list(resume(Tree.from_generator(down), save(search))) == []
+
+
 def test_only_siblings_are_replayed():
     runs = []
 
@@ -143,6 +168,19 @@ def test_a_replay_that_differs_raises(options):
 
     with pytest.raises(RuntimeError, match="deterministic"):
         list(solutions(Tree.from_generator(unsteady)))
+
+
+@pytest.mark.parametrize("kind", ["iterator", "array", "frozensets", "objects"])
+def test_options_that_cannot_be_replayed_raise(kind):
+    shared, runs = iter([1, 2]), count()
+    options = {
+        "iterator": lambda: shared,
+        "array": lambda: np.roll(np.arange(5), next(runs)),
+        "frozensets": lambda: [frozenset({(n + i) % 3}) for n in [next(runs)] for i in range(3)],
+        "objects": lambda: {object(), object()},
+    }[kind]
+    with pytest.raises(RuntimeError, match="deterministic"):
+        list(solutions(Tree.from_generator(lambda: (yield options()))))
 
 
 def test_mistakes_are_named():

@@ -23,5 +23,6 @@ def below(cost: Any, other: Any) -> bool:
     """Is this cost lower than the other, by more than the rounding of floats?"""
     if not cost < other:
         return False
-    rounded = isinstance(cost, float) or isinstance(other, float)
-    return not rounded or bool(other - cost > _ROUNDING * abs(cost))
+    if not (isinstance(cost, float) or isinstance(other, float)):
+        return True
+    return bool(other - cost > _ROUNDING * abs(cost) or cost % 1 == other % 1 == 0)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 from math import log2
 from random import Random
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
@@ -89,7 +89,7 @@ class Space(Generic[S]):
         return bool(self._after(0, traced=False))
 
     def __iter__(self) -> Iterator[S]:
-        return self._search(self._index.walk(0, False))
+        return chain(self._search(self._index.walk(0, False)))  # no Search: it may have no links
 
     def paths(self) -> Iterator[Path[S]]:
         """Lazily yield the way to each solution.

@@ -89,7 +89,7 @@ class _Remaining:
             if key not in learnt:
                 learnt[key] = bound
                 for source, cost in self.sources.get(key, ()):
-                    heappush(heap, (bound + cost, next(ticks), source))
+                    heappush(heap, (_plus(cost, bound), next(ticks), source))
             if not tick % 1000:  # this visits no state, but the clock must be read
                 meter.drain()
                 yield PAUSED
@@ -124,7 +124,7 @@ def _deviate(spec: Spec, meter: Meter, key: Function, guess: Function | None) ->
                 and not (depth == deviation.depth and index in deviation.taken)
                 and visited.add(name, depth + 1, cost)
             ):
-                total, child = cost + remaining.bounds[name], (edge, link, index, cost, name)
+                total, child = _plus(cost, remaining.bounds[name]), (edge, link, index, cost, name)
                 heappush(heap, (total, next(ticks), depth + 1, child, deviation))
         if new:
             remaining.expanded.add(link[4])
@@ -136,7 +136,7 @@ def _deviate(spec: Spec, meter: Meter, key: Function, guess: Function | None) ->
         if deviation.visited is None:
             continue
         if depth > deviation.depth:
-            if below(total, now := link[3] + remaining.bounds[link[4]]):
+            if below(total, now := _plus(link[3], remaining.bounds[link[4]])):
                 heappush(heap, (now, next(ticks), depth, link, deviation))
                 continue
             meter.max_depth = max(meter.max_depth, depth)
@@ -164,3 +164,7 @@ def _split(spec: Spec, deviation: _Deviation, goal: Any) -> Iterable[tuple[Any, 
         yield link[1], _Deviation(depths, depth, taken | {link[2]}, UnlessCheaper(spec))
     if spec.expand_goals:
         yield goal, _Deviation(depths, len(links) - 1, frozenset(), UnlessCheaper(spec))
+
+
+def _plus(cost: Any, bound: Any) -> Any:
+    return inf if bound == inf else cost + bound  # a Decimal cannot be added to a float

@@ -1,7 +1,8 @@
 """Branch and bound: each solution beats the one before, and the last is the best."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
+from itertools import islice
 from math import inf
 from typing import Any, TypeVar
 
@@ -21,6 +22,9 @@ from lazytree.strategies._depth_first import descend
 from lazytree.tree import Problem
 
 S = TypeVar("S")
+
+_PROBE = 2000  # keys that are looked at to find a way to any solution
+_UNKNOWN: Any = object()
 
 
 def branch_and_bound(
@@ -71,14 +75,17 @@ def branch_and_bound(
 class _UnlessBetter:
     """States with one key have the same future, but their pasts may have cost more or less.
 
-    The objective and the bound tell which is better. If the objective is only for solutions,
-    nothing does, and only an equal state is a duplicate. A cycle is one in any case.
+    The objective and the bound tell which is better. If the objective is only for solutions, each
+    state is played on to one, by the same keys. Failing that, only an equal state is a
+    duplicate. A cycle is one in any case.
     """
 
     def __init__(self, spec: Spec, objective: Function, bound: Function | None) -> None:
         self.spec, self.objective, self.bound = spec, objective, bound
         self.arrivals: dict[Hashable, list[tuple[Any, Any, int]]] = {}
         self.path: dict[Hashable, None] = {}  # the keys from the root down, as an ordered set
+        self.toward: dict[Hashable, Hashable] = {}  # the next key on some way to a solution
+        self.dead: set[Hashable] = set()
 
     def add(self, key: Hashable, depth: int, node: Any) -> Arrival:
         while len(self.path) > depth:
@@ -86,7 +93,7 @@ class _UnlessBetter:
         if key in self.path:
             return None
         depth *= self.spec.limit is not None
-        ranks = self.ranks(node)
+        ranks = self.ranks(node, node) or self.ranks_at_the_end(node)
         new, before = (
             (ranks, None if ranks else self.spec.state(node), depth),
             self.arrivals.get(key, []),
@@ -97,12 +104,44 @@ class _UnlessBetter:
         self.path[key] = None
         return "first"  # a goal too is worth another look
 
-    def ranks(self, node: Any) -> tuple[Any, ...] | None:
+    def ranks(self, node: Any, valued: Any) -> tuple[Any, ...] | None:
         with suppress(Exception):  # at a solution, the search itself will meet it again
-            value = exact(self.objective(node))
+            value = exact(self.objective(valued))
             if value is not None and value not in (inf, -inf) and value == value:
                 return (value, exact(self.bound(node))) if self.bound else (value,)
         return None
+
+    def ranks_at_the_end(self, node: Any) -> tuple[Any, ...] | None:
+        key, end = self.spec.key, node
+        if key is None or self.spec.in_place:
+            return None
+        self.find_a_way(node, key)
+        if key(node) in self.dead:
+            return (0,)
+        while not self.spec.goal(end):
+            wanted = self.toward.get(key(end), _UNKNOWN)
+            end = next((child for child in self.children(end) if key(child) == wanted), _UNKNOWN)
+            if end is _UNKNOWN:
+                return None
+        return self.ranks(node, end)
+
+    def find_a_way(self, node: Any, key: Function) -> None:
+        stack, parents = [node], {key(node): _UNKNOWN}
+        while stack and len(parents) < _PROBE:
+            if (name := key(node := stack.pop())) in self.toward or self.spec.goal(node):
+                while parents[name] is not _UNKNOWN:
+                    self.toward[parents[name]], name = name, parents[name]
+                return
+            for child in () if name in self.dead else self.children(node):
+                if key(child) not in parents:
+                    parents[key(child)] = name
+                    stack.append(child)
+        if not stack:
+            self.dead.update(parents)
+
+    def children(self, node: Any) -> Iterator[Any]:
+        nodes = map(self.spec.node, islice(self.spec.edges(node), _PROBE))
+        return filter(self.spec.valid, nodes) if self.spec.valid else nodes
 
 
 def _as_good(one: tuple[Any, Any, int], other: tuple[Any, Any, int]) -> bool:

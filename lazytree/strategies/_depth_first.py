@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import islice
+from time import perf_counter
 from typing import Any, TypeAlias, TypeVar
 
 from lazytree._meter import Meter
@@ -27,6 +28,7 @@ from lazytree.tree import Problem
 S = TypeVar("S")
 
 Examine: TypeAlias = Callable[[Any, int, Any], Kind]  # classifies a node, given depth and edge
+_DEEP = 64  # backtracking burns no fuel, so from deeper than this it reads the clock itself
 _FINISHED: Event = BACKTRACK, None, None, -1
 
 
@@ -147,6 +149,8 @@ def descend(
             if parent is None:
                 meter.event = _FINISHED
                 return
+            if depth > _DEEP and perf_counter() >= meter.deadline:
+                yield PAUSE, None, (None, parent, index, edges), depth
             depth -= 1
             if not meter.fuel:
                 yield BACKTRACK, spec.node(parent[0]), parent, depth

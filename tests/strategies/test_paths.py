@@ -1,6 +1,7 @@
 """Best paths, costs and several starts, against networkx and brute force."""
 
 import threading
+from decimal import Decimal
 from itertools import count, product
 from math import sqrt
 from random import Random
@@ -141,8 +142,20 @@ def test_branch_and_bound_enters_a_key_again_when_it_is_better(objective):
     assert list(branch_and_bound(tree, objective)) == [("t", 6), ("t", 3)]
 
 
-@given(graphs, st.booleans(), st.sampled_from([None, 2]))
-def test_branch_and_bound_with_a_key_ends_at_the_optimum(graph, bounded, limit):
+def test_a_key_still_saves_work_when_the_objective_is_only_for_solutions():
+    def more(s):
+        return [(*s, w) for w in range(10) if w not in s]
+
+    tree = Tree((), more, lambda s: len(s) == 8, key=frozenset)
+    search = branch_and_bound(tree, lambda s: s[7] * 0 - sum(s), max_nodes=10 * 2**10)
+    assert set(last(search)) == set(range(2, 10))
+
+
+@given(graphs, st.booleans(), st.sampled_from([None, 2]), st.booleans())
+def test_branch_and_bound_with_a_key_ends_at_the_optimum(graph, bounded, limit, at_the_end):
+    def objective(s):
+        return None if at_the_end and s[0] not in graph.goals else s[1]
+
     tree = Tree(
         (0, 0),
         lambda s: [(m, s[1] + cost) for m, cost in graph.edges[s[0]]],
@@ -151,9 +164,7 @@ def test_branch_and_bound_with_a_key_ends_at_the_optimum(graph, bounded, limit):
         expand_goals=graph.expand,
     )
     bound = (lambda s: s[1] + graph.guess[s[0]]) if bounded else None
-    search = branch_and_bound(
-        tree.limit_depth(limit) if limit else tree, lambda s: s[1], bound=bound
-    )
+    search = branch_and_bound(tree.limit_depth(limit) if limit else tree, objective, bound=bound)
     assert last(search, (0, None))[1] == min(graph.costs(moves=limit or 12).values(), default=None)
 
 
@@ -177,6 +188,24 @@ def test_numpy_costs_do_not_wrap(search):
         == next(best_paths(tree))
     )
     assert next(dfs(tree).paths()).cost == next(bfs(tree).costs())[1] == 60_000
+
+
+def test_exact_costs_are_compared_exactly():
+    large = Tree.from_moves(0, lambda n: [("a", 1, 1e13 + 1), ("b", 1, 1e13)], bool, key=int)
+    assert next(astar(large).paths()).moves == ("b",)
+    roads = {"s": {"a": 1, "x": 1, "t": 5}, "a": {"t": 1, "x": 1}, "x": {}}
+    tree = Tree.from_moves(
+        "s", lambda s: [(t, t, Decimal(c)) for t, c in roads[s].items()], "t".__eq__, key=str
+    )
+    assert [path.cost for path in best_paths(tree)] == [2, 5]
+
+
+@every
+def test_an_exhausted_search_needs_no_budget(strategy):
+    search = strategy(Tree(0, lambda n: [1] * (n == 0), lambda n: False), timeout=60)
+    assert list(search) == []
+    search.set_budget(max_nodes=0)
+    assert list(search) == []
 
 
 def octile(a, b):
