@@ -20,7 +20,7 @@ from lazytree import OutOfBudget, count_solutions
 from lazytree.sudoku import Grid
 
 SETS = ["everyday", "killers", "hard"]
-ROUNDS, LONG = 4, 0.2  # a puzzle gets no more rounds once it has taken this many seconds
+ROUNDS, ENOUGH = 10, 0.3  # a puzzle gets no more rounds once it has taken this many seconds in all
 TIMEOUT = 3 if os.environ.get("LAZYTREE_PURE") else 30
 
 # For each puzzle on its standard input, this prints the count and the seconds.
@@ -75,13 +75,13 @@ def puzzles(args, name):
 
 
 def best_times(puzzle, text, theirs, rounds):
-    best = [inf, inf]
+    best, spent = [inf, inf], 0
     for _ in range(rounds):
         counts, times = zip(ours(puzzle), theirs(text), strict=True)
         if {*counts} - {None, puzzle["solutions"]}:
             raise AssertionError(f"{puzzle['name']}: the counts are {counts}")
         best = [*map(min, best, times)]
-        if max(times) > LONG:
+        if (spent := spent + sum(times)) > ENOUGH:
             break
     return best
 
