@@ -266,5 +266,8 @@ PyMODINIT_FUNC PyInit__csp(void) {
     PyObject *module = PyModule_Create(&definition);
     if (module && (PyModule_AddType(module, &ProblemType) || PyModule_AddType(module, &EngineType)))
         Py_CLEAR(module);
+#ifdef Py_GIL_DISABLED
+    if (module) PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED);
+#endif
     return module;
 }

@@ -172,7 +172,7 @@ static bool filter_call(Store *s, const Propagator *c) {
             int holds = s->p->holds(s->p->context, c, bits);
             if (holds < 0) return !(s->raised = true);
             if (holds) kept[w] |= value;
-            s->work -= 100;
+            s->work -= 300;
         }
     }
     return keep(s, c->scope[last], kept);

@@ -2,6 +2,8 @@
  * that is awake, and so on until nothing is left to do. */
 #include "csp_strong.h"
 
+#define OVERDRAFT 500000 /* work that a node may take beyond what is left, before it pauses */
+
 static inline bool blame(Store *s, int x, int y) {
     s->pair[0] = x, s->pair[1] = y;
     s->culprits = s->pair, s->n_culprits = 2;
@@ -94,6 +96,7 @@ static bool propagate(Store *s) {
     const int plain = s->p->n_plain, allowed = s->strong ? s->p->n_propagators : plain;
     bool fine = true;
     for (int last = -1; fine;) {
+        if ((s->midway = s->work < -OVERDRAFT)) return true;
         if (s->n_changed) {
             int x = s->changed[--s->n_changed];
             s->is_changed[x] = false;

@@ -156,9 +156,10 @@ static bool avoid_old_paths(Solver *solver) {
 }
 
 static bool consistent(Solver *solver) {
+    Store *s = &solver->store;
     do
-        if (!propagate(&solver->store) || !avoid_old_paths(solver)) return false;
-    while (solver->store.n_changed);
+        if (!propagate(s) || (!s->midway && !avoid_old_paths(solver))) return false;
+    while (s->n_changed && !s->midway);
     return true;
 }
 
@@ -174,6 +175,9 @@ static CspStatus run_solver(void *self, CspRun *run) {
             if (s->raised) return solver->finished = true, CSP_RAISED;
             forget_work(s);
             note_failure(solver);
+        } else if (s->midway) {
+            run->fuel++;
+            break;
         } else if (solver->patience < 0 && solver->depth) {
             restart(solver);
             continue;

@@ -19,7 +19,8 @@ typedef struct {
 typedef struct {
     const CspProblem *p;
     bool strong; /* may infer more than the tree does */
-    bool raised;
+    bool raised; /* an error, in a CALL */
+    bool midway; /* a long propagation has paused */
     Word *domains;
     Change *trail; /* each change removes a value, so there is room for all */
     size_t changes;
@@ -140,7 +141,7 @@ static void forget_work(Store *s) {
 
 /* Start afresh from the domains as they stand, with all still to do. False if one is empty. */
 static bool reset(Store *s) {
-    s->changes = 0;
+    s->changes = 0, s->midway = false;
     for (int x = 0; x < s->p->n; x++) {
         if (next_bit(s, DOMAIN(x), 0) < 0) return false;
         wake(s, x);

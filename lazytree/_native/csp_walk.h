@@ -64,7 +64,7 @@ static void advance(Walk *walk) {
     if (walk->depth < walk->fruitful) walk->fruitful = walk->depth, walk->witness = false;
 }
 
-typedef enum { DEAD, GOAL, INNER } Node;
+typedef enum { DEAD, GOAL, INNER, MIDWAY } Node;
 
 /* Propagate the next node. If it is inner, its first child becomes the next. */
 static Node visit(Walk *walk) {
@@ -72,10 +72,11 @@ static Node visit(Walk *walk) {
     if (walk->depth) {
         const Level *level = &walk->levels[walk->depth - 1];
         keep_range(s, level->variable, level->bit, level->bit);
-    } else if (!reset(s)) {
+    } else if (!s->midway && !reset(s)) {
         return DEAD;
     }
     if (!propagate(s)) return DEAD;
+    if (s->midway) return MIDWAY;
     int best = -1, fewest = INT32_MAX;
     for (int x = 0; x < s->p->n && fewest > 2; x++) {
         if (!is_open(s, DOMAIN(x))) continue;
@@ -92,7 +93,7 @@ static Node visit(Walk *walk) {
 /* Go to the start or, if there is no such position, to the next that exists. */
 static void seek(Walk *walk) {
     Store *s = &walk->store;
-    walk->seeking = false;
+    walk->seeking = false, s->work = INT64_MAX;
     for (int depth = 0; depth < walk->n_start; depth++) {
         if (visit(walk) != INNER) {
             advance(walk);
@@ -151,10 +152,10 @@ static CspStatus run_walk(void *self, CspRun *run) {
             status = consult(walk, run);
             continue;
         }
-        run->fuel--, s->work--;
         if ((run->depth = walk->depth) > run->max_depth) run->max_depth = walk->depth;
         Node node = visit(walk);
-        walk->turn -= node == DEAD;
+        if (node == MIDWAY) break;
+        run->fuel--, s->work--, walk->turn -= node == DEAD;
         if (node == GOAL) {
             walk->turn = PATIENCE, walk->fruitful = walk->depth;
             walk->asked = walk->witness = false;

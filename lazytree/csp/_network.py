@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property, reduce
 from operator import and_
@@ -16,8 +15,9 @@ from lazytree._walk import Walk
 from lazytree.csp._compile import Compiler, Propagator, Scope
 from lazytree.csp._constraints import AllDifferent, Combination, Constraint, Sum
 from lazytree.csp._domains import Domain, domains_of
-from lazytree.csp._filters import Diagram, Filter, Masks, Supports, Table
+from lazytree.csp._filters import Filter
 from lazytree.csp._groups import grouped
+from lazytree.csp._propagation import Propagation
 
 
 class Network:
@@ -97,79 +97,12 @@ class Network:
         return [*map(Propagator, *self.compiled)]
 
     @cached_property
-    def strengthened(self) -> Network:
-        """A copy for the solver in Python, with propagators that the tree does not have."""
-        new, pairs = self.extended(()), [*self.propagators, *grouped(self.propagators)]
-        new._compiled = [scope for scope, _ in pairs], [each for _, each in pairs]
-        return new
-
-    def narrowed_by(self, constraint: int, masks: Masks) -> list[int] | None:
-        """All the masks, less what the constraint with this index alone excludes."""
-        scope, propagator = self.propagators[constraint]
-        narrowed = list(masks)
-        if (left := propagator.narrow([masks[variable] for variable in scope])) is None:
-            return None
-        for variable, mask in zip(scope, left, strict=True):
-            narrowed[variable] &= mask
-        return narrowed if all(narrowed) else None
-
-    def propagate(self, masks: list[int], changed: int | None = None) -> Scope | None:
-        """Narrow the masks in place, until they rest; or return the scope of what failed.
-
-        They were at rest before the variable `changed` did; with None, nothing is assumed.
-        """
-        propagators, (arcs, watchers) = self.propagators, self._neighbours
-        if changed is not None:
-            variables, waiting = {changed}, deque[int]()
-        elif all(masks):
-            variables, waiting = set(range(len(masks))), deque(range(len(propagators)))
-        else:
-            return ()
-        queued, running = set(waiting), -1
-        while True:
-            while variables:
-                variable = variables.pop()
-                mask = masks[variable]
-                # Tables are followed here, without a call: queens take a third of the time.
-                for other, supports in arcs[variable]:
-                    if (left := masks[other] & supports[mask]) != masks[other]:
-                        if not left:
-                            return variable, other
-                        masks[other], running = left, -1
-                        variables.add(other)
-                for watcher in watchers[variable]:
-                    if watcher not in queued and watcher != running:
-                        queued.add(watcher)
-                        waiting.append(watcher)
-            if not waiting:
-                return None
-            queued.remove(running := waiting.popleft())
-            scope, propagator = propagators[running]
-            before = [masks[variable] for variable in scope]
-            if (after := propagator.narrow(before)) is None:
-                return scope
-            if after != before:
-                for variable, old, new in zip(scope, before, after, strict=True):
-                    if new != old:
-                        masks[variable] &= new
-                        if not masks[variable]:
-                            return scope
-                        variables.add(variable)
-                if type(propagator) is Diagram and len(set(scope)) < len(scope):
-                    running = -1  # it reads a variable twice, and so has not come to rest
+    def for_tree(self) -> Propagation:
+        return Propagation(len(self.variables), self.propagators)
 
     @cached_property
-    def _neighbours(self) -> tuple[list[list[tuple[int, Supports]]], list[list[int]]]:
-        arcs: list[list[tuple[int, Supports]]] = [[] for _ in self.variables]
-        watchers: list[list[int]] = [[] for _ in self.variables]
-        for number, (scope, propagator) in enumerate(self.propagators):
-            if isinstance(propagator, Table):
-                arcs[scope[0]].append((scope[1], propagator.forward))
-                arcs[scope[1]].append((scope[0], propagator.backward))
-            else:
-                for variable in scope:
-                    watchers[variable].append(number)
-        return arcs, watchers
+    def for_solver(self) -> Propagation:
+        return Propagation(len(self.variables), [*self.propagators, *grouped(self.propagators)])
 
     def _differ(self, scope: Scope) -> bool:
         """Does one constraint make all these variables differ?"""

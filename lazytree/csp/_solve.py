@@ -27,7 +27,7 @@ def solve(
         return
     yield from network.compile()
     if not (engine := open_engine(network, masks, prefer=prefer)):
-        yield from _in_python(network.strengthened, masks, meter, limit, found, prefer or masks)
+        yield from _in_python(network, masks, meter, limit, found, prefer or masks)
     elif found is None:
         yield from NativeCursor(engine, identity, meter, None).count(limit)
     else:
@@ -57,8 +57,8 @@ def _in_python(
     while meter.solutions < limit:
         if not meter.fuel:
             yield PAUSED
+        culprits = yield from network.for_solver.run(state, changed)
         meter.fuel -= 1
-        culprits = network.propagate(state, changed)
         for variable in compress(count(), map(ne, before, state)) if stack else ():
             stack[-1][2].setdefault(variable, before[variable])
         if culprits is not None:

@@ -4,12 +4,16 @@ Every state is propagated until it rests, the root too, and is invalid if that f
 branches on its first open variable with fewest values, one child a value, from the lowest bit.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial, reduce
 from itertools import chain
 from operator import iadd, methodcaller
 from typing import Any, TypeAlias
+
+from more_itertools import consume
 
 from lazytree._meter import Meter
 from lazytree._spec import Cursor, Spec, spec_of
@@ -20,6 +24,7 @@ from lazytree.csp._domains import bits
 from lazytree.csp._engine import open_engine
 from lazytree.csp._filters import Masks
 from lazytree.csp._network import Network
+from lazytree.csp._skipping import SkippingCursor
 from lazytree.csp._solve import solve
 from lazytree.strategies._depth_first import PythonCursor
 from lazytree.strategies._engines import NativeCursor
@@ -27,21 +32,70 @@ from lazytree.tree import Tree
 
 Present: TypeAlias = Callable[[Assignment], Any]
 
-# The masks, and the variable to branch on. An invalid node has the masks from before it failed.
-# They are in blocks, and a node shares with its parent those that are equal: otherwise a path
-# through thousands of variables would take memory for the square of their number.
-_Node: TypeAlias = tuple[list[list[int]], int]
-_BLOCK = 128
+_BLOCK = 128  # masks
 _SOLVED, _FAILED = -1, -2
+
+
+class _Node:
+    """Its masks are in blocks, and it shares with its parent those that are equal: otherwise a
+    path through thousands of variables would take memory for the square of their number."""
+
+    __slots__ = ("_blocks", "_branch", "_changed", "_network")
+
+    def __init__(self, network: Network, blocks: list[list[int]], changed: int | None) -> None:
+        self._network, self._blocks, self._changed = network, blocks, changed
+        self._branch: int | None = None  # the variable, once it has been propagated
+
+    def settle(self) -> Walk:
+        if self._branch is not None:
+            return
+        masks: list[int] = reduce(iadd, self._blocks, [])
+        if (yield from self._network.for_tree.run(masks, self._changed)) is not None:
+            self._branch = _FAILED  # and it shows the masks from before
+            return
+        sizes, pairs = [*map(int.bit_count, masks)], zip(self._blocks, _cut(masks), strict=True)
+        fewest = min(set(sizes) - {1}, default=0)
+        self._blocks = [old if old == new else new for old, new in pairs]
+        self._branch = sizes.index(fewest) if fewest else _SOLVED
+
+    def branch(self) -> int:
+        if self._branch is None:
+            consume(self.settle())
+        assert self._branch is not None
+        return self._branch
+
+    def is_valid(self) -> bool:
+        return self.branch() != _FAILED
+
+    def is_goal(self) -> bool:
+        return self.branch() == _SOLVED
+
+    def masks(self) -> Masks:
+        self.branch()
+        return reduce(iadd, self._blocks, [])
+
+    def moves(self) -> Iterator[tuple[object, _Node]]:
+        network, variable = self._network, self.branch()
+        name, values = network.variables[variable], network.domains[variable].values
+        block, place = divmod(variable, _BLOCK)
+        for bit in bits(self._blocks[block][place]):
+            chosen = self._blocks.copy()
+            chosen[block] = chosen[block].copy()
+            chosen[block][place] = 1 << bit
+            yield (name, values[bit]), _Node(network, chosen, variable)
 
 
 def csp_spec(network: Network, masks: Masks, present: Present = identity) -> Spec:
     """The tree under these masks, whose states are `present(assignment)`."""
-    root, moves = partial(_root, network, masks), partial(_moves, network)
-    show = partial(_show, network, present)
-    tree = Tree.from_nodes(root, moves, _solved, show=show, is_valid=_alive)
-    native, counter = partial(_Cursor, network, masks, present), partial(solve, network, masks)
-    return replace(spec_of(tree), prepare=network.compile, native=native, counter=counter)
+    root, show = partial(_Node, network, _cut(list(masks)), None), partial(_show, network, present)
+    tree = Tree.from_nodes(root, _Node.moves, _Node.is_goal, show=show, is_valid=_Node.is_valid)
+    return replace(
+        spec_of(tree),
+        prepare=network.compile,
+        settle=_Node.settle,
+        native=partial(_Cursor, network, masks, present),
+        counter=partial(solve, network, masks),
+    )
 
 
 class _Cursor:
@@ -79,51 +133,13 @@ class _Cursor:
             self._cursor = NativeCursor(engine, self._present, self._meter, self._stop)
         else:
             spec = csp_spec(self._network, self._masks, self._present)
-            self._cursor = PythonCursor(spec, self._meter, *span)
+            self._cursor = SkippingCursor(spec, self._meter, span, self._network, _Node.masks)
         yield walk(self._cursor)
 
 
-def _root(network: Network, masks: Masks) -> _Node:
-    return _node(network, _in_blocks(list(masks)), None)
-
-
-def _moves(network: Network, node: _Node) -> Iterator[tuple[object, _Node]]:
-    blocks, variable = node
-    name, values = network.variables[variable], network.domains[variable].values
-    block, place = divmod(variable, _BLOCK)
-    for bit in bits(blocks[block][place]):
-        chosen = blocks.copy()
-        chosen[block] = blocks[block].copy()
-        chosen[block][place] = 1 << bit
-        yield (name, values[bit]), _node(network, chosen, variable)
-
-
-def _node(network: Network, before: list[list[int]], changed: int | None) -> _Node:
-    masks = _joined(before)
-    if network.propagate(masks, changed) is not None:
-        return before, _FAILED
-    sizes = [*map(int.bit_count, masks)]
-    fewest = min(set(sizes) - {1}, default=0)
-    pairs = zip(before, _in_blocks(masks), strict=True)
-    blocks = [old if old == new else new for old, new in pairs]
-    return blocks, sizes.index(fewest) if fewest else _SOLVED
-
-
-def _in_blocks(masks: list[int]) -> list[list[int]]:
+def _cut(masks: list[int]) -> list[list[int]]:
     return [masks[start : start + _BLOCK] for start in range(0, len(masks), _BLOCK)]
 
 
-def _joined(blocks: list[list[int]]) -> list[int]:
-    return reduce(iadd, blocks, [])
-
-
-def _alive(node: _Node) -> bool:
-    return node[1] != _FAILED
-
-
-def _solved(node: _Node) -> bool:
-    return node[1] == _SOLVED
-
-
 def _show(network: Network, present: Present, node: _Node) -> Any:
-    return present(assignment(network, _joined(node[0])))
+    return present(assignment(network, node.masks()))

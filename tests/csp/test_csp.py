@@ -166,6 +166,21 @@ def test_compiling_is_within_the_budget(verb, kind):
     assert len(calls) < 1000
 
 
+@pytest.mark.parametrize("verb", [count_solutions, solutions, dfs, bfs])
+def test_a_long_propagation_is_within_the_budget(verb):
+    """Each of a pair is below the other, and bounds take millions of steps to refute that."""
+    rising = [Sum([i, i ^ 1], range(1, 10**6), [-1, 1]) for i in range(300)]
+    with pytest.raises(OutOfBudget, match="after 0 nodes"):
+        next(verb(CSP(dict.fromkeys(range(300), range(20_000)), rising), timeout=0.1))
+
+
+def test_a_propagation_that_pauses_goes_on():
+    rising = [Sum(pair, range(1, 10**6), [-1, 1]) for pair in pairwise(range(400))]
+    problem = CSP(dict.fromkeys(range(400), range(401)), rising)
+    assert [*next(solutions(problem)).values()] == [*range(400)]
+    assert count_solutions(problem, 3) == 3
+
+
 def test_searches_too_short_to_compile_get_through_between_them():
     calls = []
     rule = Predicate("xy", lambda x, y: calls.append(x) or x < y)

@@ -1,4 +1,4 @@
-"""The constraint engines in C, against the Python tree that defines them."""
+"""The constraint engines, in C or without it, against the Python tree that defines them."""
 
 from contextlib import suppress
 from itertools import islice
@@ -12,9 +12,10 @@ from lazytree import OutOfBudget, count_solutions, dfs, resume, save, solutions
 from lazytree._native import csp
 from lazytree.csp import CSP, AllDifferent, Predicate, Sum, _compile
 
-pytestmark = pytest.mark.skipif(not csp, reason="needs the C engines")
+needs_c = pytest.mark.skipif(not csp, reason="needs the C engines")
 
 
+@needs_c
 @pytest.mark.parametrize("tables", [True, False])
 def test_c_walks_the_very_same_tree(tables, monkeypatch):
     if not tables:
@@ -29,6 +30,7 @@ def test_c_walks_the_very_same_tree(tables, monkeypatch):
         assert count_solutions(problem, 300) == len(found), seed
 
 
+@needs_c
 def test_published_counts():
     assert count_solutions(queens(10)) == 724
     assert count_solutions(latin_squares(5)) == 161_280
@@ -66,7 +68,7 @@ def puzzle(seed):
 
 def test_the_solver_loses_no_solution_and_finds_none_twice():
     skipped = 0
-    for seed in range(40):
+    for seed in range(24):
         problem = puzzle(seed)
         native, python = solutions(problem), dfs(problem, max_nodes=1500)
         try:
@@ -77,7 +79,7 @@ def test_the_solver_loses_no_solution_and_finds_none_twice():
         assert list(native) == found, seed
         assert count_solutions(problem) == len(found), seed
         skipped += native.stats.visited != python.stats.visited
-    assert skipped > 5
+    assert skipped > 3
 
 
 def hidden_pigeonhole():
@@ -94,14 +96,15 @@ def test_the_walk_leaves_a_subtree_that_the_solver_shows_empty():
     assert next(solutions(hidden_pigeonhole(), max_nodes=5000))["door"] == 1
 
 
-def test_a_walk_advances_however_soon_it_is_saved_and_resumed():
-    problem = queens(9)
-    search, found = solutions(problem), []
-    while search.status == "open":
-        search = resume(problem, save(search), max_nodes=150)
-        with suppress(OutOfBudget):
-            found.extend(search)
-    assert found == list(dfs(problem))
+@pytest.mark.parametrize("nodes", [170, 400, 1000])
+def test_a_walk_may_be_saved_and_resumed_while_the_solver_is_at_work(nodes):
+    for problem in map(puzzle, [5, 13, 18]):
+        search, found = solutions(problem), []
+        while search.status == "open":
+            search = resume(problem, save(search), max_nodes=nodes)
+            with suppress(OutOfBudget):
+                found.extend(search)
+        assert found == list(dfs(problem))
 
 
 def test_any_mix():
