@@ -39,6 +39,8 @@ def fault(line: int, cause: object) -> ValueError:
 
 def miscount(cells: int) -> str:
     side = min(BOXES, key=lambda side: abs(side * side - cells) - 8 * (side == 9))
+    if cells == side * side:
+        return f"{cells} cells, among text that hides which are the values of a puzzle"
     article = "an" if side in (8, 18) else "a"
     return f"{cells} cells, and {article} {side}×{side} puzzle has {side * side}"
 

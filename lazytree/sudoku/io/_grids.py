@@ -8,6 +8,7 @@ from itertools import chain, product
 
 from more_itertools import chunked, split_before
 
+from lazytree.sudoku._rules import BOXES
 from lazytree.sudoku.io._cells import Found, Puzzle, fault, miscount
 from lazytree.sudoku.io._rows import EMPTY, FRAME, TITLE, WORD, Row, is_date, row_of
 from lazytree.sudoku.io._square import TALLEST, inside_margins, square
@@ -186,6 +187,7 @@ def _fault(rows: list[Row], width: int) -> ValueError:
         cause = "the empty cells at the edge may be a margin; remove it, or write blanks as 0"
     elif len(rows) == width:
         cause = f"no box from 2x2 to 6x6 fits a {width}×{width} grid"
+        cause = "these rows do not line up as a grid" if width in BOXES else cause
     else:
         cause = f"{len(rows)} rows of {width} cells; a row is missing or extra"
     return fault(rows[0].line, cause)

@@ -105,6 +105,8 @@ def test_a_damaged_puzzle_is_refused_on_its_own_lines(seed, layout, blank, title
         f"Puzzle,Givens,Solution\n7,{P},{S}\n",
         f"[State Championship]\nSee https://tinyurl.com/x\nEasy\n{NINE}\n",
         f'<games><comment>{S}</comment><game\n id="{"1" * 9}"\n data="{P}"/></games>',
+        f"a,b\n{P},1\na,b\n",
+        str(ROWS).replace("],", "]\n").replace(",", ""),
         f"grid,masked\n{S},{P}\n",
         f"p17,{','.join(P)}\n",
         json.dumps({"grid": P, "title": "Thermo", "rating": 3, "type": "Classic", "antiking": 0}),
@@ -166,6 +168,9 @@ def test_the_puzzle_is_found(text):
         (json.dumps({"puzzle": "", "grid": S}), "no puzzle"),
         (json.dumps({"task": P[1:], "full": S}), "80 cells"),
         (json.dumps({"task": [["n/a", *ROWS[0][1:]], *ROWS[1:]], "full": S}), "'n/a'"),
+        (f"id,puzzle\n1,{P},{P[::-1]}\n", "line 2: several puzzles"),
+        (f"{S};{P[:30]}\n", "line 1: 30 cells"),
+        ("\n".join(map(" ".join, LINES)) + "\n\n8 . .\n", "line 11: 3 cells"),
         (json.dumps({"solution": S}), "no puzzle"),
         (f'{{"grid": "{P}", "grid": "{S}"}}', "twice"),
         (json.dumps({"grid": P, "antiknight": 1}), "'antiknight'"),
@@ -231,3 +236,8 @@ def test_grids_with_nothing_between_them_stream():
     file = io.StringIO(f"{NINE}\n" * 1000)
     assert next(read(file)) == Grid.parse(P)
     assert file.readline()
+
+
+def test_small_puzzles_in_a_list_are_not_rows():
+    small = ["1.....2..3.....4", "2.....1..3.....4"] * 8
+    assert [*map(str, grids(json.dumps(small)))] == small
