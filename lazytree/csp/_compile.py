@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
 from functools import lru_cache, partial
-from itertools import combinations, product, repeat
-from math import comb, prod
+from itertools import product
+from math import prod
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from lazytree._walk import PAUSED, Event
@@ -13,26 +13,24 @@ from lazytree.csp._filters import (
     ALWAYS,
     DIFFERENT,
     NEVER,
-    Bounds,
     Call,
     Diagram,
     Edge,
     Filter,
+    Scope,
     Sets,
-    Supports,
-    Table,
+    table,
 )
 from lazytree.csp._functions import Pure, sameness
+from lazytree.csp._sums import collected, sum_filter
 
 T = TypeVar("T")
 Pausing: TypeAlias = Generator[Event, None, T]
-Scope: TypeAlias = tuple[int, ...]  # variables, by number
 Moves: TypeAlias = dict[Hashable, int]  # from one state: each next state, and the values to it
 
 MAX_PAIRS = 65_536  # entries in the table of a predicate on one or two variables
 MAX_TUPLES = 10_000  # the same, on more
 MAX_STEPS = 1_000_000  # states times values, over all the variables of an automaton
-_MAX_SUBSETS, _MAX_SETS = 13_000, 600  # tried and kept, for a sum of different values
 _MAX_KEPT = 4096  # propagators of pure functions that outlive their problem
 _BETWEEN_PAUSES = 64  # calls of a user's function
 
@@ -68,7 +66,7 @@ class Compiler:
             if isinstance(constraint, Sum):
                 weights = constraint.weights
                 if repeats or (weights and 0 in weights):
-                    scope, weights = _collected(scope, weights)
+                    scope, weights = collected(scope, weights)
                 differ = len(scope) > 1 and self._differ(scope)
                 found = sum_filter(self._domains_of(scope), weights, constraint.total, differ)
             elif isinstance(constraint, Predicate):
@@ -108,7 +106,9 @@ class Compiler:
     def _predicate(self, holds: Callable[..., Any], domains: Sequence[Domain]) -> Pausing[Filter]:
         if not domains:
             return ALWAYS if holds() else NEVER
-        if prod(len(d.own) for d in domains) > (MAX_PAIRS if len(domains) < 3 else MAX_TUPLES):
+        if not (size := prod(len(domain.own) for domain in domains)):
+            return NEVER
+        if size > (MAX_PAIRS if len(domains) < 3 else MAX_TUPLES):
             return Call(holds, domains)
         *leading, last = domains
         rows, choices = [], [*zip(last.own, last.bits, strict=True)]
@@ -123,7 +123,7 @@ class Compiler:
             rows.append(row)
         # A table has a row for every bit, even one that only other variables use.
         if len(domains) == 2 and all(len(d.values) <= max(64, 2 * len(d.own)) for d in domains):
-            return _table(rows, *domains)
+            return table(rows, *domains)
         return _diagram_of(rows, leading)
 
     def _automaton(self, automaton: Automaton, domains: Sequence[Domain]) -> Pausing[Filter]:
@@ -185,7 +185,7 @@ def _diagram_of(rows: Sequence[int], leading: Sequence[Domain]) -> Filter:
     """`rows` has a mask of the last variable for each tuple of the others, in order."""
     below, edges = _merged({i: {0: row} for i, row in enumerate(rows) if row}, {0: 0})
     layers, states = [edges], len(rows)
-    for domain in reversed(leading) if rows else ():
+    for domain in reversed(leading):
         size = len(domain.bits)
         states //= size
         layer: dict[Hashable, Moves] = {
@@ -195,57 +195,6 @@ def _diagram_of(rows: Sequence[int], leading: Sequence[Domain]) -> Filter:
         below, edges = _merged(layer, below)
         layers.append(edges)
     return Diagram(layers[::-1]) if below else NEVER
-
-
-def _table(rows: Sequence[int], first: Domain, second: Domain) -> Table:
-    forward, backward = [0] * len(first.values), [0] * len(second.values)
-    for bit, row in zip(first.bits, rows, strict=True):
-        forward[bit] = row
-        for other in second.bits:
-            backward[other] |= (row >> other & 1) << bit
-    return Table(Supports(forward), Supports(backward))
-
-
-def sum_filter(
-    domains: tuple[Domain, ...], weights: Scope | None, total: int | range, differ: bool
-) -> Filter:
-    """The strongest that is cheap. No weight is zero, and `differ` says that the values must."""
-    small = len(domains) <= 128 and len(domains[0].values) <= 64 if domains else True
-    return (_remembered_sum if small else _sum)(domains, weights, total, differ)
-
-
-def _sum(
-    domains: tuple[Domain, ...], weights: Scope | None, total: int | range, differ: bool
-) -> Filter:
-    totals = range(total, total + 1) if isinstance(total, int) else total
-    if not totals:
-        return NEVER
-    totals, weights = totals if totals.step > 0 else totals[::-1], weights or (1,) * len(domains)
-    if differ and len(set(weights)) == 1 and len(domains[0].values) <= 64:
-        values, size = domains[0].integers, len(domains)
-        if comb(len(values), size) <= _MAX_SUBSETS:
-            masks = combinations([1 << bit for bit in range(len(values))], size)
-            subsets = zip(map(sum, combinations(values, size)), masks, strict=True)
-            sets = [sum(mask) for subtotal, mask in subsets if weights[0] * subtotal in totals]
-            if len(sets) <= _MAX_SETS:
-                return Sets(sets)
-    if len(domains) == 2 and max(len(domain.values) for domain in domains) <= 32:
-        first, second = domains
-        terms = [(weights[1] * second.integers[bit], 1 << bit) for bit in second.bits]
-        starts = [weights[0] * first.integers[bit] for bit in first.bits]
-        return _table([sum(bit for y, bit in terms if x + y in totals) for x in starts], *domains)
-    return Bounds(totals, weights, [domain.integers for domain in domains])
-
-
-_remembered_sum = lru_cache(_MAX_KEPT)(_sum)
-
-
-def _collected(scope: Scope, weights: Scope | None) -> tuple[Scope, Scope]:
-    """The same sum, with each variable once and no weight of zero."""
-    terms = dict.fromkeys(scope, 0)
-    for variable, weight in zip(scope, weights or repeat(1), strict=False):
-        terms[variable] += weight
-    return tuple(filter(terms.get, terms)), tuple(filter(None, terms.values()))
 
 
 def _once_each(scope: Scope) -> tuple[Scope, Scope]:

@@ -15,7 +15,7 @@ class Constraint:
     ('x', 'y')
     """
 
-    variables: tuple[Any, ...]
+    variables: tuple[Any, ...] = ()
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({brief(list(self.variables))})"

@@ -18,6 +18,7 @@ from typing import Any, ClassVar, TypeAlias
 
 from lazytree.csp._domains import Domain, bits
 
+Scope: TypeAlias = tuple[int, ...]  # variables, by number
 Masks: TypeAlias = Sequence[int]
 Edge: TypeAlias = tuple[int, int, int]  # from a node, on any value of a mask, to a node
 Packed: TypeAlias = tuple[int, bytes, int, bytes, object]
@@ -141,12 +142,22 @@ class Table(Filter):
         return chain(self.forward.rows, self.backward.rows)
 
 
+def table(rows: Masks, first: Domain, second: Domain) -> Table:
+    """`rows` has a mask of the second variable for each of the first's own values."""
+    forward, backward = [0] * len(first.values), [0] * len(second.values)
+    for bit, row in zip(first.bits, rows, strict=True):
+        forward[bit] = row
+        for other in second.bits:
+            backward[other] |= (row >> other & 1) << bit
+    return Table(Supports(forward), Supports(backward))
+
+
 @dataclass(eq=False)
 class Bounds(Filter):
     """A weighted sum: each term must fit between what the others add up to at least and at most."""
 
     kind = 3
-    totals: range  # rising, and not empty
+    totals: range  # rising, not empty, and within reach
     weights: Sequence[int]  # none is zero
     values: Sequence[tuple[int, ...]]  # for each variable, by bit
 
@@ -190,8 +201,8 @@ class Bounds(Filter):
     @cached_property
     def packed(self) -> Packed:
         terms = zip(self.weights, self.values, strict=True)
-        most = sum(abs(weight) * max(64, *map(abs, v[:1] + v[-1:]), 0) for weight, v in terms)
-        if max(most, abs(self.totals[0]), abs(self.totals[-1])) >= 2**60:
+        most = sum(abs(weight) * max([64, *map(abs, v[:1] + v[-1:])]) for weight, v in terms)
+        if most >= 2**60:
             raise OverflowError
         return super().packed
 

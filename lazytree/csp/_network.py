@@ -12,12 +12,21 @@ from typing import Any
 from more_itertools import consume
 
 from lazytree._walk import Walk
-from lazytree.csp._compile import Compiler, Propagator, Scope
-from lazytree.csp._constraints import AllDifferent, Combination, Constraint, Sum
+from lazytree.csp._compile import Compiler, Propagator
+from lazytree.csp._constraints import (
+    AllDifferent,
+    Automaton,
+    Combination,
+    Constraint,
+    Predicate,
+    Sum,
+)
 from lazytree.csp._domains import Domain, domains_of
-from lazytree.csp._filters import Filter
+from lazytree.csp._filters import Filter, Scope
 from lazytree.csp._groups import grouped
 from lazytree.csp._propagation import Propagation
+
+_KINDS = Sum, Predicate, AllDifferent, Automaton, Combination
 
 
 class Network:
@@ -125,7 +134,7 @@ class Network:
         return [scope for rule, scope in each if isinstance(rule, (AllDifferent, Combination))]
 
     def _scope(self, constraint: Constraint) -> Scope:
-        if not isinstance(constraint, Constraint):
+        if not isinstance(constraint, _KINDS):
             kinds = "an AllDifferent, Sum, Predicate or Automaton"
             raise TypeError(f"a constraint is {kinds}, got {brief(constraint)}")
         try:

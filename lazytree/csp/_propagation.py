@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Sequence
 
 from lazytree._walk import PAUSED
-from lazytree.csp._compile import Pausing, Propagator, Scope
-from lazytree.csp._filters import Call, Diagram, Supports, Table
+from lazytree.csp._compile import Pausing, Propagator
+from lazytree.csp._filters import Call, Diagram, Scope, Supports, Table
 
 _BETWEEN_PAUSES = 4000  # masks that are looked at: a millisecond or two
 

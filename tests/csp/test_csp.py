@@ -17,7 +17,7 @@ from machine import check_any_mix
 
 import lazytree
 from lazytree import OutOfBudget, bfs, count_solutions, dfs, resume, save, solutions
-from lazytree.csp import CSP, AllDifferent, Automaton, Predicate, Sum, _compile
+from lazytree.csp import CSP, AllDifferent, Automaton, Constraint, Predicate, Sum, _compile
 from lazytree.testing import check_tree
 
 
@@ -79,6 +79,8 @@ def test_numbers_beyond_64_bits():
 def test_edge_cases():
     assert list(solutions(CSP({}, []))) == [{}]
     assert list(solutions(CSP({"x": [], "y": [1]}, [Sum("xy", 1)]))) == []
+    wide = dict.fromkeys("xy", range(60_000)) | {"z": []}
+    assert count_solutions(CSP(wide, [Predicate("xyz", max)])) == 0
     assert list(solutions(CSP({"x": [2, 1, 2]}, []))) == [{"x": 1}, {"x": 2}]
     assert list(solutions(CSP({"x": iter("ba")}, iter([])))) == [{"x": "b"}, {"x": "a"}]
     assert list(solutions(CSP({"x": {"b", "c", "a"}}, []))) == [{"x": each} for each in "abc"]
@@ -109,6 +111,7 @@ def test_equal_values_of_different_types_clash_but_come_back_as_given():
         (lambda: CSP(["x"], []), TypeError, "must be a dict"),
         (lambda: CSP({"x": [1]}, AllDifferent("x")), TypeError, "must be a list"),
         (lambda: CSP({"x": [1]}, [max]), TypeError, "a constraint is"),
+        (lambda: CSP({"x": [1]}, [Constraint()]), TypeError, "a constraint is"),
         (lambda: Predicate("x", True), TypeError, "holds must be a function"),
         (lambda: Predicate({"x", "y"}, max), TypeError, "order"),
     ],

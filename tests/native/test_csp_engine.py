@@ -31,6 +31,13 @@ def test_c_walks_the_very_same_tree(tables, monkeypatch):
 
 
 @needs_c
+def test_a_total_with_no_real_ceiling_stays_in_c():
+    at_least = CSP(dict.fromkeys(range(12), range(4)), [Sum(range(12), range(30, 2**64))])
+    assert count_solutions(at_least) == 17_472  # by inclusion and exclusion
+    assert at_least._network.native
+
+
+@needs_c
 def test_published_counts():
     assert count_solutions(queens(10)) == 724
     assert count_solutions(latin_squares(5)) == 161_280
