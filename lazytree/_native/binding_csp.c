@@ -85,7 +85,7 @@ static bool read_problem(Problem *self) {
             return malformed();
         long kind = PyLong_AsLong(PyTuple_GET_ITEM(filter, 0));
         long words = PyLong_AsLong(PyTuple_GET_ITEM(filter, 2));
-        if (kind < 0 || kind > CALL || words < 1 || words > p->words) return malformed();
+        if (kind < 0 || kind >= LOCKED || words < 1 || words > p->words) return malformed();
         c->kind = (Kind)kind, c->words = (int)words, c->n_masks /= c->words;
         c->function = PyTuple_GET_ITEM(filter, 4);
         c->scope = place, c->size = (int)PyTuple_GET_SIZE(scope);

@@ -10,8 +10,8 @@
 
 typedef uint64_t Word;
 
-/* The first six are those of lazytree/csp/_filters.py, which gives the layout of their data. */
-typedef enum { DIFFERENT, SETS, TABLE, BOUNDS, DIAGRAM, CALL, LOCKED } Kind;
+/* All but the last are filters in lazytree/csp/, where the layout of their data is given. */
+typedef enum { DIFFERENT, SETS, TABLE, BOUNDS, DIAGRAM, CALL, BALANCE, LOCKED } Kind;
 
 /* A term of a sum, as the solver orders them: terms of one weight that must differ are a group. */
 typedef struct {

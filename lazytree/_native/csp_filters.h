@@ -115,6 +115,20 @@ static bool filter_bounds(Store *s, const Propagator *c) {
     }
 }
 
+static bool check_balance(const Store *s, const Propagator *c) {
+    const int *x = c->scope;
+    int64_t least = 0, most = 0;
+    for (const int64_t *part = c->numbers + 2; x < c->scope + c->size; part += 3) {
+        int64_t low = 0, high = 0, first, last;
+        for (int i = 0; i < part[0]; i++) {
+            term_ends(s, *x++, 1, &first, &last);
+            low += first, high += last;
+        }
+        least += low > part[1] ? low : part[1], most += high < part[2] ? high : part[2];
+    }
+    return least <= c->numbers[1] && most >= c->numbers[0];
+}
+
 /* Forwards, list the edges that can be passed. Backwards, keep those that lead on to the end. */
 static bool filter_diagram(Store *s, const Propagator *c) {
     const int nodes = (int)c->numbers[0], words = NARROW ? 1 : c->words;

@@ -73,6 +73,7 @@ static inline bool filter(Store *s, int number) {
     case SETS: fine = filter_sets(s, c); break;
     case DIAGRAM: fine = filter_diagram(s, c); break;
     case CALL: fine = filter_call(s, c); break;
+    case BALANCE: return check_balance(s, c);
     case TABLE: break; /* it has become two arcs */
     }
     if (!c->repeats) s->awake[number >> 6] &= ~(1ull << (number & 63));

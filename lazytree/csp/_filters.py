@@ -39,9 +39,15 @@ class Filter:
     def masks(self) -> Iterable[int]:
         return ()
 
+    def magnitude(self) -> int:
+        """Of the largest number that it may compute."""
+        return 0
+
     @cached_property
     def packed(self) -> Packed:
         """For C: the kind, the numbers, the words in a mask, the masks, and any function."""
+        if self.magnitude() >= 2**60:
+            raise OverflowError
         masks, numbers = list(self.masks()), array("q", self.numbers()).tobytes()
         words = (max(masks, default=0).bit_length() + 63) // 64 or 1
         return self.kind, numbers, words, pack(masks, words), getattr(self, "holds", None)
@@ -198,13 +204,9 @@ class Bounds(Filter):
     def numbers(self) -> Iterable[int]:
         return self.totals[0], self.totals[-1], self.totals.step, *self.weights
 
-    @cached_property
-    def packed(self) -> Packed:
+    def magnitude(self) -> int:
         terms = zip(self.weights, self.values, strict=True)
-        most = sum(abs(weight) * max([64, *map(abs, v[:1] + v[-1:])]) for weight, v in terms)
-        if most >= 2**60:
-            raise OverflowError
-        return super().packed
+        return sum(abs(weight) * max([64, *map(abs, v[:1] + v[-1:])]) for weight, v in terms)
 
 
 @dataclass(eq=False)

@@ -12,6 +12,7 @@ from typing import Any
 from more_itertools import consume
 
 from lazytree._walk import Walk
+from lazytree.csp._balances import balances
 from lazytree.csp._compile import Compiler, Propagator
 from lazytree.csp._constraints import (
     AllDifferent,
@@ -88,13 +89,19 @@ class Network:
         if self._base:
             yield from self._base.compile()
             scopes, filters = self._base.compiled
-        compiler, done = Compiler(self.domains, self._differ), len(scopes)
+        done = len(self._base.constraints) if self._base else 0
+        compiler = Compiler(self.domains, self._differ)
         more = yield from compiler.compile(self.constraints[done:], self.scopes[done:])
-        self._compiled = scopes + more[0], filters + more[1]
+        scopes, filters = scopes + more[0], filters + more[1]
+        if not self._base:
+            for scope, balance in balances(self.constraints, self.scopes, self.domains):
+                scopes.append(scope)
+                filters.append(balance)
+        self._compiled = scopes, filters
 
     @property
     def compiled(self) -> tuple[list[Scope], list[Filter]]:
-        """A scope and a filter for each constraint, in order."""
+        """A scope and a filter for each constraint, in order; a base's balances follow its own."""
         if self._compiled is None:
             consume(self.compile())
         assert self._compiled is not None

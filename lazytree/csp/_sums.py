@@ -33,7 +33,7 @@ def _filter(
     domains: tuple[Domain, ...], weights: Weights | None, total: int | range, differ: bool
 ) -> Filter:
     weights = weights or (1,) * len(domains)
-    if not (totals := _within_reach(domains, weights, total)):
+    if not (totals := within_reach(domains, weights, total)):
         return NEVER
     if differ and len(set(weights)) == 1 and len(domains[0].values) <= 64:
         values, size = domains[0].integers, len(domains)
@@ -54,7 +54,7 @@ def _filter(
 _remembered = lru_cache(4096)(_filter)
 
 
-def _within_reach(domains: tuple[Domain, ...], weights: Weights, total: int | range) -> range:
+def within_reach(domains: tuple[Domain, ...], weights: Weights, total: int | range) -> range:
     """The totals, rising. "At least 5" may be range(5, sys.maxsize), which C could not take."""
     totals = range(total, total + 1) if isinstance(total, int) else total
     totals = totals if totals.step > 0 else totals[::-1]

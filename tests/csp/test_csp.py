@@ -61,6 +61,33 @@ def test_knights_tours():
     assert count_solutions(board) == 16
 
 
+def roster(people, days, a_day, each, by_day=False, values=(0, 1)):
+    rows = [[(person, day) for day in range(days)] for person in range(people)]
+    columns = list(zip(*rows, strict=True))
+    cells = [cell for line in (columns if by_day else rows) for cell in line]
+    rules = [*(Sum(column, a_day) for column in columns), *(Sum(row, each) for row in rows)]
+    return dict.fromkeys(cells, values), rules
+
+
+@pytest.mark.parametrize("by_day", [False, True])
+@pytest.mark.parametrize("size", [(6, 14, 2), (6, 13, 2), (13, 28, 2), (20, 30, 3)])
+def test_rows_and_columns_balance_so_that_a_roster_takes_little_search(size, by_day):
+    domains, rules = roster(*size, range(4, 6), by_day)
+    found = next(dfs(CSP(domains, rules), max_nodes=2 * len(domains)))
+    assert all(satisfied(rule, found) for rule in rules)
+    assert next(solutions(CSP(domains, rules))) == found
+    assert count_solutions(CSP(*roster(*size, range(1, 4), by_day)), max_nodes=1) == 0
+
+
+def test_balances_lose_no_solution():
+    totals = [-1, 1, range(2), range(-2, 1), range(1, 9), range(-3, 4, 2)]
+    for a_day, each in product(totals, repeat=2):
+        domains, rules = roster(2, 3, a_day, each, values=[-1, 0, 2])
+        problem = CSP(domains, rules)
+        assert sorted((*s.values(),) for s in solutions(problem)) == brute_force(domains, rules)
+        assert list(dfs(problem)) == list(solutions(problem))
+
+
 def test_thousands_of_variables():
     rules = [AllDifferent(pair) for pair in pairwise(range(2000))]
     problem = CSP(dict.fromkeys(range(2000), "rgb"), rules)
