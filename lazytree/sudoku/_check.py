@@ -75,7 +75,7 @@ def check(grid: Grid, *, timeout: float | None = None, patience: float = 1.0) ->
     left = _countdown(grid, timeout)
     if not patience >= 0:
         raise ValueError(f"patience must be zero or more seconds, got {patience}")
-    found = _two_solutions(grid, left)
+    found = _two_solutions(grid, left, patience)
     if len(found) == 2:
         first, second = found
         differences = tuple((r, c) for r, c in grid.empty_cells() if first[r][c] != second[r][c])
@@ -90,7 +90,9 @@ def check(grid: Grid, *, timeout: float | None = None, patience: float = 1.0) ->
     return report
 
 
-def _two_solutions(grid: Grid, left: Callable[[], float | None]) -> tuple[Grid, ...]:
+def _two_solutions(
+    grid: Grid, left: Callable[[], float | None], patience: float
+) -> tuple[Grid, ...]:
     rules = grid._rules
     # Exact cover is the stronger on large grids, but cannot see that a jigsaw's layout is faulty.
     if rules.only_units and (rules.box or rules.side > 16):
@@ -102,7 +104,8 @@ def _two_solutions(grid: Grid, left: Callable[[], float | None]) -> tuple[Grid, 
     found = tuple(map(grid._with, constraints.solutions(constraints.masks(grid._cells), 2, meter)))
     if len(found) == 2:
         with suppress(OutOfBudget):  # the tree's first two are the same with and without C
-            return _first_two(search_at(constraints.spec(grid._cells, grid._with), Meter()), left())
+            search = search_at(constraints.spec(grid._cells, grid._with), Meter())
+            return _first_two(search, patience if (time := left()) is None else min(time, patience))
     return found
 
 
