@@ -20,9 +20,7 @@ from lazytree.scale._shipping import pack, run_packed
 from lazytree.scale._spans import Outcome, Span, require_positions, split
 from lazytree.search import Search
 
-_SLICE = (
-    0.125  # the most seconds in a slice, for each worker: over 15 times what Dask spends on one
-)
+_SLICE = 0.125  # seconds in the longest slice, for each worker; Dask spends under 0.01 on one
 _PATIENCE = 0.02  # seconds between looks at the budget
 
 
@@ -43,6 +41,7 @@ class Jobs:
         self.queue = [Job(span) for span in spans]
         self._running: dict[Future[bytes | None], Job] = {}
         self._done: SimpleQueue[Future[bytes | None]] = SimpleQueue()
+        self._enough = 2 * pool.width + 4  # spans for a count
         self._requests = 1  # for the tree, from workers that do not have it
 
     def advance(self, quota: int | None, max_nodes: int | None = None) -> None:
@@ -52,10 +51,12 @@ class Jobs:
         shortest = longest / 50
         # Slices grow with the run, so that little is lost when it is stopped.
         seconds = min(max((perf_counter() - self._began) / 15, 3 * shortest), longest)
+        # With few spans to spare, workers may soon wait for one to come back and be split.
+        spare = min(max(len(queue) - width, 0) / (self._enough - width), 1)
         waiting = [job for job in queue[: 8 * width] if not (job.seconds or job.outcome)]
         for job in waiting[: 2 * width - len(self._running)]:
-            # Workers may soon wait for a span to be split, and most new ones come from the last.
-            job.seconds = shortest if len(queue) <= width or job is queue[-1] else seconds
+            # The last span is where most new ones come from.
+            job.seconds = shortest if job is queue[-1] else max(shortest, seconds * spare**2)
             self._submit(job, quota, max_nodes)
         try:
             self._receive(self._done.get(timeout=_PATIENCE), quota is None, seconds)
@@ -98,7 +99,7 @@ class Jobs:
         queue, wanted = self.queue, 2 * self._pool.width
         if in_order:  # work is needed near the front
             rest = split(job.span, position, wanted)
-        elif len(queue) < wanted or job is queue[-1]:
+        elif len(queue) < self._enough or job is queue[-1]:
             rest = split(job.span, position, wanted, round(slices))
         else:
             rest = [Span(position, job.span.stop)]

@@ -76,12 +76,22 @@ def run_packed(_nonce: str, name: str, parcel: bytes | None, *args: Any) -> byte
 
 def _tree(name: str, parcel: bytes | None) -> Spec | None:
     with _lock:
-        tree = _trees.pop(name, None) or (pickle.loads(parcel) if parcel else None)
+        tree = _trees.pop(name, None) or (_unpack(parcel) if parcel else None)
         if tree is not None:
             _trees[name] = tree
         if len(_trees) > _KEPT:
             del _trees[next(iter(_trees))]
         return tree
+
+
+def _unpack(parcel: bytes) -> Any:
+    try:
+        return pickle.loads(parcel)
+    except (AttributeError, ImportError) as error:
+        error.add_note(
+            "A worker must be able to import your code; else install the parallel extra."
+        )
+        raise
 
 
 def _portable(error: Exception) -> Exception:

@@ -90,7 +90,7 @@ def _marking(cursor: Cursor, meter: Meter, quota: int, marks: list[Position]) ->
         elif event[0] is SOLUTION:
             meter.solutions += 1
             if meter.solutions >= due:
-                meter.event, due = event, min(due + 1 + due // 8, quota)
+                meter.event, due = event, min(due + 1 + due // 32, quota)
                 if len(marks) * event[3] < _MARKED:
                     marks.append((cursor.position() or ())[:-1])  # the cursor is at its first child
                 if meter.solutions >= quota:
