@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Store store;
     bool finished, seeking;
+    bool at_start; /* the position is `start`: it is being sought, or is just under a solution */
     int depth;
     Level *levels;
     int *start, n_start, *stop, n_stop, *solution;
@@ -37,16 +38,16 @@ static void end_walk(void *self) {
 static void *begin_walk(const CspProblem *p, const CspTask *task) {
     Walk *walk = calloc(1, sizeof(Walk));
     if (!walk) return NULL;
-    size_t n = p->n + 1, indices = (size_t)task->n_start + task->n_stop + 1;
+    size_t n = p->n + 1, indices = n + task->n_start + task->n_stop;
     if (!open_store(&walk->store, p, task->masks) || !(walk->levels = malloc(n * sizeof(Level))) ||
         !(walk->start = malloc(indices * sizeof(int))) ||
         !(walk->solution = calloc(n, sizeof(int))) || !(walk->solver = begin_solver(p, task)))
         return end_walk(walk), NULL;
     walk->n_start = task->n_start, walk->n_stop = task->n_stop;
-    walk->stop = walk->start + walk->n_start;
+    walk->stop = walk->start + n + walk->n_start;
     for (int i = 0; i < walk->n_start; i++) walk->start[i] = task->start[i];
     for (int i = 0; i < walk->n_stop; i++) walk->stop[i] = task->stop[i];
-    walk->seeking = true, walk->turn = PATIENCE;
+    walk->seeking = walk->at_start = true, walk->turn = PATIENCE;
     return walk;
 }
 
@@ -141,11 +142,20 @@ static CspStatus consult(Walk *walk, CspRun *run) {
     return status == CSP_RAISED ? CSP_RAISED : CSP_PAUSED;
 }
 
+/* As in Python, the position after a solution is that of a first child, and so says where it is. */
+static void note_solution(Walk *walk) {
+    write_solution(&walk->store, walk->solution);
+    for (int depth = 0; depth < walk->depth; depth++)
+        walk->start[depth] = walk->levels[depth].index;
+    walk->start[walk->depth] = 0, walk->n_start = walk->depth + 1, walk->at_start = true;
+}
+
 static CspStatus run_walk(void *self, CspRun *run) {
     Walk *walk = self;
     Store *s = &walk->store;
     CspStatus status = CSP_PAUSED;
     if (walk->seeking) seek(walk);
+    walk->at_start = false;
     s->work = run->work;
     while (status == CSP_PAUSED && !s->raised && !walk->finished && run->fuel && s->work > 0) {
         if (walk->turn <= 0) {
@@ -159,7 +169,7 @@ static CspStatus run_walk(void *self, CspRun *run) {
         if (node == GOAL) {
             walk->turn = PATIENCE, walk->fruitful = walk->depth;
             walk->asked = walk->witness = false;
-            if (!--run->quota) write_solution(s, walk->solution), status = CSP_FOUND;
+            if (!--run->quota) note_solution(walk), status = CSP_FOUND;
         }
         if (node != INNER) advance(walk);
     }
@@ -173,7 +183,7 @@ static const int *walk_solution(const void *self) { return ((const Walk *)self)-
 
 static int walk_position(const void *self, int *out) {
     const Walk *walk = self;
-    if (walk->seeking) return memcpy(out, walk->start, walk->n_start * sizeof(int)), walk->n_start;
+    if (walk->at_start) return memcpy(out, walk->start, walk->n_start * sizeof(int)), walk->n_start;
     for (int depth = 0; depth < walk->depth; depth++) out[depth] = walk->levels[depth].index;
     return walk->finished ? -1 : walk->depth;
 }

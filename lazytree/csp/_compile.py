@@ -78,14 +78,16 @@ class Compiler:
                 key: Hashable = sameness(holds), places, domains
                 if (found := made.get(key)) is None:
                     holds = partial(_repeating, holds, places) if places else holds
-                    made[key] = found = yield from self._predicate(holds, domains)
+                    job = self._predicate(holds, domains)
+                    made[key] = found = yield from _noting(constraint, job)
             elif isinstance(constraint, Automaton):
                 start, step, accept = constraint.start, constraint.step, constraint.accept
                 pure = type(step) is Pure and (accept is None or type(accept) is Pure)
                 domains, made = self._domains_of(scope), _kept if pure else self._made
                 key = start if pure else sameness(start), sameness(step), sameness(accept), domains
                 if (found := made.get(key)) is None:
-                    made[key] = found = yield from self._automaton(constraint, domains)
+                    job = self._automaton(constraint, domains)
+                    made[key] = found = yield from _noting(constraint, job)
             elif repeats:
                 found = NEVER
             elif isinstance(constraint, Combination) and scope:
@@ -106,9 +108,9 @@ class Compiler:
     def _predicate(self, holds: Callable[..., Any], domains: Sequence[Domain]) -> Pausing[Filter]:
         if not domains:
             return ALWAYS if holds() else NEVER
-        if not (size := prod(len(domain.own) for domain in domains)):
+        if not all(domain.own for domain in domains):
             return NEVER
-        if size > (MAX_PAIRS if len(domains) < 3 else MAX_TUPLES):
+        if not fits_table(domains):
             return Call(holds, domains)
         *leading, last = domains
         rows, choices = [], [*zip(last.own, last.bits, strict=True)]
@@ -163,6 +165,20 @@ class Compiler:
             edges.append(merged)
             yield PAUSED
         return NEVER if not final else Diagram(edges[::-1]) if edges else ALWAYS
+
+
+def fits_table(domains: Sequence[Domain]) -> bool:
+    return prod([len(each.own) for each in domains]) <= (
+        MAX_PAIRS if len(domains) < 3 else MAX_TUPLES
+    )
+
+
+def _noting(constraint: Constraint, job: Pausing[Filter]) -> Pausing[Filter]:
+    try:
+        return (yield from job)
+    except Exception as error:
+        error.add_note(f"in {constraint}")
+        raise
 
 
 def _merged(

@@ -3,9 +3,12 @@
 import operator
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from reprlib import repr as brief
+from types import FunctionType
 from typing import Any
 
 from lazytree._support.functions import require_function
+
+_STAR_ARGS = 4  # inspect.CO_VARARGS, without that slow import
 
 
 class Constraint:
@@ -91,6 +94,11 @@ class Predicate(Constraint):
     def __init__(self, variables: Iterable[Hashable], holds: Callable[..., object]) -> None:
         require_function("holds", holds)
         self.variables, self.holds = _sequence(variables), holds
+        if type(holds) is FunctionType and not holds.__code__.co_flags & _STAR_ARGS:
+            most = holds.__code__.co_argcount
+            if not most - len(holds.__defaults__ or ()) <= len(self.variables) <= most:
+                takes = f"{most} argument{'s' * (most != 1)}"
+                raise TypeError(f"{self} passes a value a variable, and its function takes {takes}")
 
 
 class Automaton(Constraint):
@@ -103,7 +111,7 @@ class Automaton(Constraint):
     144
 
     `accept(state)`, if given, must be true of the last state. States are hashable, and the
-    fewer there are, the quicker the constraint is.
+    fewer there are, the quicker the constraint is. Only None refuses: False and 0 are states.
     """
 
     def __init__(
@@ -118,6 +126,12 @@ class Automaton(Constraint):
             require_function("accept", accept)
         self.variables = _sequence(variables)
         self.start, self.step, self.accept = start, step, accept
+        try:
+            hash(start)
+        except TypeError:
+            raise TypeError(
+                f"{self} needs hashable states, such as tuples, got {start!r}"
+            ) from None
 
 
 class Combination(Constraint):
@@ -129,7 +143,9 @@ class Combination(Constraint):
 
 def in_order(things: Iterable[Any]) -> tuple[Any, ...]:
     """A tuple that is the same in every run, which the order of a set is not."""
-    return tuple(sorted(things, key=_name) if isinstance(things, (set, frozenset)) else things)
+    if isinstance(things, (set, frozenset)):
+        return tuple(sorted(things, key=_name))
+    return _sequence(things)
 
 
 def _name(thing: object) -> str:
@@ -141,4 +157,6 @@ def _name(thing: object) -> str:
 def _sequence(variables: Iterable[Hashable]) -> tuple[Any, ...]:
     if isinstance(variables, (set, frozenset)):
         raise TypeError("the order of these variables matters, so give a list and not a set")
+    if not hasattr(variables, "__iter__"):
+        raise TypeError(f"a constraint takes a list of variables first, got {brief(variables)}")
     return tuple(variables)

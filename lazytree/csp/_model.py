@@ -1,20 +1,20 @@
 """`CSP`: the model, and what identifies it in a checkpoint."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from enum import Enum
 from functools import partial
-from random import Random
+from numbers import Number
 from typing import Any
 
-from lazytree._spec import Model
+from lazytree._spec import Model, Spec
+from lazytree._support.functions import identity
 from lazytree.csp._assignment import Assignment
-from lazytree.csp._constraints import Constraint
-from lazytree.csp._filters import Call, Filter
-from lazytree.csp._functions import described
+from lazytree.csp._compile import fits_table
+from lazytree.csp._constraints import Constraint, Predicate, in_order
 from lazytree.csp._network import Network
 from lazytree.csp._tree import csp_spec
 from lazytree.tree import Tree
-
-_SAMPLED = 200  # tuples on which a predicate with no table is tried, to tell it from another
 
 
 class CSP:
@@ -53,35 +53,41 @@ class CSP:
         """
         network = self._network
         trees = {1: partial(csp_spec, network, network.masks)}
-        return Tree._of(Model("csp", partial(identity_of, network), trees).spec())
+        spec = Model("csp", partial(identity_of, network), trees).spec()
+        return Tree._of(witnessed(spec) if calls_predicates(network) else spec)
+
+
+def calls_predicates(network: Network) -> bool:
+    """Is some predicate too big for a table, so that no data says what it does?"""
+    return any(
+        isinstance(each, Predicate) and not fits_table([network.domains[v] for v in set(scope)])
+        for each, scope in zip(network.constraints, network.scopes, strict=True)
+    )
+
+
+def witnessed(spec: Spec) -> Spec:
+    """A model's tree, which saved files know by what it does, as they do a transformed one."""
+    assert spec.model
+    return replace(spec, model=spec.model._replace(transforms=(identity,)))
 
 
 def identity_of(network: Network) -> list[Any]:
-    """Plain data that tells this problem from any other: constraints are known by what they do."""
+    """Plain data that tells this problem from another, but for predicates that have no table."""
     domains = {domain: i for i, domain in enumerate(dict.fromkeys(network.domains))}
     filters = {f: i for i, f in enumerate(dict.fromkeys(f for _, f in network.propagators))}
-    # Samples miss much of a predicate that is seldom true, so its code and data count too; but
-    # not if calling it changes them, as it does a counter or a cache.
-    functions = [each.holds for each in filters if isinstance(each, Call)]
-    code, behaviour = described(functions), [*map(_behaviour, filters)]
     return [
-        described(network.variables),
+        _plain(network.variables),
         [domains[domain] for domain in network.domains],
-        [described((domain.own, domain.mask)) for domain in domains],
+        [_plain((domain.own, domain.mask)) for domain in domains],
         [(scope, filters[each]) for scope, each in network.propagators],
-        behaviour,
-        code if code == described(functions) else None,
+        [(each.kind, _plain((*each.numbers(), *each.masks()))) for each in filters],
     ]
 
 
-def _behaviour(propagator: Filter) -> object:
-    if not isinstance(propagator, Call):
-        return propagator.kind, [*map(hex, propagator.numbers())], [*map(hex, propagator.masks())]
-    random, answers = Random(0), []
-    for _ in range(_SAMPLED):
-        values = [each.own[int(random.random() * len(each.own))] for each in propagator.domains]
-        try:
-            answers.append(str(bool(propagator.holds(*values))))
-        except Exception as error:  # the search itself may never ask about these values
-            answers.append(type(error).__name__)
-    return answers
+def _plain(thing: object) -> object:
+    """As much of a variable or a value as is sure to look the same in every run."""
+    if isinstance(thing, tuple | frozenset):
+        return [*map(_plain, in_order(thing))]
+    if isinstance(thing, int):
+        return hex(thing)  # which, unlike decimal, has no limit
+    return repr(thing) if isinstance(thing, Number | str | bytes | Enum) else type(thing).__name__

@@ -9,11 +9,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial, reduce
-from itertools import chain
-from operator import iadd, methodcaller
+from itertools import chain, count
+from math import inf
+from operator import iadd, itemgetter, methodcaller
 from typing import Any, TypeAlias
 
-from more_itertools import consume
+from more_itertools import consume, sliced
 
 from lazytree._meter import Meter
 from lazytree._spec import Cursor, Spec, spec_of
@@ -34,6 +35,10 @@ Present: TypeAlias = Callable[[Assignment], Any]
 
 _BLOCK = 128  # masks
 _SOLVED, _FAILED = -1, -2
+_NONE_OPEN = inf, _SOLVED
+
+# Some masks and, if it is known, the size and number of their first open variable of fewest values.
+_Block: TypeAlias = tuple[list[int], tuple[float, int] | None]
 
 
 class _Node:
@@ -42,21 +47,26 @@ class _Node:
 
     __slots__ = ("_blocks", "_branch", "_changed", "_network")
 
-    def __init__(self, network: Network, blocks: list[list[int]], changed: int | None) -> None:
+    def __init__(self, network: Network, blocks: list[_Block], changed: int | None) -> None:
         self._network, self._blocks, self._changed = network, blocks, changed
         self._branch: int | None = None  # the variable, once it has been propagated
 
     def settle(self) -> Walk:
         if self._branch is not None:
             return
-        masks: list[int] = reduce(iadd, self._blocks, [])
+        masks = _joined(self._blocks)
         if (yield from self._network.for_tree.run(masks, self._changed)) is not None:
             self._branch = _FAILED  # and it shows the masks from before
             return
-        sizes, pairs = [*map(int.bit_count, masks)], zip(self._blocks, _cut(masks), strict=True)
-        fewest = min(set(sizes) - {1}, default=0)
-        self._blocks = [old if old == new else new for old, new in pairs]
-        self._branch = sizes.index(fewest) if fewest else _SOLVED
+        blocks, best = list[_Block](), _NONE_OPEN
+        for start, (old, choice) in zip(count(0, _BLOCK), self._blocks):
+            if (new := masks[start : start + _BLOCK]) != old or choice is None:
+                sizes = [*map(int.bit_count, new)]
+                fewest = min(set(sizes) - {1}, default=0)
+                old, choice = new, (fewest, start + sizes.index(fewest)) if fewest else _NONE_OPEN
+            blocks.append((old, choice))
+            best = min(best, choice)
+        self._blocks, self._branch = blocks, best[1]
 
     def branch(self) -> int:
         if self._branch is None:
@@ -72,22 +82,23 @@ class _Node:
 
     def masks(self) -> Masks:
         self.branch()
-        return reduce(iadd, self._blocks, [])
+        return _joined(self._blocks)
 
     def moves(self) -> Iterator[tuple[object, _Node]]:
         network, variable = self._network, self.branch()
         name, values = network.variables[variable], network.domains[variable].values
         block, place = divmod(variable, _BLOCK)
-        for bit in bits(self._blocks[block][place]):
+        masks = self._blocks[block][0]
+        for bit in bits(masks[place]):
             chosen = self._blocks.copy()
-            chosen[block] = chosen[block].copy()
-            chosen[block][place] = 1 << bit
+            chosen[block] = [*masks[:place], 1 << bit, *masks[place + 1 :]], None
             yield (name, values[bit]), _Node(network, chosen, variable)
 
 
 def csp_spec(network: Network, masks: Masks, present: Present = identity) -> Spec:
     """The tree under these masks, whose states are `present(assignment)`."""
-    root, show = partial(_Node, network, _cut(list(masks)), None), partial(_show, network, present)
+    blocks: list[_Block] = [([*block], None) for block in sliced(masks, _BLOCK)]
+    root, show = partial(_Node, network, blocks, None), partial(_show, network, present)
     tree = Tree.from_nodes(root, _Node.moves, _Node.is_goal, show=show, is_valid=_Node.is_valid)
     return replace(
         spec_of(tree),
@@ -137,8 +148,8 @@ class _Cursor:
         yield walk(self._cursor)
 
 
-def _cut(masks: list[int]) -> list[list[int]]:
-    return [masks[start : start + _BLOCK] for start in range(0, len(masks), _BLOCK)]
+def _joined(blocks: list[_Block]) -> list[int]:
+    return reduce(iadd, map(itemgetter(0), blocks), [])
 
 
 def _show(network: Network, present: Present, node: _Node) -> Any:

@@ -139,6 +139,9 @@ def test_equal_values_of_different_types_clash_but_come_back_as_given():
         (lambda: CSP({"x": [1]}, AllDifferent("x")), TypeError, "must be a list"),
         (lambda: CSP({"x": [1]}, [max]), TypeError, "a constraint is"),
         (lambda: CSP({"x": [1]}, [Constraint()]), TypeError, "a constraint is"),
+        (lambda: Predicate("xy", lambda x: x), TypeError, r"Predicate\(.*takes 1 argument$"),
+        (lambda: Sum(4, "xy"), TypeError, "list of variables first"),
+        (lambda: Automaton("xy", [], max), TypeError, "Automaton.*hashable states"),
         (lambda: Predicate("x", True), TypeError, "holds must be a function"),
         (lambda: Predicate({"x", "y"}, max), TypeError, "order"),
     ],
@@ -266,10 +269,24 @@ def test_a_saved_search_knows_its_predicates(size):
             resume(other, save(search))
 
 
-def test_a_predicate_that_counts_its_calls_can_be_resumed():
-    calls = []
-    rule = Predicate("xy", lambda x, y: calls.append(x) or x + y == 1)
-    problem = CSP(dict.fromkeys("xy", range(500)), [rule])
-    search = solutions(problem)
-    next(search)
-    assert list(resume(problem, save(search))) == [{"x": 1, "y": 0}]
+def test_a_checkpoint_sees_an_edit_behind_a_predicate_but_not_its_cache(tmp_path):
+    totals, memo = [43], {}
+
+    def holds(*digits):
+        return memo.setdefault(sum(digits), sum(digits) == totals[0])
+
+    def count():
+        problem = CSP(dict.fromkeys("abcde", range(10)), [Predicate("abcde", holds)])
+        return count_solutions(problem, checkpoint=tmp_path / "count.json")
+
+    assert count() == count() == 15
+    totals[0] = 44
+    memo.clear()
+    with pytest.raises(ValueError, match="another problem"):
+        count()
+
+
+def test_an_error_in_a_function_names_its_constraint():
+    with pytest.raises(TypeError, match="unhashable") as caught:
+        count_solutions(CSP({"x": [1]}, [Automaton("x", 0, lambda state, value: [value])]))
+    assert caught.value.__notes__ == ["in Automaton(['x'])"]

@@ -24,8 +24,11 @@ def test_c_walks_the_very_same_tree(tables, monkeypatch):
     for seed in range(400):
         problem = CSP(*random_problem(seed, 7))
         native, python = solutions(problem), dfs(problem)
-        found = list(islice(python, 300))
-        assert list(islice(native, 300)) == found, seed
+        found = list(islice(python, 1))
+        assert list(islice(native, 1)) == found, seed
+        assert native._cursor.position() == python._cursor.position(), seed
+        found += islice(python, 299)
+        assert list(islice(native, 299)) == found[1:], seed
         assert native.stats[:3] == python.stats[:3], seed
         assert count_solutions(problem, 300) == len(found), seed
 
