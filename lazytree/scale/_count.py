@@ -84,7 +84,8 @@ def _alone(
     while True:
         span, *others = ledger.pending
         seconds = max(0, min(_SLICE, deadline - perf_counter()))
-        outcome = run(tree, span, seconds, limit - ledger.solutions, most and most - ledger.nodes)
+        quota, max_nodes = limit - ledger.solutions, most and most - ledger.nodes
+        outcome = run(tree, span, seconds, quota, max_nodes, deadline)
         rest = [] if outcome.position is None else [Span(outcome.position, span.stop)]
         ledger = _booked(ledger, [outcome], [*rest, *others])
         yield ledger

@@ -16,6 +16,7 @@ from lazytree.strategies._engines import search_at
 
 VERSION = 2
 _SAMPLED = 400  # states, at the start of a tree and again along random descents
+_ADVICE = "; to start again, delete it"
 _FUNCTIONS = Model("tree", list, {}, transforms=(identity,))
 
 
@@ -44,7 +45,7 @@ def loads(text: str, kind: str, tree: Spec, name: str) -> tuple[Spec, Ledger]:
     data = _checked(text, kind, name)
     tree = tree.branched(data["problem"]["branching"])
     if data["problem"] != fingerprint(tree, data["version"]):
-        raise ValueError(f"{name} is from another problem, or another branching of it")
+        raise ValueError(f"{name} is from another problem, or the problem has changed{_ADVICE}")
     seen = Evidence(None, [], [])
     if stored := data.get("witnesses"):
         marked, others = (
@@ -55,7 +56,7 @@ def loads(text: str, kind: str, tree: Spec, name: str) -> tuple[Spec, Ledger]:
     if not seen.fits(tree):
         raise ValueError(
             f"{name} is from another problem: the tree has changed, "
-            "or its children come in another order in each run, as those from a set do"
+            f"or a set gives its children another order in each run{_ADVICE}"
         )
     pending = (Span(tuple(start), stop and tuple(stop)) for start, stop in data["pending"])
     marks = (witness.start for witness in seen.marked)

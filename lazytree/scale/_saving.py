@@ -1,5 +1,6 @@
 """Write down where a depth-first search is, and go on from there."""
 
+import os
 from typing import Any, TypeVar
 
 from lazytree._meter import Meter
@@ -47,6 +48,10 @@ def resume(
     Text that is damaged, or was saved from another problem or a changed one, raises `ValueError`.
     """
     tree = require_positions(spec_of(problem))
+    if isinstance(text, os.PathLike) or (isinstance(text, str) and os.path.isfile(text)):
+        raise ValueError(
+            "resume() takes the text that save() gave, not a file's name; read it first"
+        )
     tree, ledger = loads(text, "search", tree, "the saved search")
     meter = Meter()
     meter.solutions, meter.granted = ledger.solutions, meter.granted + ledger.nodes

@@ -1,7 +1,8 @@
 """A span of a depth-first search: run it for a while, and split what remains."""
 
 from collections.abc import Sequence
-from itertools import chain, islice, pairwise, repeat
+from itertools import chain, count, islice, pairwise, repeat
+from math import inf
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -40,7 +41,7 @@ class Outcome(NamedTuple):
     max_depth: int = 0
     position: Position | None = None  # where the run stopped short; None if the span is finished
     found: Sequence[tuple[int, Any]] = ()  # unless counting: each solution, after how many nodes
-    marks: Sequence[Position] = ()  # if counting in Python: the positions of some solutions
+    marks: Sequence[Position] = ()  # if counting: the positions of some solutions
     error: Exception | None = None
 
 
@@ -54,7 +55,12 @@ def require_positions(tree: Spec) -> Spec:
 
 
 def run(
-    tree: Spec, span: Span, seconds: float, quota: int | None, max_nodes: int | None
+    tree: Spec,
+    span: Span,
+    seconds: float,
+    quota: int | None,
+    max_nodes: int | None,
+    deadline: float = inf,
 ) -> Outcome:
     """Count up to `quota` solutions, or without one gather a batch of them."""
     meter, began = Meter(), perf_counter()
@@ -63,19 +69,25 @@ def run(
     marks: list[Position] = []
     if quota is None:
         walk = cursor.run()
+    elif tree.model and not tree.model.transforms:  # it is known by its data, and needs no marks
+        walk = cursor.count(quota)
     else:
-        walk = cursor.count(quota) if tree.native else _marking(cursor, meter, quota, marks)
+        walk = _marking(cursor, meter, quota, marks)
     search: Search[Any] = Search(tree, meter, walk, max_nodes=0)
     found: list[tuple[int, Any]] = []
     try:
-        for seeking in (True, False):
+        for turn in count():  # the first only seeks the start
             try:  # a walk that counts yields no solution
                 found += ((meter.visited, each) for each in islice(search, BATCH))
+                break
             except OutOfBudget:
                 if search.status == "broken":
                     raise
-            if seeking:  # which in a deep tree may take longer than a slice
-                meter.set_budget(max_nodes, max(seconds, 5 * (perf_counter() - began)))
+            # One node may take longer than a slice, and the next run would begin it again.
+            if turn and (meter.visited or max_nodes == 0 or perf_counter() >= deadline):
+                break
+            # In a deep tree, so may the seeking.
+            meter.set_budget(max_nodes, max(seconds, 0 if turn else 5 * (perf_counter() - began)))
     except Exception as error:
         return Outcome(meter.solutions, meter.visited, meter.max_depth, None, found, error=error)
     return Outcome(meter.solutions, meter.visited, meter.max_depth, cursor.position(), found, marks)

@@ -5,7 +5,9 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,9 @@ from helpers import queens
 from more_itertools import take
 
 from lazytree import OutOfBudget, Tree, count_solutions, resume, save, solutions
+from lazytree._spec import spec_of
+from lazytree._walk import PAUSED
+from lazytree.scale._spans import Span, run
 
 DATA = Path(__file__).parents[1] / "data"
 WEIGHTS = list(range(3, 20))
@@ -182,3 +187,27 @@ def test_a_count_that_runs_out_says_how_far_it_got(tmp_path, monkeypatch, option
     if "checkpoint" in options:
         stored = json.loads(Path("c").read_text())
         assert stats[:2] == (stored["nodes"], stored["solutions"])
+
+
+def test_resume_asks_for_the_text_of_a_file():
+    with pytest.raises(ValueError, match="not a file's name"):
+        resume(queens(8), str(DATA / "v2-search-tree.json"))
+
+
+def test_a_run_outlasts_a_node_that_is_longer_than_its_slice():
+    class Slow:
+        def __init__(self, meter, start, stop):
+            self.meter = meter
+
+        def count(self, limit):
+            for _ in range(5):
+                yield PAUSED
+                time.sleep(0.01)
+            self.meter.solutions = 1
+
+        def position(self):
+            return None if self.meter.solutions else ()
+
+    tree = replace(spec_of(queens(1)), native=Slow)
+    assert run(tree, Span(), 0.001, 9, None).solutions == 1
+    assert run(tree, Span(), 0.001, 9, None, deadline=0).position == ()
