@@ -16,7 +16,7 @@ from more_itertools import take
 
 from lazytree import OutOfBudget, Tree, count_solutions, resume, save, solutions
 from lazytree._spec import spec_of
-from lazytree._walk import PAUSED
+from lazytree._walk import PAUSED, SOLUTION
 from lazytree.scale._spans import Span, run
 
 DATA = Path(__file__).parents[1] / "data"
@@ -199,11 +199,11 @@ def test_a_run_outlasts_a_node_that_is_longer_than_its_slice():
         def __init__(self, meter, start, stop):
             self.meter = meter
 
-        def count(self, limit):
+        def run(self):
             for _ in range(5):
                 yield PAUSED
                 time.sleep(0.01)
-            self.meter.solutions = 1
+            yield SOLUTION, (), None, 0
 
         def position(self):
             return None if self.meter.solutions else ()
