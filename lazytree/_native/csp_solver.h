@@ -59,6 +59,10 @@ static void *begin_solver(const CspProblem *p, const CspTask *task) {
         return end_solver(solver), NULL;
     if (task->prefer) memcpy(solver->prefer, task->prefer, p->n * mask);
     for (int x = 0; x < p->n; x++) solver->failures[x] = 0.25;
+    /* It begins as if each rule had failed once, but for those that only keep values apart. */
+    for (const Propagator *c = p->given; c < p->given + p->n_given; c++)
+        for (int i = 0; c->kind != DIFFERENT && i < c->size; i++)
+            solver->failures[c->scope[i]] += 2.0 / c->size;
     ask(solver);
     return solver;
 }
