@@ -91,26 +91,24 @@ static Node visit(Walk *walk) {
     return INNER;
 }
 
-/* Go to the start or, if there is no such position, to the next that exists. */
-static void seek(Walk *walk) {
+/* Go to the start or, if there is no such position, to the next that exists. False: not yet. */
+static bool seek(Walk *walk) {
     Store *s = &walk->store;
-    walk->seeking = false, s->work = INT64_MAX;
-    for (int depth = 0; depth < walk->n_start; depth++) {
-        if (visit(walk) != INNER) {
-            advance(walk);
-            return;
-        }
+    for (int depth = walk->depth; depth < walk->n_start; depth++) {
+        Node node = s->work > 0 ? visit(walk) : MIDWAY;
+        if (node == MIDWAY) return false;
+        if (node != INNER) return advance(walk), true;
         Level *level = &walk->levels[depth];
         if (depth < walk->n_stop) level->end = walk->stop[depth] + (depth + 1 < walk->n_stop);
         int wanted = walk->start[depth];
         if (wanted >= level->end || wanted >= size_of(s, DOMAIN(level->variable))) {
             walk->depth--;
-            advance(walk);
-            return;
+            return advance(walk), true;
         }
         for (; level->index < wanted; level->index++)
             level->bit = next_bit(s, DOMAIN(level->variable), level->bit + 1);
     }
+    return true;
 }
 
 /* Give the solver a turn on the first level that is in doubt. */
@@ -154,9 +152,9 @@ static CspStatus run_walk(void *self, CspRun *run) {
     Walk *walk = self;
     Store *s = &walk->store;
     CspStatus status = CSP_PAUSED;
-    if (walk->seeking) seek(walk);
-    walk->at_start = false;
     s->work = run->work;
+    if (walk->seeking && !seek(walk)) return CSP_PAUSED;
+    walk->seeking = walk->at_start = false;
     while (status == CSP_PAUSED && !s->raised && !walk->finished && run->fuel && s->work > 0) {
         if (walk->turn <= 0) {
             status = consult(walk, run);

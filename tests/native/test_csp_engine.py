@@ -117,5 +117,18 @@ def test_a_walk_may_be_saved_and_resumed_while_the_solver_is_at_work(nodes):
         assert found == list(dfs(problem))
 
 
+@needs_c
+def test_the_way_back_to_a_deep_position_is_within_the_budget():
+    problem = CSP(dict.fromkeys(range(900), range(900)), [AllDifferent(range(900))])
+    search = solutions(problem)
+    next(search)
+    again = resume(problem, text := save(search), timeout=0.001)
+    with pytest.raises(OutOfBudget):
+        next(again)
+    assert save(again) == text
+    again.set_budget()
+    assert next(again) == next(search)
+
+
 def test_any_mix():
     check_any_mix(magic_squares(3), 1)
