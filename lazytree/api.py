@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import sys
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
@@ -207,7 +208,9 @@ def _is_sudoku(problem: object) -> bool:
         raise TypeError("expected a problem, got a Search; iterate over it, or use ilen()")
     if isinstance(problem, Tree):
         return False
-    return not hasattr(problem, "tree") or isinstance(problem, _sudoku().Grid)
+    # There can be no Grid before its package is loaded, and loading that takes a while.
+    loaded = "lazytree.sudoku" in sys.modules
+    return not hasattr(problem, "tree") or (loaded and isinstance(problem, _sudoku().Grid))
 
 
 def _read(problem: Any) -> Any:

@@ -10,6 +10,7 @@ from more_itertools import take
 from lazytree import Tree, count_solutions, dfs, reference, resume, save, solutions
 from lazytree.cli import main
 from lazytree.cover import ExactCover
+from lazytree.csp import Predicate
 from lazytree.sudoku import Grid
 from lazytree.wfc import Wave
 
@@ -80,3 +81,16 @@ def test_a_saved_position_selects_its_own_branching(tmp_path, monkeypatch):
     assert list(resume(pruned(), save(resume(pruned(), text)))) == old[30:]
     assert count_solutions(pruned(), checkpoint=path) == len(old)
     assert list(solutions(pruned().shuffled(1))) == shuffled
+
+
+def test_a_checkpoint_notices_an_edit_to_a_sudoku_s_own_predicate(tmp_path):
+    def grid(total):
+        cells = [(r, c) for r in range(3) for c in range(3)]  # too many for a table
+        return Grid.parse("." * 16, rules=[Predicate(cells, lambda *xs: sum(xs) == total)])
+
+    path = tmp_path / "c.json"
+    assert (
+        count_solutions(grid(22), checkpoint=path) == count_solutions(grid(22), checkpoint=path) > 0
+    )
+    with pytest.raises(ValueError, match="changed"):
+        count_solutions(grid(23), checkpoint=path)

@@ -19,7 +19,7 @@ from lazytree._walk import Walk
 from lazytree.csp import AllDifferent, Sum
 from lazytree.csp._assignment import Assignment
 from lazytree.csp._compile import Propagator
-from lazytree.csp._model import identity_of
+from lazytree.csp._model import calls_predicates, identity_of
 from lazytree.csp._network import Network
 from lazytree.csp._solve import solve
 from lazytree.csp._tree import csp_spec
@@ -53,6 +53,10 @@ class Constraints:
     def keeping(self, parts: Sequence[Rule]) -> Constraints:
         """With only these of its parts."""
         return self if len(parts) == len(self.parts) else Constraints(self._rules, parts)
+
+    def calls_predicates(self) -> bool:
+        """Has a user's own rule a predicate that no data describes?"""
+        return any(isinstance(part, Own) for part in self.parts) and calls_predicates(self._direct)
 
     @cached_property
     def network(self) -> Network:

@@ -26,7 +26,12 @@ def grid_tree(cells: bytes, rules: Rules, wrap: Wrap, branching: str) -> Tree[An
         for number, make in _TREES[branching].items()
         if _serves(make, rules)
     }
-    return Tree._of(Model("sudoku", partial(_data, cells, rules, branching), trees).spec())
+    spec = Model("sudoku", partial(_data, cells, rules, branching), trees).spec()
+    if rules.extra and rules.constraints.calls_predicates():
+        from lazytree.csp._model import witnessed
+
+        spec = witnessed(spec)
+    return Tree._of(spec)
 
 
 def _data(cells: bytes, rules: Rules, branching: str) -> list[Any]:
