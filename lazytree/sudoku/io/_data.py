@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, cycle
 from math import isqrt
 from typing import Any
 
@@ -14,19 +15,22 @@ from lazytree.sudoku.io._cells import (
     Puzzle,
     cells_of,
     fault,
+    is_cell,
     is_plain,
     merged,
     side_fixed_by,
 )
 from lazytree.sudoku.io._fpuzzles import from_fpuzzles, is_fpuzzles
 from lazytree.sudoku.io._links import any_link, holds_puzzle, unpacked
+from lazytree.sudoku.io._literals import unrepeated
 from lazytree.sudoku.io._names import chosen, is_rule, is_solution, puzzle_names
-from lazytree.sudoku.io._records import damage_in, grids_in, only_puzzle
+from lazytree.sudoku.io._records import another_puzzle, damage_in, grids_in, only_puzzle
 from lazytree.sudoku.io._rows import is_date
-from lazytree.sudoku.io._symbols import has_blanks, numbers
+from lazytree.sudoku.io._symbols import blank_share, has_blanks, numbers, same_game
 
 _OPTIONS = ["box", "symbols", "diagonal", "regions", "cages", "rules"]
 _LIST = list, tuple
+_is_id = re.compile(r"(.*_)?(id|seed|hash)").fullmatch
 
 
 def puzzles_in(value: Any, line: int, side: int | None) -> Iterator[Found]:
@@ -92,11 +96,12 @@ def _is_collection(value: Any, side: int | None) -> bool:
 
 
 def _object(value: dict[Any, Any], line: int, side: int | None) -> Iterator[Found]:
-    fields = {str(name): field for name, field in value.items()}
-    if isinstance(fields.get("options"), dict):
-        fields |= {str(name): field for name, field in fields.pop("options").items()}
-    spelt = {name.lower(): name for name in fields}
-    fields = {name.lower(): field for name, field in fields.items()}
+    pairs = [(str(name), field) for name, field in value.items()]
+    if isinstance(nested := value.get("options"), dict):
+        pairs = [pair for pair in pairs if pair[0] != "options"]
+        pairs += [(str(name), field) for name, field in nested.items()]
+    spelt = {name.lower(): name for name, _ in pairs}
+    fields = unrepeated([(name.lower(), field) for name, field in pairs])
     prose = isinstance(fields.get("rules"), str)
     options = {name: fields.pop(name, None) for name in _OPTIONS[: len(_OPTIONS) - prose]}
     options = {name: option for name, option in options.items() if option is not None}
@@ -104,9 +109,9 @@ def _object(value: dict[Any, Any], line: int, side: int | None) -> Iterator[Foun
     held = {
         name: [*puzzles_in(field, line, side)]
         for name, field in fields.items()
-        if not is_solution(name) and not is_rule(name, field) and _looks_like_puzzles(field)
+        if not _is_id(name) and _looks_like_puzzles(field) and not _names_a_rule(name, field)
     }
-    names = chosen(fields, {name: any(map(_is_unfilled, held[name])) for name in held})
+    names = chosen(fields, {name: max(map(_blank_share, held[name]), default=0) for name in held})
     # Around a reply, flags and lists are the server's affair.
     reply = not puzzle_names(names) and all("{" in str(fields[name])[:2] for name in names)
     for name, field in fields.items():
@@ -115,20 +120,47 @@ def _object(value: dict[Any, Any], line: int, side: int | None) -> Iterator[Foun
         ):
             stated = f"{clipped(spelt[name])!r}: {clipped(repr(field))}"
             raise ValueError(f"unknown option {stated}; use {', '.join(_OPTIONS)}")
-    if not names:
+    puzzles = [*flatten(held.get(name) or puzzles_in(fields[name], line, side) for name in names)]
+    if not (puzzle_names(names) or any(map(_blank_share, puzzles)) or (reply and names)):
         raise ValueError('this object has no puzzle; put one under "grid"')
-    for found in flatten(held.get(name) or puzzles_in(fields[name], line, side) for name in names):
+    for name in held:
+        if name not in names and not _may_drop(name, held[name], puzzles):
+            raise ValueError(another_puzzle(spelt[name], spelt[names[0]]))
+    for found in puzzles:
         if options and isinstance(found, Puzzle):
             found = found._replace(options=merged(found.options, options))
         yield found
 
 
-def _is_unfilled(found: Found) -> bool:
-    return isinstance(found, ValueError) or has_blanks(found.tokens)
+def _names_a_rule(name: str, field: Any) -> bool:
+    """An object with puzzles in it answers for its own rules."""
+    return is_rule(name, 1 if isinstance(field, dict) else field)
+
+
+def _blank_share(found: Found) -> float:
+    return 1 if isinstance(found, ValueError) else blank_share(found.tokens)
+
+
+def _may_drop(name: str, others: list[Found], puzzles: list[Found]) -> bool:
+    """Is each of the others a solution, or the same game as a puzzle that is read?"""
+    grids = [each.tokens for each in others if isinstance(each, Puzzle)]
+    if not (grids := [*filter(has_blanks, grids)] if is_solution(name) else grids):
+        return True
+    games = [each.tokens for each in puzzles if isinstance(each, Puzzle)]
+    sound = sum(
+        isqrt(len(game)) ** 2 == len(game) and all(map(is_cell, set(game))) for game in games
+    )
+    # A damaged puzzle has a better message of its own.
+    return sound < len(puzzles) or all(
+        any(same_game(game, grid) for game in chain([beside], games))
+        for grid, beside in zip(grids, cycle(games))
+    )
 
 
 def _looks_like_puzzles(value: Any) -> bool:
     """Sound or damaged."""
+    if isinstance(value, str) and is_plain(value):
+        return True
     value = _unnumbered(value)
     if isinstance(value, dict):
         return is_fpuzzles(value) or any(

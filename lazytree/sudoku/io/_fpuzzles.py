@@ -36,6 +36,19 @@ DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
 _DRAWINGS = ["line", "cage", "text", "circle", "rectangle"]
 _NOTES = "grid size title author ruleset solution highlightConflicts fogofwar foglight"
 _NOTES += " disabledlogic truecandidatesoptions metadata"
+_FIELDS = {  # of a mark; a line has `lines`, and any other has a `cell`
+    "whispers": "lines value",
+    "arrow": "lines cells",
+    "littlekillersum": "cell cells direction value",
+    "quadruple": "cells values",
+    "clone": "cells cloneCells",
+    "extraregion": "cells",
+    "grid": "value given region c cArray highlight candidates givenPencilMarks"
+    " centerPencilMarks cornerPencilMarks",
+}
+_FIELDS |= dict.fromkeys(["sandwichsum", "xsum", "skyscraper"], "cell value")
+_FIELDS |= dict.fromkeys([*DOTS, "xv", "killercage"], "cells value")
+_is_style = re.compile(r"\w+C|width|height|size|angle|from[A-Z]\w+|isNewConstraint").fullmatch
 
 
 def is_fpuzzles(value: dict[Any, Any]) -> bool:
@@ -75,6 +88,7 @@ def from_fpuzzles(data: Json, line: int) -> Puzzle:
         options |= _regions(cells, side) | {"diagonal": all(map(data.get, diagonals(side)))}
     except (AttributeError, TypeError, ValueError):
         raise ValueError("this f-puzzles grid is not a square of cells in regions") from None
+    _check_fields("grid", cells)
     for key in (key for key in data if data[key] and key not in [*_NOTES.split(), *_DRAWINGS]):
         try:
             options["rules"] += _rules(key, data, side)
@@ -84,7 +98,20 @@ def from_fpuzzles(data: Json, line: int) -> Puzzle:
             ) from None
         except (AttributeError, LookupError, TypeError, ValueError):
             raise ValueError(f"the f-puzzles rule {clipped(key)!r} is malformed") from None
+        _check_fields(key, data[key] if isinstance(data[key], list) else [])
+    for key, value in data["metadata"].items() if isinstance(data.get("metadata"), dict) else ():
+        if key != "rules" and not data.get(key) and is_rule(str(key), value, options):
+            raise ValueError(f"the f-puzzles metadata {clipped(str(key))!r} gives a rule")
     return Puzzle([line], tokens, options, _remark(data, cells))
+
+
+def _check_fields(key: str, marks: list[Any]) -> None:
+    """A field that we would not read might change the rule."""
+    known = _FIELDS.get(key, "lines" if key in LINES else "cell").split()
+    for mark in (mark for mark in marks if isinstance(mark, dict)):
+        for field in map(str, filter(mark.get, mark)):
+            if field not in known and not _is_style(field):
+                raise ValueError(f"the f-puzzles {key!r} has an unknown field {clipped(field)!r}")
 
 
 def _regions(cells: list[Json], side: int) -> Json:
@@ -145,6 +172,8 @@ def _marked(key: str, mark: Json, side: int) -> Iterator[Json]:
         yield from ({"rule": LINES[key], "cells": line, **gap} for line in lines)
     elif key == "arrow":  # each line starts in the circle
         circle = sorted(cells)
+        if any(_cell(line[0]) not in circle for line in mark["lines"] if line):
+            raise ValueError
         yield from (
             {"rule": key, "cells": circle + line[1:], "digits": len(circle)} for line in lines
         )
@@ -154,6 +183,8 @@ def _marked(key: str, mark: Json, side: int) -> Iterator[Json]:
         step = DIRECTIONS[mark["direction"]] if name == "sum" else inwards
         yield from [{"rule": name, "cells": ray((r, c), step, side), field: value}] * bool(value)
     elif key in DOTS:
+        if value and not int(value):  # it could mean 0, or no value
+            raise ValueError
         yield {"rule": DOTS[key], "cells": cells, key: value or None}
     elif key == "xv":
         yield from [{"rule": {"X": "x", "V": "v"}[value.upper()], "cells": cells}] if value else ()

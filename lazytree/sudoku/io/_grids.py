@@ -112,7 +112,8 @@ def _letters(row: Row) -> int:
 
 def _is_cut(row: Row, models: list[Row]) -> bool:
     """Is this line, which titles nothing, the start of a row like those before?"""
-    if not models or row.text.isdigit() or is_date(row.text) or WORD.search(row.text):
+    number = re.fullmatch(r"[1-9]\d{0,3}", row.text)  # of a page or a year
+    if not models or number or is_date(row.text) or WORD.search(row.text):
         return False
     start, whole = (re.sub(r"[\w.*+?-]", "0", each.text) for each in (row, models[-1]))
     blank = row.mark is None or any(row.mark in model.blanks for model in models)

@@ -6,6 +6,7 @@ from typing import Any
 
 from lazytree._support.text import MAX_LINE
 from lazytree.sudoku.io._cells import Lines
+from lazytree.sudoku.io._names import is_rule
 
 MAX_NESTING = 20
 
@@ -22,6 +23,7 @@ _COMMENT = r"(?:#|//).*|/\*.*?(?:\*/|$)"
 _BRACKETS = re.compile(rf"{_STRING}|{_COMMENT}|[\[\](){{}}]")
 _NOISE = r"\bnew \w*(?:\[[\d,]*\])+|\bvec!"
 _TOKENS = re.compile(rf"{_STRING}|{_COMMENT}|{_NOISE}|[\w.+-]+|\S")
+_MORE = r"[\[{]|\d{9}|(?:[\d.*_?x-][ ,]?){16}"  # another value, or a puzzle
 _CONSTANTS = {"null": "None", "undefined": "None", "nan": "None", "true": "True", "false": "False"}
 
 
@@ -34,7 +36,7 @@ def literal(line: str, lines: Lines) -> Any:
             if depth > MAX_NESTING:
                 raise ValueError(f"nested deeper than the limit of {MAX_NESTING}")
             if not depth:
-                if re.search(r"[\[{]|\d{9}", re.sub(_COMMENT, "", line[match.end() :])):
+                if re.search(_MORE, re.sub(_COMMENT, "", line[match.end() :])):
                     raise ValueError("more follows the list on its last line; start a new line")
                 return _parsed("".join([*parts, line[: match.end()]]))
         if not lines:
@@ -46,20 +48,26 @@ def literal(line: str, lines: Lines) -> Any:
 
 def _parsed(text: str) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_unrepeated)
+        return json.loads(text, object_pairs_hook=unrepeated)
     except json.JSONDecodeError as error:
         import ast
 
         try:
-            return ast.literal_eval(_as_python(text))
+            value = ast.literal_eval(tree := ast.parse(_as_python(text), mode="eval"))
         except (SyntaxError, ValueError, TypeError, LookupError, MemoryError, RecursionError):
             raise ValueError(f"neither JSON nor a literal ({error})") from None
+    for node in ast.walk(tree) if ":" in text else ():
+        if isinstance(node, ast.Dict) and len(ast.literal_eval(node)) < len(node.keys):
+            keys = [str(key and ast.literal_eval(key)) for key in node.keys]
+            unrepeated([*zip(keys, map(ast.literal_eval, node.values), strict=True)])
+    return value
 
 
-def _unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """The fields, unless a later one would replace a puzzle or a rule."""
     fields = dict(pairs)
-    for key, value in pairs:
-        if value != fields[key] and value is not fields[key] and len(str(value)) >= 16:
+    for key, value in pairs if len(fields) < len(pairs) else ():
+        if value != fields[key] and (len(str(value)) >= 16 or is_rule(key, value, strict=True)):
             raise ValueError(f"the key {key!r} is there twice")
     return fields
 

@@ -6,30 +6,50 @@ from functools import lru_cache
 from typing import Any
 
 # The surest come first: beside a "puzzle", a "grid" is a game in play.
-_PUZZLES = "puzzle quiz quizze question given problem mission grid board sudoku clue input"
-_RANKS = {name + s: rank for rank, name in enumerate(_PUZZLES.split()) for s in ("", "s")}
-_RANKS |= dict.fromkeys(["unsolved", "initial", "start", "original"], len(_RANKS))
+_PUZZLES = "puzzle quiz quizze question given problem mission unsolved initial start starting"
+_PUZZLES += " original clue grid board sudoku input"
+_RANKS = {
+    name + ending: rank
+    for rank, name in enumerate(_PUZZLES.split())
+    for noun in ("board", "grid", "puzzle", "state", "string", "values")
+    for ending in ("", "s", noun, f"_{noun}", f" {noun}")
+}
 
 is_solution = re.compile(r"(?<!un)solved|solution|answer|^output|^target", re.IGNORECASE).search
 _NOTE = re.compile(
-    "sol[uv]|answer|tags|meta|stats|unique|minimal|valid|symmetric|techniques|^(authors|ratings?"
+    "sol[uv]|answer|tags|meta|stats|unique|minimal|valid|symmetr|techniques|^(authors|ratings?"
     "|difficulty|source|success|ok|links|index|columns|schema|size)$"
 ).search
 _RULE = re.compile(
-    r"anti\w*|diag\w*|regions?|cage\w*|symb\w*|jigs\w*|kill\w*|irregular|knights?|kings?|thermo\w*"
-    r"|arrows?|(non)?consec\w*|kropki\w*|dots?|xv|sandwich\w*|whispers?|renbans?|palindrom\w*|odd"
+    r"anti|diag\w*|regions?|cage\w*|symb\w*|jigs\w*|kill\w*|irregular|knights?|kings?|thermo\w*"
+    r"|arrows?|consec\w*|kropki\w*|dots?|xv|sandwich\w*|whispers?|renbans?|palindrom\w*|odd"
     r"|even|disjoint\w*|windoku|hyper\w*|skyscrapers?|quad\w*|clones?|fortress|between\w*|samurai"
     r"|greater|inequalit\w*|parity|entrop\w*|zipper\w*|xsums?|littlekiller\w*|extraregions?"
+    r"|asterisk|girandola|argyle|lockout|modular|sudokux|xsudoku|isx"
 ).fullmatch
-_KIND = re.compile(r"(sudoku|puzzle|game)?[_ ]?(variants?|type|kind|rules?|ruleset|constraints?)")
+_RULE_UNLESS_A_NUMBER = {"minimum", "maximum", "different", "sum", "sums"}
+_VARIANT = re.compile(
+    r"(sudoku|puzzle|game|extra|additional|special|custom)?(variant|rule|ruleset|constraint)s?"
+    r"(names?|types?|text|description)?"
+).fullmatch
+_KIND = re.compile(r"(sudoku|puzzle|game|grid)?(type|kind|mode|style|category|genre)").fullmatch
 _ORDINARY = re.compile(
     r"classic|standard|normal|regular|plain|vanilla|sudoku|rules|apply|puzzle|daily|mini|none|no"
     r"|false|very|easy|simple|beginner|medium|moderate|intermediate|hard|expert|evil|\d+(x\d+)?"
+    r"|fill|place|the|grid|so|that|each|every|in|and|with|to|from|must|contains?|exactly|once"
+    r"|(row|column|digit|number)s?|box(es)?"
 ).fullmatch
-_STATED_BY = {
-    "diagonal": {"diagonal", "diagonals", "x"},
-    "regions": {"jigsaw", "irregular", "region", "regions"},
-    "cages": {"killer", "cage", "cages"},
+_SIZE_OR_TECHNIQUE = re.compile(r"\d+ x \d+|x.?(wing|chain|cycle)|(naked|hidden) quad", re.I)
+_OTHER_NAMES = {  # of our options and rules, by their first four letters
+    "diag": "x sudokux xsudoku",
+    "regi": "jigsaw irregular",
+    "cage": "killer",
+    "dot": "kropki dots",
+    "only": "odd even parity",
+    "diff": "windoku hyper extra regions disjoint",
+    "sum": "little killer xsum",
+    "x": "xv",
+    "v": "xv",
 }
 
 
@@ -38,35 +58,65 @@ def puzzle_names(names: Iterable[str]) -> list[str]:
     return sorted(filter(_RANKS.__contains__, names), key=_RANKS.__getitem__)
 
 
-def chosen(fields: dict[str, Any], held: dict[str, bool]) -> list[str]:
-    """Which fields are the puzzles. Those in `held` have grids, with blanks or damage if true."""
+def chosen(fields: dict[str, Any], held: dict[str, float]) -> list[str]:
+    """Which fields are the puzzles. Those in `held` have grids, with so large a share of blanks.
+
+    A game in play has fewer blanks than its givens. A grid that is empty or damaged has a share of
+    1, and is chosen only if it has the surest name.
+    """
     named, grids = puzzle_names(fields), [name for name in held if not is_solution(name)]
     unfilled = [name for name in grids if held[name]]
     empty = [name for name in named if fields[name] in ("", None, [])]
     if unfilled:
-        return puzzle_names(unfilled)[:1] or (
-            empty[:1] if empty and _RANKS[empty[0]] < 3 else unfilled
-        )
-    return empty[:1] or puzzle_names(grids)[:1] or grids or named[:1]
+        ranked = [name for i, name in enumerate(puzzle_names(unfilled)) if held[name] < 1 or not i]
+        barest = sorted(ranked, key=held.__getitem__, reverse=True)
+        return barest[:1] or (empty[:1] if empty and _RANKS[empty[0]] < 3 else unfilled)
+    long = [name for name in named if len(str(fields[name])) > 15]  # in symbols of its own
+    return empty[:1] or puzzle_names(grids)[:1] or grids or long[:1] or named[:1]
 
 
-def is_rule(name: str, value: Any, stated: Iterable[str] = (), strict: bool = False) -> bool:
+def is_rule(
+    name: str, value: Any, stated: dict[str, Any] | None = None, strict: bool = False
+) -> bool:
     """Would ignoring this field solve another puzzle? `stated` are the options beside it.
 
     If `strict`, a flag, a list or a kind of puzzle is taken for a rule unless we know better.
     """
     if not value or is_solution(name) or str(value).lower() in ("0", "false", "no", "none"):
         return False
-    if _KIND.fullmatch(name.lower()):
-        stated = set(stated) - {"box", "symbols"}
-        met = {word for option in stated for word in _STATED_BY.get(option, ())}
-        words = [word for word in _words(str(value)) if word not in met and not _ORDINARY(word)]
-        vague = strict and not stated and bool(words)
-        return vague or ("rules" not in stated and any(map(_RULE, words)))
+    joined, stated = "".join(_words(name)), stated or {}
+    if _VARIANT(joined) or _KIND(joined):
+        met, text = _met(stated), _SIZE_OR_TECHNIQUE.sub("", str(value))
+        # A word that we do not know may be another name for what is stated. A sentence is not.
+        wary = _VARIANT(joined) or (strict and joined.endswith(("type", "kind")))
+        for words in map(_words, re.split(r"[.;\n]", text)):
+            unmet = [word for word in words if word[:4] not in met and not _ORDINARY(word)]
+            explained = met and (len(words) < 3 or any(word[:4] in met for word in words))
+            if "x" in unmet or any(map(_RULE, unmet)) or (wary and unmet and not explained):
+                return True
+        return False
+    note = _NOTE(name.lower())
+    inside = value.items() if isinstance(value, dict) and (not note or "meta" in joined) else ()
+    if any(is_rule(str(key), field, stated) for key, field in inside):
+        return True
+    number = re.fullmatch(r"[\d.]+|True", str(value))
+    rules = [*filter(_RULE, [*_words(name), joined])]
+    if rules and number and {word[:4] for word in rules} <= _met(stated):
+        rules = []
     shaped = strict and isinstance(value, bool | list | tuple | dict)
-    return not _NOTE(name.lower()) and (shaped or any(map(_RULE, _words(name))))
+    return not note and bool(shaped or rules or (joined in _RULE_UNLESS_A_NUMBER and not number))
+
+
+def _met(stated: dict[str, Any]) -> set[str]:
+    """The first four letters of each word for the rules that these options give."""
+    names = [name for name in ("diagonal", "regions", "cages") if stated.get(name)]
+    rules = stated["rules"] if isinstance(stated.get("rules"), list | tuple) else ()
+    names += {str(rule.get("rule") if isinstance(rule, dict) else rule) for rule in rules}
+    stems = {word[:4] for name in names for word in _words(name)} - {"all"}
+    return stems | {word[:4] for stem in stems for word in _OTHER_NAMES.get(stem, "").split()}
 
 
 @lru_cache
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", text).lower())
+    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", text).lower()
+    return re.findall(r"anti(?=[kqdc])|non(?=consec)|[^\W_]+", spaced)

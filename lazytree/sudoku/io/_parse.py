@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from math import isqrt
 from typing import Any, TypeAlias
@@ -40,6 +40,8 @@ def parse(text_or_rows: Any, options: dict[str, Any], own: dict[str, Any] | None
         return build(puzzle._replace(options=puzzle.options | own), options)
     if isinstance(text_or_rows, bytes | bytearray) or not isinstance(text_or_rows, Iterable):
         raise TypeError(f"expected a Sudoku as text or rows, got {type(text_or_rows).__name__}")
+    if isinstance(text_or_rows, Mapping):
+        raise ValueError("expected a Tree, a CSP, or a Sudoku as text or rows, got a mapping")
     if not isinstance(text_or_rows, str):
         return build(one_puzzle(text_or_rows, 0, side), options)
     found = []

@@ -12,7 +12,7 @@ from lazytree.sudoku.io._grids import one_drawn
 from lazytree.sudoku.io._names import chosen, is_rule, is_solution, puzzle_names
 from lazytree.sudoku.io._rows import is_date, uncommented
 from lazytree.sudoku.io._square import TALLEST
-from lazytree.sudoku.io._symbols import BLANKS, clues_in, has_blanks
+from lazytree.sudoku.io._symbols import BLANKS, blank_share, clues_in, has_blanks, same_game
 
 _TOKEN = re.compile(r"""[^\s,;:|="'()\[\]<>#&]+""")
 _FLOAT = re.compile(r"\d[eE]\+(?:1[3-9]|[2-9]\d|\d{3,4})\b")
@@ -61,6 +61,10 @@ def only_puzzle(grids: list[Cells]) -> Cells:
     return first(unfilled, grids[0])
 
 
+def another_puzzle(name: str, read: str) -> str:
+    return f"{clipped(name)!r} is another grid than {clipped(read)!r}; list puzzles one by one"
+
+
 class Records:
     """Reads the lines of one file. A table's first record shows the puzzles' column for all."""
 
@@ -70,6 +74,7 @@ class Records:
         self._names: list[str] = []  # of the table's columns: numbers, if it has no header
         self._column: int | None = None
         self._above: list[str] = []  # the fields of the last line that was no record
+        self._last = 0, ""  # the last line with a puzzle, and its number
         self.paired = False  # did the last puzzle have its solution beside it?
 
     def claims(self, line: str) -> bool:
@@ -78,7 +83,7 @@ class Records:
         likely = len(rest) + 1 == len(self._names) or not re.match(r"\S+ ", line) or line[0] == '"'
         return likely and not self._grids([label]) and bool(self._grids(rest))
 
-    def read(self, line: str) -> Cells | None:
+    def read(self, number: int, line: str) -> Cells | None:
         """The line's puzzle; no cells for a header; None for a line that is no record."""
         fields = self._fields(line := self._with_quoted_lines(line))
         if len(fields) > 3 and all(is_cell(field.strip()) for field in fields[1:]):
@@ -86,10 +91,34 @@ class Records:
         elif self._is_header(line, fields):
             self._names = [field.strip().lower() or str(i) for i, field in enumerate(fields)]
             self._column, self._delimiter, cells = None, self._delimiter_of(line), ()
+            self.paired = any(map(is_solution, self._names))
         elif len(fields) != len(self._names) or (cells := self._record(line, fields)) is None:
             cells = self._loose(uncommented(line)) or self._loose(line)
-        self._above = self._above if cells else fields
+        if not cells and self._is_damaged_record(number, line, fields):
+            raise ValueError("this record has no puzzle")
+        if cells:
+            self._last = number, line
+        else:
+            self._above = fields
         return cells
+
+    def _is_damaged_record(self, number: int, line: str, fields: list[str]) -> bool:
+        """Does a line with no puzzle follow a record, and look like it rather than like a title?"""
+        if self._column is None or number != self._last[0] + 1 or fields == self._above:
+            return False
+        before = self._fields(self._last[1])
+        if fields[0].isdigit() and before[0].isdigit() and self._column:
+            return len(fields) <= len(before) and len(fields[0]) < 8
+        if not 1 < len(fields) <= len(before):
+            return False
+        after = self._fields(self._next_line())
+        alike = (", " in line) == (", " in self._last[1])
+        headed = not self._names[self._column].isdigit() or (
+            len(fields) == len(self._above) and puzzle_names(map(str.lower, self._above))
+        )
+        if len(after) == len(before) and self._grids(after):
+            return bool(alike or headed)
+        return bool(alike and headed and len(fields) == len(before))
 
     def _delimiter_of(self, line: str) -> str:
         bare = re.sub(r'"[^"]*"', "", line)
@@ -145,8 +174,8 @@ class Records:
         """The puzzle in the table's column, and never one from another that has a name."""
         record = dict(zip(self._names, fields, strict=True))
         if self._column is None:
-            held = {name: True for name in puzzle_names(record) if damage_in(record[name])}
-            held |= {self._names[i]: has_blanks(cells) for i, cells in self._grids(fields)}
+            held = {name: 1.0 for name in puzzle_names(record) if damage_in(record[name])}
+            held |= {self._names[i]: blank_share(cells) for i, cells in self._grids(fields)}
             if len(names := chosen(record, held)) != 1 or _is_sentence(line):
                 return None
             self._column = self._names.index(names[0])
@@ -156,6 +185,11 @@ class Records:
         ):
             for name in filter(lambda name: is_rule(name, record[name].strip()), record):
                 raise ValueError(f"the column {name!r} gives a rule; rules are read from JSON")
+            beside = [(i, cells) for i, cells in self._grids(fields) if i != self._column]
+            self.paired = bool(beside)
+            for i, cells in beside if named else ():
+                if has_blanks(cells) and not same_game(only_puzzle(grids), cells):
+                    raise ValueError(another_puzzle(self._names[i], self._names[self._column]))
         others = [] if named else grids_in(uncommented(line), self._side)
         if grids or any(map(has_blanks, others)):
             return only_puzzle(grids + others)
@@ -176,7 +210,7 @@ class Records:
         puzzle = only_puzzle([cells for _, cells in found])
         if has_blanks(puzzle) or len(found) > 1:
             self.paired = len(found) > 1
-        elif self.paired or len(line.strip()) > len(puzzle):
+        elif self.paired or len(line) > len(puzzle):
             self._refuse_a_solution(puzzle, line, fields)
         if len(fields) > 1 and not self._names:
             self._names, self._delimiter = [*map(str, range(len(fields)))], self._delimiter_of(line)
@@ -195,7 +229,11 @@ class Records:
             if alike and not is_date(text) and "".join(cells_of(text)[0]) != written:
                 raise ValueError(_no_puzzle(text))
         after = self._grids(self._fields(self._next_line()))
-        if self.paired or len(after) > 1 or not (after or self._above or all(fields)):
+        if (
+            self.paired
+            or len(after) > 1
+            or not (after or self._above or all(self._fields(line.strip())))
+        ):
             raise ValueError("this record has no puzzle, only a solution")
 
 

@@ -5,6 +5,7 @@ A fault is yielded in the place of its puzzle, so that a reader may carry on pas
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
@@ -27,35 +28,63 @@ from lazytree.sudoku.io._links import any_link, holds_puzzle
 from lazytree.sudoku.io._names import is_solution
 from lazytree.sudoku.io._records import Records, damage_in, grids_in
 from lazytree.sudoku.io._rows import EMPTY, TITLE, WORD, Row, is_date, row_of, uncommented
-from lazytree.sudoku.io._symbols import own_cells
+from lazytree.sudoku.io._symbols import has_blanks, own_cells, same_game
 from lazytree.sudoku.io._walled import OPENS_WALLED, walled_puzzle
 
 MAX_TEXT_LINE = 100_000  # characters, outside JSON and XML
 
 _SECTION = re.compile(r"\s*\[([A-Za-z][\w #-]*)\]\s*")
-_IN_PLAY = re.compile(r"(state|pencil ?marks|candidates|colou?rs|undo|moves)[ #\d]*", re.IGNORECASE)
+_IN_PLAY = re.compile(r"(state|solution)[ #\d]*", re.IGNORECASE)
+_NO_GRID = re.compile(r"pencil ?marks|candidates|colou?rs|undo|moves", re.IGNORECASE)
 _COMMENT = re.compile(r"""\s*["']?(?:#|//|%)""")
 _is_cells = re.compile(r"(?=.*[\d.])[\d\s.,;|*_+?x-]+|[\dA-Z.,;]{20,}").fullmatch
 _NUMBER_SIGN = re.compile(r"""\s*["']?[#%](?:\d{1,7}(?![\d.]{3})\b|"?[,;\t])""")
+# A word touches the marker. Before a URL, a declaration or a whole puzzle, it still comments out.
+_LABEL = re.compile(
+    r"""\s*(?:#|//|%)(?!U? ?https?:|.*=\s*["'\[{])([^\W\d][\w.-]{0,39}(?![\w.-]).*)"""
+)
 
 
 def scan(lines: Iterator[tuple[int, str]], options: dict[str, Any]) -> Iterator[Found]:
     side = side_fixed_by(options)
-    return assembled(_items(peekable(lines), side, options.get("symbols")), side)
+    sections: deque[tuple[int, str]] = deque()  # the titles that were passed, and their lines
+    title, last = "", None
+    for found in assembled(_items(peekable(lines), side, options.get("symbols"), sections), side):
+        if isinstance(found, Puzzle):
+            while sections and sections[0][0] < found.lines[0]:
+                _, title = sections.popleft()
+            if title and _is_no_puzzle(found, title, last):
+                last = None
+                continue
+            title, last = "", found
+        yield found
 
 
-def _items(lines: Lines, side: int | None, symbols: Any) -> Iterator[Found | Row | int]:
+def _is_no_puzzle(grid: Puzzle, title: str, last: Puzzle | None) -> bool:
+    """A section's title never drops a grid alone: it must be filled, or the last one in play."""
+    if not has_blanks(grid.tokens):
+        return bool(is_solution(title) or _IN_PLAY.fullmatch(title))
+    return bool(last and _IN_PLAY.fullmatch(title) and same_game(last.tokens, grid.tokens))
+
+
+def _items(
+    lines: Lines, side: int | None, symbols: Any, sections: deque[tuple[int, str]]
+) -> Iterator[Found | Row | int]:
     """Whole puzzles, faults, rows, and the gaps between rows."""
-    records, own, skipping = Records(lines, side), own_cells(symbols, side), False
+    records, own = Records(lines, side), own_cells(symbols, side)
+    sadman, skipped = False, range(0)  # SadMan follows a [Puzzle] with nine lines of each kind
     last = line = ""  # `last` is the line with text before this one
     for number, text in lines:
         last, line = line if line.strip() else last, text
-        if is_plain(line) and not (skipping or records.paired):
+        if is_plain(line) and not records.paired:
             yield Puzzle((number,), line[:81], PLAIN)
-        elif section := _SECTION.fullmatch(line):  # SadMan keeps a game in play after the puzzle
-            skipping = bool(_IN_PLAY.fullmatch(section[1]) or is_solution(section[1]))
+        elif section := _SECTION.fullmatch(line):
+            sections.append((number, section[1]))
+            sadman |= section[1].lower() == "puzzle"
+            skipped = range(number, number + 10 * bool(sadman and _NO_GRID.fullmatch(section[1])))
             yield TITLE
-        elif skipping or not line.strip(" \r\n"):
+        elif not line.strip(" \r\n") or (number in skipped and not WORD.search(line)):
+            skipped = skipped if line.strip() else range(0)
             yield EMPTY
         elif OPENS_WALLED.match(line):
             try:
@@ -80,9 +109,18 @@ def _items(lines: Lines, side: int | None, symbols: Any) -> Iterator[Found | Row
                 yield fault(number, error)
 
 
+def _is_comment(line: str) -> bool:
+    """Rather than a label, such as #2 or #easy, before a puzzle."""
+    if not _COMMENT.match(line) or _NUMBER_SIGN.match(line):
+        return False
+    label = _LABEL.match(line[:MAX_TEXT_LINE])
+    text = uncommented(label[1]) if label and not is_solution(label[1].split()[0]) else ""
+    return not (holds_puzzle(text) or any(map(has_blanks, grids_in(text, None))))
+
+
 def _is_link(line: str, before: str, lines: Lines) -> bool:
     """A short link counts only among links: beside a grid, it names the source."""
-    if _COMMENT.match(line) and not _NUMBER_SIGN.match(line):
+    if _is_comment(line):
         return False
     if holds_puzzle(line) or not any_link(line):
         return bool(holds_puzzle(line))
@@ -107,9 +145,9 @@ def _text(number: int, line: str, records: Records) -> Puzzle | Row | int:
     text, marker = line.rstrip("\r\n"), _COMMENT.match(line)
     if len(line) > MAX_TEXT_LINE:
         raise ValueError(f"longer than the limit of {MAX_TEXT_LINE:,} characters")
-    if marker and not (_NUMBER_SIGN.match(text) or records.claims(text)):
+    if _is_comment(text) and not records.claims(text):
         return 0
-    if (cells := records.read(text)) is not None:
+    if (cells := records.read(number, text)) is not None:
         plain = isinstance(cells, str) and is_plain(cells)
         return Puzzle([number], cells, PLAIN if plain else {}) if cells else TITLE
     row = TITLE if marker else row_of(number, text)

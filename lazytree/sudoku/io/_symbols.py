@@ -46,6 +46,20 @@ def has_blanks(cells: Sequence[str]) -> bool:
     return doubtful or any(cell.upper() in BLANKS - {"0", "X"} for cell in set(cells))
 
 
+def blank_share(cells: Sequence[str]) -> float:
+    blanks = sum(cells.count(cell) for cell in set(cells) if cell.upper() in BLANKS)
+    return blanks / len(cells) if has_blanks(cells) else 0
+
+
+def same_game(puzzle: Sequence[str], other: Sequence[str]) -> bool:
+    """Does the other keep all the puzzle's clues, or is it a mask or pencil marks?"""
+    side, marks = isqrt(len(puzzle)), clues_in(other)
+    if len(other) != len(puzzle):
+        return len(other) == side**3
+    mask = len(marks) < 2 and all(other.count(mark) > side for mark in marks)
+    return mask or all(a == b or a.upper() in BLANKS for a, b in zip(puzzle, other, strict=True))
+
+
 def pencil_marks(tokens: Sequence[str]) -> list[str] | None:
     """Each cell's candidates, if these are a 9×9's: nine characters a cell, or a word a cell."""
     if len(tokens) == 9**3:

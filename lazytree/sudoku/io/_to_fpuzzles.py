@@ -61,6 +61,8 @@ def _entries(rule: Any, grid: Grid) -> Iterator[tuple[str, Any]]:
     """What goes under which of their keys; nothing, if they have no way to say it."""
     name, side, cells = rule.name, len(grid), list(getattr(rule, "cells", ()))
     key, names = _KEYS.get(name, name), [*map(_name, cells)]
+    if (key in DOTS or name == "cage") and getattr(rule, key if key in DOTS else "total") == 0:
+        return  # there, 0 is no value
     if key in FLAGS:
         yield key, True
     elif key in LINES:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _SKIPPED = "html", "svg", "description", "comment", "note", "sourceurl"
 _PARTS = "row", "cell"
+_MARK = re.compile(r"(?i)(is_?)?(given|fixed|clue|locked|initial|(?P<open>editable))").fullmatch
 opening = re.compile(
     r"\s*<(?:(?i:\?xml|!doctype|opensudoku|html|svg )"
     r"|(?:sudoku|puzzle|game|grid|board)s?(?:>(?!\s*[a-z])| \w+=))"
@@ -30,7 +31,8 @@ def xml_values(number: int, line: str, lines: Lines) -> Iterator[tuple[int, Any]
 
     parser: Any = XMLPullParser(["start", "end"])
     path: list[Element] = []  # the elements that are open
-    line, ended = line.lstrip(), False
+    record: dict[str, tuple[int, Any]] = {}  # grids at one depth, under different tags
+    line, ended, opened, depth = line.lstrip(), False, None, 0
     try:
         while True:
             if "<!ENTITY" in line:
@@ -39,10 +41,15 @@ def xml_values(number: int, line: str, lines: Lines) -> Iterator[tuple[int, Any]
             for event, element in parser.read_events():
                 element.tag = element.tag.rpartition("}")[2].lower()
                 if event == "start":
-                    path.append(element)
+                    path.append(opened := element)
                     continue
-                values = [*_values(element, path)]
-                yield from ((number, value) for value in values)
+                values = [*_values(element, path, leaf=element is opened)]
+                if len(path) < depth or (values and (element.tag in record or len(path) > depth)):
+                    yield from _emptied(record)
+                if values and element.tag != "game" and len(path) > 1:
+                    record[element.tag], depth = (number, values[0]), len(path)
+                else:
+                    yield from ((number, value) for value in values)
                 if (path.pop().tag not in _PARTS or values) and path:
                     path[-1].remove(element)  # so that memory stays flat
                 ended = not path
@@ -55,27 +62,52 @@ def xml_values(number: int, line: str, lines: Lines) -> Iterator[tuple[int, Any]
         raise fault(number, error) from None
 
 
-def _values(element: Element, path: list[Element]) -> Iterator[Any]:
+def _emptied(record: dict[str, tuple[int, Any]]) -> list[tuple[int, Any]]:
+    """Several grids are read as an object's are, since one may be the solution of another."""
+    found = [*record.values()]
+    if len(found) > 1:
+        found = [(found[0][0], {tag: value for tag, (_, value) in record.items()})]
+    record.clear()
+    return found
+
+
+def _values(element: Element, path: list[Element], leaf: bool) -> Iterator[Any]:
     """What may be a puzzle in an element that has just ended."""
     tag, attributes, text = element.tag, element.attrib, (element.text or "").strip()
+    fields = {tag: " ".join([text, *attributes.values()]).strip() or 1, **attributes}
     if "data-puzzle" in attributes:
         yield literal(attributes["data-puzzle"], peekable([]))
     elif any(is_solution(each.tag) or each.tag in _SKIPPED for each in path):
         return
-    elif rule := first((k for k, v in {tag: 1, **attributes}.items() if is_rule(k, v)), None):
+    elif rule := first((k for k, v in fields.items() if is_rule(k, v)), None):
         raise ValueError(f"{rule!r} gives a rule; rules are read from JSON")
     elif tag == "game" and "data" in attributes:
         yield _givens(attributes["data"])
     elif any(_is_grid(value) for name, value in attributes.items() if not is_solution(name)):
         yield attributes
     elif tag not in _PARTS and len(element):
-        yield [[*map(_text, part)] or _text(part) for part in element]
+        unmarked = not any(map(_is_given, element.iter()))
+        yield [
+            [_text(cell, unmarked) for cell in part] or _text(part, unmarked) for part in element
+        ]
+    elif leaf and not text and tag in ("puzzle", "game"):
+        yield ""
     elif len(cells_of(text)[0]) > 36 * (tag in _PARTS) and (_is_grid(text) or tag == "puzzle"):
-        yield text.split() if all(grids_in(word, None, False) for word in text.split()) else text
+        words = text.split()
+        yield words if words[1:] and all(grids_in(word, None, False) for word in words) else text
 
 
-def _text(element: Element) -> str:
-    return element.get("value", element.text or "").strip()
+def _text(element: Element, unmarked: bool) -> str:
+    """A digit that a player entered is no clue. `unmarked` is whether one with no mark is given."""
+    given = unmarked if (mark := _is_given(element)) is None else mark
+    return element.get("value", element.text or "").strip() if given else ""
+
+
+def _is_given(cell: Element) -> bool | None:
+    for name, value in cell.attrib.items():
+        if mark := _MARK(name):
+            return (value.lower() in ("true", "1", "yes")) != bool(mark["open"])
+    return None
 
 
 def _is_grid(text: str) -> bool:

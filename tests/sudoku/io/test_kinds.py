@@ -11,12 +11,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from more_itertools import ilen, sliced
 
+from lazytree import solutions
 from lazytree.sudoku import Grid, read
 from lazytree.sudoku.io._formats import FORMATS
 
 P, S = HARD.replace("0", "."), HARD_SOLVED
 LINES = [*sliced(P, 9)]
 NINE = "\n".join(LINES)
+Q, PLAYED, EMPTY = P[::-1], S[:20] + P[20:], "." * 81
 ROWS = [[*map(int, row)] for row in sliced(HARD, 9)]
 BRACES = json.dumps(ROWS).translate(str.maketrans("[]", "{}"))
 
@@ -140,6 +142,24 @@ def test_a_damaged_puzzle_is_refused_on_its_own_lines(seed, layout, blank, title
         '<opensudoku><game data="version: 1&#10;'
         + "".join(f"{s}|-|{int(p == '.')}|" for p, s in zip(P, S, strict=True))
         + '"/></opensudoku>',
+        f"<sudoku><puzzle>{P}</puzzle><grid>{S}</grid></sudoku>",
+        f"<sudoku><grid>{rows_of(S, '<row>', '', '</row>')}</grid><puzzle>{P}</puzzle></sudoku>",
+        *(
+            "<grid>"
+            + "".join(f'<cell value="{s}" {marks[p == "."]}/>' for p, s in zip(P, S, strict=True))
+            + "</grid>"
+            for marks in [("", 'given="false"'), ('fixed="1"', ""), ("", 'editable="true"')]
+        ),
+        *(json.dumps({"board": PLAYED, name: P}) for name in ["initial", "clues", "initialBoard"]),
+        json.dumps({"puzzle": P, "input": EMPTY, "history": [PLAYED, S], "id": "1" + "0" * 15}),
+        json.dumps({"grid": P, "mask": "".join(str(int(p != ".")) for p in P)}),
+        json.dumps({"grid": P, "mode": "zen", "category": "X-Wing", "minimum": 17, "x": 1}),
+        json.dumps({"grid": P, "meta": {"symmetry": "diagonal"}, "stats": {"naked_quads": 1}}),
+        f"id,board,initial\n1,{PLAYED},{P}\n",
+        f"id,puzzle\n1,{P}\nThanks, Ann\n",
+        f"[Puzzle]\n{P}\n[State]\n{PLAYED}\n[Colours]\n{rows_of(Q)}\n[Solutions]\n{S}\n{S}\n",
+        f"#Uhttp://x.org/?p={P}\n#solution: {S}\n//old = '{Q}'\n{P}\n",
+        f"{rows_of(HARD)}\n\n2024\n",
     ],
     ids=lambda text: text[:25],
 )
@@ -180,6 +200,42 @@ def test_the_puzzle_is_found(text):
         (json.dumps({"grid": P, "diagonal": True, "rules": "X and anti-king"}), "'rules'"),
         (json.dumps({"type": "windoku", "data": {"grid": P}}), "'type'"),
         (f"<sudoku><grid>{P}</grid><cage>1 2</cage></sudoku>", "'cage'"),
+        *(
+            (json.dumps({"grid": P, **stated, name: value}), f"unknown option '{name}'")
+            for name, value, stated in [
+                ("variant", "diagonal", {"rules": [{"rule": "anti_knight"}]}),
+                ("variant", "antiking", {"rules": ["anti_knight"]}),
+                ("variant", "Killer X", {"cages": [[8, [[0, 0]]]]}),
+                ("rules", "Adjacent cells may not sum to 5", {"diagonal": True}),
+                *((name, "diagonal", {}) for name in ["variantType", "mode", "extra_rules"]),
+                *((name, "r1c1", {}) for name in ["minimum", "maximum", "different"]),
+                ("variant_name", "Frame", {}),
+                ("sudokuX", 1, {}),
+                ("meta", {"variant": "diagonal"}, {}),
+                ("metadata", {"antiknight": True}, {}),
+            ]
+        ),
+        (json.dumps({"data": {"puzzle": P}, "config": {"diagonal": True}}), "'config'"),
+        (f"<sudoku><puzzle>{P}</puzzle><variant>diagonal</variant></sudoku>", "'variant'"),
+        (f"puzzle,variant\n{P},X\n", "line 2: the column 'variant'"),
+        (f"solution,puzzle\n{S},{P}\n{S}", "line 3: this record has no puzzle"),
+        (f"puzzle,solution\n{S}\n{P},{S}", "line 2: this record has no puzzle"),
+        (f"\t{S}\n{P}\t{S}", "line 1: this record has no puzzle"),
+        (json.dumps([{"p": P, "s": S}, {"p": "", "s": S}]), "no puzzle.*item 2"),
+        (json.dumps({"board": PLAYED, "initial": P[1:]}), "80 cells|another grid"),
+        (json.dumps({"puzzle": P, "others": [P, Q]}), "'others' is another grid"),
+        (json.dumps({"easy": P, "start": Q}), "'easy' is another grid"),
+        (json.dumps({"easy": P, "two_solutions": Q}), "'two_solutions' is another grid"),
+        (json.dumps({"Easy": P, "easy": Q}), "twice"),
+        (f"{{easy: '{P}', easy: '{Q}'}}", "twice"),
+        (f'{{"grid": "{P}", "rules": ["anti_king"], "rules": []}}', "twice"),
+        (f"puzzle,board\n{P},{P}\n{P},{Q}\n", "line 3: 'board' is another grid"),
+        (f"id,puzzle,solution\n1,{P},{S}\n2,N/A\n3,{P},{S}", "line 3: this record has no"),
+        (f"name, puzzle\nfoo, {P}\nbar, missing\nbaz, {P}", "line 3: this record has no"),
+        (f"name, puzzle\nfoo, {P}\nbar, missing\n", "line 3: this record has no"),
+        (f"<puzzles>\n<puzzle>{P}</puzzle>\n<puzzle></puzzle>\n</puzzles>", "line 3: .*no puzzle"),
+        (f"Grid 01\n{rows_of(HARD)}\nGrid 02\n520006\n", "line 12: 6 cells"),
+        (f'["{P}"] {Q}', "more follows"),
     ],
     ids=lambda text: text[:25],
 )
@@ -193,9 +249,49 @@ def test_every_collection_in_an_object_is_read():
     assert [*map(str, grids(text))] == [P, P[::-1], P]
 
 
-def test_a_variant_may_be_named_beside_its_option():
-    text = json.dumps({"grid": P, "variant": "Diagonal", "diagonal": True})
-    assert grids(text) == [Grid.parse(P, diagonal=True)]
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"[Easy]\n{P}\n[{title}]\n{grid}"
+            for title in ["Puzzle 2 - 3 solutions", "Unique solution", "Not solved yet", "Colors"]
+            for grid in (Q, rows_of(Q))
+        ),
+        f"[Puzzle]\n{P}\n[Solution]\n{S}\n\nPuzzle 2\n{Q}",
+        f"[Puzzle]\n{NINE}\n[State]\n{rows_of(PLAYED)}\n{rows_of(Q)}",
+        f"[Puzzle]\n{NINE}\n[Colours]\n{rows_of(EMPTY)}\n{rows_of(Q)}",
+        f"#A1 {P}\nA2 {Q}",
+        f"#easy-1: {P}\n//x.org/?p={Q}\n# easy-3: {P}",
+        f"id,board,initial\n1,{P},{P}\n2,{PLAYED[::-1]},{Q}\n",
+        json.dumps({"p1": P, "s1": S, "p2": Q, "s2": S[::-1]}),
+    ],
+    ids=lambda text: text[:12],
+)
+def test_no_title_or_label_drops_a_puzzle(text):
+    assert [*map(str, grids(text))] == [P, Q]
+
+
+@pytest.mark.parametrize(
+    ("options", "notes"),
+    [
+        ({"diagonal": True}, {"variant": "Sudoku X", "meta": {"diagonal": True}}),
+        ({"diagonal": True}, {"rules": "Normal rules apply. No digit repeats on a diagonal."}),
+        ({"cages": [[8, [[0, 0]]]]}, {"type": "Killer", "num_cages": 1}),
+        ({"cages": [[8, [[0, 0]]]]}, {"variant": "Sum Doku"}),
+        ({"rules": ["anti_knight"]}, {"variant": "antiknight"}),
+    ],
+)
+def test_a_variant_may_be_named_beside_its_option(options, notes):
+    assert grids(json.dumps({"grid": P, **options, **notes})) == [Grid.parse(P, **options)]
+
+
+def test_an_empty_puzzle_goes_before_its_game_in_play():
+    assert grids(json.dumps({"board": P, "puzzle": EMPTY})) == [Grid.parse(EMPTY)]
+
+
+def test_a_mapping_is_told_what_a_problem_is():
+    with pytest.raises(ValueError, match="a Tree, a CSP, or a Sudoku"):
+        solutions({"x": range(3)})
 
 
 @pytest.mark.parametrize("form", ["line", "grid", "csv", "json"])
