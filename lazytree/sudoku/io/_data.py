@@ -17,6 +17,7 @@ from lazytree.sudoku.io._cells import (
     fault,
     is_cell,
     is_plain,
+    is_small,
     merged,
     side_fixed_by,
 )
@@ -144,6 +145,7 @@ def _blank_share(found: Found) -> float:
 def _may_drop(name: str, others: list[Found], puzzles: list[Found]) -> bool:
     """Is each of the others a solution, or the same game as a puzzle that is read?"""
     grids = [each.tokens for each in others if isinstance(each, Puzzle)]
+    grids = [grid for grid in grids if len(grid) > 40 or is_small(grid)]  # no UUID or date
     if not (grids := [*filter(has_blanks, grids)] if is_solution(name) else grids):
         return True
     games = [each.tokens for each in puzzles if isinstance(each, Puzzle)]

@@ -37,7 +37,7 @@ _ORDINARY = re.compile(
     r"classic|standard|normal|regular|plain|vanilla|sudoku|rules|apply|puzzle|daily|mini|none|no"
     r"|false|very|easy|simple|beginner|medium|moderate|intermediate|hard|expert|evil|\d+(x\d+)?"
     r"|fill|place|the|grid|so|that|each|every|in|and|with|to|from|must|contains?|exactly|once"
-    r"|(row|column|digit|number)s?|box(es)?"
+    r"|(row|column|digit|number)s?|box(es)?|cannot|repeat|or"
 ).fullmatch
 _SIZE_OR_TECHNIQUE = re.compile(r"\d+ x \d+|x.?(wing|chain|cycle)|(naked|hidden) quad", re.I)
 _OTHER_NAMES = {  # of our options and rules, by their first four letters
@@ -91,13 +91,14 @@ def is_rule(
         wary = _VARIANT(joined) or (strict and joined.endswith(("type", "kind")))
         for words in map(_words, re.split(r"[.;\n]", text)):
             unmet = [word for word in words if word[:4] not in met and not _ORDINARY(word)]
-            explained = met and (len(words) < 3 or any(word[:4] in met for word in words))
+            sentence = _VARIANT(joined) and len(words) > 2
+            explained = met and (not sentence or any(word[:4] in met for word in words))
             if "x" in unmet or any(map(_RULE, unmet)) or (wary and unmet and not explained):
                 return True
         return False
     note = _NOTE(name.lower())
     inside = value.items() if isinstance(value, dict) and (not note or "meta" in joined) else ()
-    if any(is_rule(str(key), field, stated) for key, field in inside):
+    if any(is_rule(str(key), field, stated) for key, field in inside if key != "region"):
         return True
     number = re.fullmatch(r"[\d.]+|True", str(value))
     rules = [*filter(_RULE, [*_words(name), joined])]

@@ -107,8 +107,8 @@ class Records:
         if self._column is None or number != self._last[0] + 1 or fields == self._above:
             return False
         before = self._fields(self._last[1])
-        if fields[0].isdigit() and before[0].isdigit() and self._column:
-            return len(fields) <= len(before) and len(fields[0]) < 8
+        if fields[0].isdigit() and before[0].isdecimal() and self._column:
+            return 1 < len(fields) <= len(before) or line[-7:] == str(int(before[0][-7:]) + 1)
         if not 1 < len(fields) <= len(before):
             return False
         after = self._fields(self._next_line())

@@ -39,9 +39,9 @@ _NO_GRID = re.compile(r"pencil ?marks|candidates|colou?rs|undo|moves", re.IGNORE
 _COMMENT = re.compile(r"""\s*["']?(?:#|//|%)""")
 _is_cells = re.compile(r"(?=.*[\d.])[\d\s.,;|*_+?x-]+|[\dA-Z.,;]{20,}").fullmatch
 _NUMBER_SIGN = re.compile(r"""\s*["']?[#%](?:\d{1,7}(?![\d.]{3})\b|"?[,;\t])""")
-# A word touches the marker. Before a URL, a declaration or a whole puzzle, it still comments out.
+# A word touches the marker. Prose, a URL, a declaration or a bare puzzle is still commented out.
 _LABEL = re.compile(
-    r"""\s*(?:#|//|%)(?!U? ?https?:|.*=\s*["'\[{])([^\W\d][\w.-]{0,39}(?![\w.-]).*)"""
+    r"""\s*(?:#|//|%)(?!U? ?https?:|\w+ [a-z]+ |.*=\s*["'\[{])([^\W\d][\w.-]{0,39}(?![\w.-]).*)"""
 )
 
 
@@ -72,19 +72,23 @@ def _items(
 ) -> Iterator[Found | Row | int]:
     """Whole puzzles, faults, rows, and the gaps between rows."""
     records, own = Records(lines, side), own_cells(symbols, side)
-    sadman, skipped = False, range(0)  # SadMan follows a [Puzzle] with nine lines of each kind
+    sadman, to_skip = False, 0  # SadMan follows a [Puzzle] with nine lines of each kind
     last = line = ""  # `last` is the line with text before this one
     for number, text in lines:
         last, line = line if line.strip() else last, text
         if is_plain(line) and not records.paired:
             yield Puzzle((number,), line[:81], PLAIN)
+            to_skip = 0
         elif section := _SECTION.fullmatch(line):
             sections.append((number, section[1]))
             sadman |= section[1].lower() == "puzzle"
-            skipped = range(number, number + 10 * bool(sadman and _NO_GRID.fullmatch(section[1])))
+            to_skip = 9 if sadman and _NO_GRID.fullmatch(section[1]) else 0
             yield TITLE
-        elif not line.strip(" \r\n") or (number in skipped and not WORD.search(line)):
-            skipped = skipped if line.strip() else range(0)
+        elif not line.strip(" \r\n"):
+            to_skip = to_skip if _SECTION.fullmatch(last) else 0
+            yield EMPTY
+        elif to_skip := 0 if WORD.search(line) else to_skip:
+            to_skip -= 1
             yield EMPTY
         elif OPENS_WALLED.match(line):
             try:

@@ -44,9 +44,11 @@ def xml_values(number: int, line: str, lines: Lines) -> Iterator[tuple[int, Any]
                     path.append(opened := element)
                     continue
                 values = [*_values(element, path, leaf=element is opened)]
-                if len(path) < depth or (values and (element.tag in record or len(path) > depth)):
+                alone = element.tag == "game" or len(path) == 1
+                apart = alone or element.tag in record or len(path) > depth
+                if len(path) < depth or (values and apart):
                     yield from _emptied(record)
-                if values and element.tag != "game" and len(path) > 1:
+                if values and not alone:
                     record[element.tag], depth = (number, values[0]), len(path)
                 else:
                     yield from ((number, value) for value in values)

@@ -157,8 +157,12 @@ def test_a_damaged_puzzle_is_refused_on_its_own_lines(seed, layout, blank, title
         json.dumps({"grid": P, "meta": {"symmetry": "diagonal"}, "stats": {"naked_quads": 1}}),
         f"id,board,initial\n1,{PLAYED},{P}\n",
         f"id,puzzle\n1,{P}\nThanks, Ann\n",
+        f"1,{P}\n2024\n",
+        json.dumps(
+            {"grid": P, "ref": "12345678-1234-1234-1234-123456789012", "meta": {"region": "EU"}}
+        ),
         f"[Puzzle]\n{P}\n[State]\n{PLAYED}\n[Colours]\n{rows_of(Q)}\n[Solutions]\n{S}\n{S}\n",
-        f"#Uhttp://x.org/?p={P}\n#solution: {S}\n//old = '{Q}'\n{P}\n",
+        f"#Uhttp://x.org/?p={P}\n#solution: {S}\n#TODO check {Q}\n//old = '{Q}'\n{P}\n",
         f"{rows_of(HARD)}\n\n2024\n",
     ],
     ids=lambda text: text[:25],
