@@ -33,6 +33,7 @@ def xml_values(number: int, line: str, lines: Lines) -> Iterator[tuple[int, Any]
     path: list[Element] = []  # the elements that are open
     record: dict[str, tuple[int, Any]] = {}  # grids at one depth, under different tags
     line, ended, opened, depth = line.lstrip(), False, None, 0
+    closed: Element | None = None  # the text after it is known only at the next event
     try:
         while True:
             if "<!ENTITY" in line:
@@ -40,6 +41,11 @@ def xml_values(number: int, line: str, lines: Lines) -> Iterator[tuple[int, Any]
             parser.feed(line.encode(errors="replace").decode()) if line else parser.close()
             for event, element in parser.read_events():
                 element.tag = element.tag.rpartition("}")[2].lower()
+                if closed is not None and _is_grid(closed.tail or "") and not _is_skipped(path):
+                    raise ValueError(
+                        f"a puzzle follows <{closed.tag}> outside any element of its own"
+                    )
+                closed = None if event == "start" else element
                 if event == "start":
                     path.append(opened := element)
                     continue
@@ -79,7 +85,7 @@ def _values(element: Element, path: list[Element], leaf: bool) -> Iterator[Any]:
     fields = {tag: " ".join([text, *attributes.values()]).strip() or 1, **attributes}
     if "data-puzzle" in attributes:
         yield literal(attributes["data-puzzle"], peekable([]))
-    elif any(is_solution(each.tag) or each.tag in _SKIPPED for each in path):
+    elif _is_skipped(path):
         return
     elif rule := first((k for k, v in fields.items() if is_rule(k, v)), None):
         raise ValueError(f"{rule!r} gives a rule; rules are read from JSON")
@@ -97,6 +103,10 @@ def _values(element: Element, path: list[Element], leaf: bool) -> Iterator[Any]:
     elif len(cells_of(text)[0]) > 36 * (tag in _PARTS) and (_is_grid(text) or tag == "puzzle"):
         words = text.split()
         yield words if words[1:] and all(grids_in(word, None, False) for word in words) else text
+
+
+def _is_skipped(path: list[Element]) -> bool:
+    return any(is_solution(each.tag) or each.tag in _SKIPPED for each in path)
 
 
 def _text(element: Element, unmarked: bool) -> str:

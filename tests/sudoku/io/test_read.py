@@ -336,3 +336,8 @@ def test_jigsaws_of_any_side(side, layout):
     rows = [[(r + c) % side + 1 if r * c % 3 else 0 for c in range(side)] for r in range(side)]
     text = LAYOUTS[layout]([[*map(str, row)] for row in rows], None)
     assert rows_in(f"{text}\n\n" * 2, regions=regions) == [rows] * 2
+
+
+def test_a_puzzle_after_a_child_element_is_not_dropped():
+    with pytest.raises(ValueError, match="follows <br>"):
+        list(read(io.StringIO(f"<puzzles><puzzle>{HARD}<br/>{HARD}</puzzle></puzzles>")))
