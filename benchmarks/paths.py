@@ -1,5 +1,6 @@
 """Paths across a weighted grid, against a hand-written heap, NoGraphs and networkx."""
 
+from functools import partial
 from heapq import heappop, heappush
 from itertools import islice, product
 from random import Random
@@ -9,10 +10,10 @@ from measure import package, race, row
 from lazytree import Tree, astar, best_paths
 
 
-def weighted_grid(side):
+def weighted_grid(side, weight=Random.randint):
     """The `moves` and `is_goal` of a walk from one corner to the other."""
     random, corner = Random(1), (side - 1, side - 1)
-    weights = [[random.randint(1, 9) for _ in range(side)] for _ in range(side)]
+    weights = [[weight(random, 1, 9) for _ in range(side)] for _ in range(side)]
 
     def moves(cell):
         r, c = cell
@@ -55,15 +56,18 @@ def by_lazytree(moves, is_goal):
     return next(astar(Tree.from_moves((0, 0), moves, is_goal, key=tuple)).paths()).cost
 
 
-def dijkstra(args):
-    moves, is_goal = weighted_grid(300)
-    times = race(
-        lambda: by_lazytree(moves, is_goal), lambda: path_by_hand(moves, is_goal), rounds=9
-    )
-    yield row("`astar`, a path across 300×300", times[0], "hand-written heap", times[1])
+def against_a_heap(kind, moves, is_goal):
+    runners = (partial(search, moves, is_goal) for search in (by_lazytree, path_by_hand))
+    times = race(*runners, rounds=9)
+    yield row(f"`astar`, a path across 300×300, {kind}", times[0], "hand-written heap", times[1])
     tree = Tree.from_moves((0, 0), moves, key=tuple)
     times = race(lambda: dict(astar(tree).costs()), lambda: distances_by_hand(moves), rounds=9)
-    yield row("`dict(astar(tree).costs())`", times[0], "hand-written heap", times[1])
+    yield row(f"`dict(astar(tree).costs())`, {kind}", times[0], "hand-written heap", times[1])
+
+
+def dijkstra(args):
+    yield from against_a_heap("integer costs", *weighted_grid(300))
+    yield from against_a_heap("float costs", *weighted_grid(300, Random.uniform))
 
 
 def nographs(args):

@@ -16,7 +16,7 @@ SOLUTION: Final = "solution"
 BACKTRACK: Final = "backtrack"
 PAUSE: Final = None
 
-# The edge that leads to a node, and its parent's link. The depth-first walk adds its stack.
+# The edge that leads to a node, and its parent's link. A walk may add what it needs.
 Link: TypeAlias = tuple[Any, "Link | None", *tuple[Any, ...]]
 
 # The kind, the node, its link and its depth. An engine that keeps no links gives the state

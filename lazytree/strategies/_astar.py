@@ -17,7 +17,6 @@ from lazytree._walk import (
     REJECT,
     SOLUTION,
     Kind,
-    Link,
     Walk,
 )
 from lazytree.search import Search
@@ -53,19 +52,33 @@ def astar(
     )
 
 
+class _Buckets:
+    """Links by their cost plus heuristic. Where totals tie, this is quicker than one heap."""
+
+    def __init__(self) -> None:
+        self.totals: list[Any] = []  # a heap
+        self.links: dict[Any, list[Any]] = {}  # among equals, the newest is nearest to a goal
+
+    def __len__(self) -> int:
+        return sum(map(len, self.links.values()))
+
+
 def cheapest_first(spec: Spec, meter: Meter, guess: Callable[[Any], Any] | None) -> Walk:
-    """This is `classifier` written out, with the goal test put off until a node is popped."""
+    """This is `classifier` written out, with the goal test put off until a node is popped.
+
+    A link is (edge, parent's link, path cost, depth, key).
+    """
     edges_of, labelled, limit, expand = spec.edges, spec.labelled, spec.limit, spec.expand_goals
     valid, key, goal = spec.valid, spec.key or identity, None if spec.goal is always else spec.goal
-    heap: list[tuple[Any, int, Any, int, Any, Link]] = []
-    meter.frontier = heap
+    meter.frontier = buckets = _Buckets()
+    totals, links = buckets.totals, buckets.links
     # Without a depth limit, `best` does the work of `visited` with no call for each child.
     best: dict[Any, Any] = {}
     settle, lowest, visited = spec.settle, best.get, UnlessCheaper(spec)
     simple, limited = bool(spec.key) and limit is None, bool(spec.key) and limit is not None
     reopens = limited or (simple and guess is not None)  # else no key is popped twice
     yielded = set()
-    name, parent, edges, depth, tick = None, None, spec.root_edges(), 0, 0
+    name, parent, edges, depth = None, None, spec.root_edges(), 0
     paid = 0 if labelled else -1  # so that a root costs nothing
     plain: Any = int  # a type of cost that is known to need no conversion
     deepest = 0
@@ -104,22 +117,28 @@ def cheapest_first(spec: Spec, meter: Meter, guess: Callable[[Any], Any] | None)
                 if guess is not None and (rest := guess(node)) > 0:
                     total = cost + (rest if type(rest) is int else exact(rest))
                 meter.queued += 1
-                tick -= 1  # among equals the newest is nearest to a goal
-                heappush(heap, (total, tick, cost, depth, name, (edge, parent)))
+                if total in links:
+                    links[total].append((edge, parent, cost, depth, name))
+                else:
+                    links[total] = [(edge, parent, cost, depth, name)]
+                    heappush(totals, total)
                 continue
             if depth > deepest:
                 meter.max_depth = deepest = depth
             if fuel == 1:
                 yield kind, node, (edge, parent), depth
-        if not heap:
+        if not totals:
             return
         if not meter.fuel:
             yield PAUSED
         meter.fuel -= 1
-        total, _, paid, depth, name, parent = heappop(heap)
+        bucket = links[total := totals[0]]
+        edge, _, paid, depth, name = parent = bucket.pop()
+        if not bucket:
+            del links[heappop(totals)]
         if depth > deepest:
             meter.max_depth = deepest = depth
-        node = parent[0][1] if labelled else parent[0]
+        node = edge[1] if labelled else edge
         if total == inf:
             kind = REJECT
         elif simple and best[name] is not paid:
