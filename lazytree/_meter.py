@@ -126,7 +126,10 @@ class Meter:
                 self.on_tick()
             most = self.max_dose if self.deadline < inf else max(self.max_dose, 1024)
             quick = now - self._fuelled < _TICK
-            self._dose = min(2 * self._dose, most) if quick else self._dose // 8 or 1
+            if quick:
+                self._dose = min(2 * self._dose, most)
+            elif most < PLENTY:  # C needs no smaller dose, and its count would be slower for one
+                self._dose = self._dose // 8 or 1
             self._fuelled = now
             fuel = min(fuel, self._dose)
         self.fuel = fuel
