@@ -131,7 +131,7 @@ class Meter:
             elif most < PLENTY:  # C needs no smaller dose, and its count would be slower for one
                 self._dose = self._dose // 8 or 1
             self._fuelled = now
-            fuel = min(fuel, self._dose)
+            fuel = min(fuel, self._dose, most)
         self.fuel = fuel
         self.granted += fuel
         return None

@@ -1,5 +1,7 @@
 """Whatever is done to a depth-first search, on any engine, it yields what `reference` yields."""
 
+import time
+
 import pytest
 from helpers import HARD, RandomTree, queens_options, random_trees
 from hypothesis import given
@@ -8,9 +10,12 @@ from machine import check_any_mix
 from more_itertools import take
 
 from lazytree import Tree, count_solutions, dfs, reference, resume, save, solutions
+from lazytree._meter import PLENTY, Meter
+from lazytree._spec import spec_of
 from lazytree.cli import main
 from lazytree.cover import ExactCover
 from lazytree.csp import Predicate
+from lazytree.strategies._depth_first import PythonCursor
 from lazytree.sudoku import Grid
 from lazytree.wfc import Wave
 
@@ -94,3 +99,16 @@ def test_a_checkpoint_notices_an_edit_to_a_sudoku_s_own_predicate(tmp_path):
     )
     with pytest.raises(ValueError, match="changed"):
         count_solutions(grid(23), checkpoint=path)
+
+
+def test_a_timeout_holds_after_c_hands_over_to_python():
+    meter = Meter()
+    meter.max_dose = PLENTY  # as a native cursor sets it
+    meter.set_budget(None, 60)
+    for _ in range(100):
+        meter.refuel()
+    assert meter.fuel > Meter.max_dose
+    PythonCursor(spec_of(PROBLEMS["tree"]), meter)
+    time.sleep(0.01)
+    meter.refuel()
+    assert meter.fuel <= Meter.max_dose
