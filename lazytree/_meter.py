@@ -95,8 +95,7 @@ class Meter:
             raise TypeError(f"max_nodes must be an integer, got {max_nodes!r}")
         if max_nodes is not None and operator.index(max_nodes) < 0:
             raise ValueError(f"max_nodes cannot be negative, got {max_nodes}")
-        if timeout is not None and not timeout >= 0:
-            raise ValueError(f"timeout must be zero or more seconds, got {timeout}")
+        _check_timeout(timeout)
         self.drain()
         self._max_nodes = None if max_nodes is None else self.visited + max_nodes
         self.deadline = inf if timeout is None else perf_counter() + timeout
@@ -159,3 +158,15 @@ class Meter:
         if self.on_stop:
             self.on_stop()
         return OutOfBudget(f"{limit} ran out after {self.visited:,} nodes", stats=self.stats)
+
+
+def countdown(timeout: float | None) -> Callable[[], float | None]:
+    """A function that gives the time left, so that several searches share one deadline."""
+    _check_timeout(timeout)
+    began = perf_counter()
+    return lambda: timeout and max(0, began + timeout - perf_counter())
+
+
+def _check_timeout(timeout: float | None) -> None:
+    if timeout is not None and not timeout >= 0:
+        raise ValueError(f"timeout must be zero or more seconds, got {timeout}")

@@ -3,8 +3,8 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
-from time import perf_counter
 
+from lazytree._meter import countdown
 from lazytree.cli._options import NO_SOLUTION, add_timeout, add_workers
 from lazytree.cli._puzzles import Setting, add_puzzles, answer_each, unsolvable
 from lazytree.sudoku import Grid, Verdict, check, redundant_clues
@@ -42,11 +42,7 @@ def run(args: Namespace) -> int:
 
 def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int]:
     sys.stdout.flush()
-    began = perf_counter()
-
-    def time_left() -> float | None:
-        return None if args.timeout is None else max(0, began + args.timeout - perf_counter())
-
+    time_left = countdown(args.timeout)
     report = check(grid, timeout=args.timeout, patience=args.patience)
     verdict, solutions, conflict, differences = report
     remarks = []

@@ -8,9 +8,9 @@ import warnings
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from itertools import chain
-from time import perf_counter
 from typing import Any
 
+from lazytree._meter import countdown
 from lazytree._support.extras import extra
 from lazytree._support.text import MAX_LINE, NOT_TEXT, name_of, opened, printable, undecoded
 from lazytree.cli._options import (
@@ -46,7 +46,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    (width, height), scale, began = args.size, args.scale or 1, perf_counter()
+    (width, height), scale, left = args.size, args.scale or 1, countdown(args.timeout)
     picture = (args.output or "").lower().endswith(_PICTURES)
     image = extra("PIL.Image", "pictures") if picture else None
     if args.scale and not picture:
@@ -61,8 +61,7 @@ def run(args: Namespace) -> int:
         wave = Wave.from_sample(sample, args.n, (height, width), **options)
     except ValueError as error:
         raise ValueError(f"{name_of(args.sample)}: {error}") from None
-    left = args.timeout and max(0, began + args.timeout - perf_counter())
-    with closing(each(restarts(wave, seed=wave.seed), left, sys.stderr.isatty(), False)) as found:
+    with closing(each(restarts(wave, seed=wave.seed), left(), sys.stderr.isatty(), False)) as found:
         rows = next(found, None)
     if rows is None:
         advice = "try a smaller -n" + ", or --wrap" * (not args.wrap)

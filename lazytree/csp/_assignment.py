@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
-from lazytree.csp._domains import bits
+from lazytree._support.masks import bits
 from lazytree.csp._filters import Masks
 from lazytree.csp._network import Network
 

@@ -1,8 +1,7 @@
 """Values as bits. Variables that must differ number their values alike."""
 
-import re
 from array import array
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice, pairwise, takewhile
 from numbers import Integral
@@ -11,16 +10,6 @@ from typing import Any
 from lazytree.csp._constraints import in_order
 
 MAX_VALUES = 65_536  # in a domain, or among variables that `AllDifferent` ties together
-
-
-def bits(mask: int) -> Iterator[int]:
-    """The numbers of the bits that are set, from the lowest."""
-    if mask.bit_length() > 1024:  # where each step of the loop below would take its whole length
-        yield from (match.start() for match in re.finditer("1", bin(mask)[:1:-1]))
-        return
-    while mask:
-        yield (mask & -mask).bit_length() - 1
-        mask &= mask - 1
 
 
 class Numbering:

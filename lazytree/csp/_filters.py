@@ -16,7 +16,8 @@ from itertools import accumulate, chain, pairwise
 from operator import or_
 from typing import Any, ClassVar, TypeAlias
 
-from lazytree.csp._domains import Domain, bits
+from lazytree._support.masks import bits
+from lazytree.csp._domains import Domain
 
 Scope: TypeAlias = tuple[int, ...]  # variables, by number
 Masks: TypeAlias = Sequence[int]

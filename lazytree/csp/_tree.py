@@ -19,9 +19,9 @@ from more_itertools import consume, sliced
 from lazytree._meter import Meter
 from lazytree._spec import Cursor, Spec, spec_of
 from lazytree._support.functions import identity
+from lazytree._support.masks import bits
 from lazytree._walk import Position, Walk
 from lazytree.csp._assignment import Assignment, assignment
-from lazytree.csp._domains import bits
 from lazytree.csp._engine import open_engine
 from lazytree.csp._filters import Masks
 from lazytree.csp._network import Network

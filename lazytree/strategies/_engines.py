@@ -38,6 +38,17 @@ class Engine(Protocol):
     def position(self) -> Position | None: ...
 
 
+def count_in_steps(step: Callable[[int], tuple[int, int]], meter: Meter, limit: int) -> Walk:
+    """`Cursor.count` in C, where `step(quota)` gives the solutions passed and the depth."""
+    meter.max_dose = PLENTY
+    while meter.solutions < limit:
+        found, depth = step(min(limit - meter.solutions, 2**62))
+        meter.solutions += found
+        if depth < 0 or meter.solutions >= limit:
+            return
+        yield PAUSE, None, None, depth
+
+
 class NativeCursor:
     """The `Cursor` of an engine. `present` makes a state of one of its solutions."""
 
@@ -60,13 +71,7 @@ class NativeCursor:
                 yield PAUSE, None, None, depth
 
     def count(self, limit: int) -> Walk:
-        meter = self._meter
-        while meter.solutions < limit:
-            found, depth = self._step(min(limit - meter.solutions, 2**62))
-            meter.solutions += found
-            if depth < 0 or meter.solutions >= limit:
-                return
-            yield PAUSE, None, None, depth
+        return count_in_steps(self._step, self._meter, limit)
 
     def traced(self, spec: Spec) -> Cursor:
         return PythonCursor(spec, self._meter, self.position(), self._stop)

@@ -1,4 +1,4 @@
-"""Sudoku of every size and kind: read it, solve it, judge it, explain it, make it."""
+"""Sudoku of every size and kind: read it, solve it, check it, explain it, make it."""
 
 from importlib import import_module as _import
 from typing import TYPE_CHECKING

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from enum import StrEnum
-from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from more_itertools import take
 
-from lazytree._meter import Meter, OutOfBudget
+from lazytree._meter import Meter, OutOfBudget, countdown
 from lazytree.search import Search
 from lazytree.strategies._engines import search_at
 from lazytree.sudoku._conflict import Clue, conflict_of
@@ -72,7 +71,8 @@ def check(grid: Grid, *, timeout: float | None = None, patience: float = 1.0) ->
     Showing that can take far longer than the verdict, so a variant gets `patience` seconds for
     it. If that or the timeout runs out, the verdict stands, and `minimal` is False.
     """
-    left = _countdown(grid, timeout)
+    require_grid(grid)
+    left = countdown(timeout)
     if not patience >= 0:
         raise ValueError(f"patience must be zero or more seconds, got {patience}")
     found = _two_solutions(grid, left, patience)
@@ -122,7 +122,8 @@ def redundant_clues(grid: Grid, *, timeout: float | None = None) -> tuple[Clue, 
 
     A puzzle that is not unique raises `ValueError`.
     """
-    left = _countdown(grid, timeout)
+    require_grid(grid)
+    left = countdown(timeout)
     if count_grid(grid, 2, left()) != 1:
         raise ValueError("only a unique puzzle has redundant clues")
     return tuple(
@@ -139,12 +140,3 @@ def _clues(grid: Grid) -> tuple[Clue, ...]:
 def require_grid(grid: object) -> None:
     if not isinstance(grid, Grid):
         raise TypeError(f"expected a Grid, got {type(grid).__name__}; Grid.parse() makes one")
-
-
-def _countdown(grid: Grid, timeout: float | None) -> Callable[[], float | None]:
-    """A function that gives the time left, so that several searches share one deadline."""
-    require_grid(grid)
-    if timeout is not None and not timeout >= 0:
-        raise ValueError(f"timeout must be zero or more seconds, got {timeout}")
-    began = perf_counter()
-    return lambda: timeout and max(0, began + timeout - perf_counter())

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from more_itertools import sliced
 
+from lazytree._support.masks import bits
 from lazytree.sudoku._draw import ASCII, pieces
-from lazytree.sudoku._rules import BOXES, Box, Rules, values_in
+from lazytree.sudoku._rules import BOXES, Box, Rules
 from lazytree.sudoku._trees import grid_tree
 from lazytree.sudoku.io._parse import CLASSIC, DIGITS, given_options, parse
 from lazytree.sudoku.io._symbols import Symbols, usual
@@ -103,7 +104,7 @@ class Grid:
         A filled cell has none.
         """
         cell = self._cell(r, c)
-        return () if self._cells[cell] else (*values_in(self._rules.candidates(self._cells, cell)),)
+        return () if self._cells[cell] else (*bits(self._rules.candidates(self._cells, cell)),)
 
     def place(self, r: int, c: int, value: int) -> Grid:
         """A new grid with this value in a cell, whether or not it clashes; 0 empties the cell.

@@ -13,8 +13,8 @@ from functools import lru_cache
 from itertools import combinations
 from typing import TypeAlias
 
+from lazytree._support.masks import bits
 from lazytree.csp import Automaton, Sum
-from lazytree.csp._domains import bits
 from lazytree.csp._functions import Pure
 
 Known: TypeAlias = tuple[int, int]  # cells, and their total

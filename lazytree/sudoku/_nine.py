@@ -1,4 +1,4 @@
-"""The native 9×9 engine, for plain grids. This is the one place in Sudoku that looks for C.
+"""The native 9×9 engine, for plain grids.
 
 It counts in an order of its own, and walks the exact cover tree when the order matters.
 """
@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from lazytree._meter import PLENTY, Meter
 from lazytree._native import sudoku9
 from lazytree._spec import Cursor, Spec
-from lazytree._walk import PAUSE, PAUSED, Position, Walk
+from lazytree._walk import PAUSED, Position, Walk
 from lazytree.strategies._depth_first import PythonCursor
+from lazytree.strategies._engines import count_in_steps
 from lazytree.sudoku._rules import Rules
 
 G = TypeVar("G")
@@ -87,14 +88,7 @@ if TYPE_CHECKING or sudoku9:
         __slots__ = ()
 
         def count(self, limit: int) -> Walk:
-            meter = self.meter
-            meter.max_dose = PLENTY
-            while meter.solutions < limit:
-                found, depth = self.skip(min(limit - meter.solutions, 2**62))
-                meter.solutions += found
-                if depth < 0 or meter.solutions >= limit:
-                    return
-                yield PAUSE, None, None, depth
+            return count_in_steps(self.skip, self.meter, limit)
 
         def traced(self, spec: Spec) -> Cursor:
             return PythonCursor(spec, self.meter, self.position(), self.stop)

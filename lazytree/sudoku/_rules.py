@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from more_itertools import all_unique, collapse, map_reduce, nth
 
+from lazytree._support.masks import bits
 from lazytree.cover._matrix import Matrix
 
 if TYPE_CHECKING:
@@ -117,7 +118,7 @@ class Rules:
         mask = (2 << self.side) - 2 & ~sum({1 << cells[peer] for peer in self.peers[cell]})
         if self.cages:
             mask &= self.within_sums(cells, cell)
-        for value in values_in(mask) if self.extra else ():
+        for value in bits(mask) if self.extra else ():
             placed = cells[:cell] + bytes([value]) + cells[cell + 1 :]
             if not all(left for _, left in self.constraints.around(placed, cell)):
                 mask ^= 1 << value
@@ -162,15 +163,11 @@ def _shared(*values: Any) -> Rules:
     return Rules(*values)
 
 
-def values_in(mask: int) -> list[int]:
-    return [value for value in range(mask.bit_length()) if mask >> value & 1]
-
-
 @lru_cache(maxsize=4096)
 def _completing(placed: int, total: int, size: int, top: int) -> int:
     """The other values of the sets that `_sets` gives and that hold those `placed`."""
-    rest, size = total - sum(values_in(placed)), size - placed.bit_count()
-    free = values_in((2 << top) - 2 & ~placed)
+    rest, size = total - sum(bits(placed)), size - placed.bit_count()
+    free = [*bits((2 << top) - 2 & ~placed)]
     mask = 0
     for value in free:
         sums = [1] + [0] * (size - 1)  # bit s of sums[n]: some n of the others add up to s

@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from lazytree._spec import Model, Spec, spec_of
+from lazytree._support.masks import bits
 from lazytree.cover._tree import cover_spec
 from lazytree.sudoku import _nine
-from lazytree.sudoku._rules import Rules, values_in
+from lazytree.sudoku._rules import Rules
 from lazytree.tree import Tree
 
 Wrap: TypeAlias = Callable[[bytes], Any]
@@ -88,7 +89,7 @@ def _moves(
     cells, masks, counts = node
     assert counts is not None
     cell = pick(node)
-    for value in values_in(masks[cell]):
+    for value in bits(masks[cell]):
         placed = cells[:cell] + bytes([value]) + cells[cell + 1 :]
         new_masks, new_counts, bit = masks.copy(), counts.copy(), 1 << value
         new_masks[cell], new_counts[cell] = 0, _FILLED

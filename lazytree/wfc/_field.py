@@ -7,7 +7,7 @@ One choice may change every cell, so the long loops are generators, which pause 
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from functools import lru_cache, partial
 from heapq import heappop, heappush
 from itertools import chain, count
@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from more_itertools import consume, map_reduce
 
+from lazytree._support.masks import bits
 from lazytree._support.versions import Store, Version
 from lazytree._walk import PAUSED, Event, Walk
 
@@ -30,13 +31,6 @@ class Layout(NamedTuple):
     weights: tuple[float, ...]
     follows: tuple[tuple[int, ...], ...]  # by axis, then by tile: the mask of what may follow
     fixed: tuple[tuple[int, int], ...]  # (cell, mask)
-
-
-def bits(mask: int) -> Iterator[int]:
-    while mask:
-        lowest = mask & -mask
-        yield lowest.bit_length() - 1
-        mask ^= lowest
 
 
 def _support(table: Sequence[int], mask: int) -> int:

@@ -14,10 +14,11 @@ from more_itertools import batched, duplicates_everseen, map_reduce
 
 from lazytree._spec import Model, Spec, spec_of
 from lazytree._support.functions import require_function
+from lazytree._support.masks import bits
 from lazytree._support.mix import salt_of
 from lazytree._transforms import seeded
 from lazytree.tree import Tree
-from lazytree.wfc._field import Choice, Field, Layout, bits
+from lazytree.wfc._field import Choice, Field, Layout
 from lazytree.wfc._sample import Pattern, head, overlaps, patterns, pixels, tail
 
 MAX_CELLS, MAX_TILES = 4_000_000, 4096

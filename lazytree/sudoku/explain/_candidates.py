@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from lazytree._meter import Meter
+from lazytree._support.masks import bits
 from lazytree.csp._assignment import Assignment
-from lazytree.csp._domains import bits
 from lazytree.csp._network import Network
 from lazytree.csp._solve import solve
 from lazytree.sudoku._check import require_grid

@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from lazytree._meter import Meter
-from lazytree.csp._domains import bits
+from lazytree._support.masks import bits
 from lazytree.sudoku._conflict import Clue
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._marked import hinted

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from lazytree._meter import Meter
-from lazytree.csp._domains import bits
+from lazytree._support.masks import bits
 from lazytree.sudoku._rules import Rules
 from lazytree.sudoku.explain._notes import Group, as_set
 from lazytree.sudoku.explain._wording import cell_name

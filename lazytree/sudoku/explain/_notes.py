@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lazytree.csp._domains import bits
+from lazytree._support.masks import bits
 
 if TYPE_CHECKING:
     from lazytree.sudoku.explain._layout import Layout

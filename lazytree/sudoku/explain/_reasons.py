@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
-from lazytree.csp._domains import bits
+from lazytree._support.masks import bits
 from lazytree.sudoku.explain._notes import Deduction, Group, Notes, Pattern
 from lazytree.sudoku.explain._wording import Wording, listing
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from lazytree.csp._domains import bits
+from lazytree._support.masks import bits
 from lazytree.csp._filters import DIFFERENT, Masks
 from lazytree.sudoku.explain._notes import as_set
 

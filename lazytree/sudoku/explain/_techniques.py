@@ -14,7 +14,7 @@ from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING, TypeAlias
 
-from lazytree.csp._domains import bits
+from lazytree._support.masks import bits
 from lazytree.sudoku.explain._notes import Deduction, Notes, as_set
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from operator import or_
 from typing import NamedTuple
 
 from lazytree._meter import Meter
-from lazytree.csp._domains import bits
+from lazytree._support.masks import bits
 from lazytree.sudoku.explain._needed import check_time
 from lazytree.sudoku.explain._notes import Deduction, Group, Notes, Pattern, as_set
 from lazytree.sudoku.explain._techniques import hidden_single, naked_single, rule

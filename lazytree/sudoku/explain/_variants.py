@@ -8,9 +8,9 @@ from operator import itemgetter
 from more_itertools import map_reduce, split_into
 
 from lazytree._meter import Meter
+from lazytree._support.masks import bits
 from lazytree.csp._compile import Propagator
 from lazytree.csp._constraints import AllDifferent, Combination, Constraint
-from lazytree.csp._domains import bits
 from lazytree.csp._filters import Masks, Sets
 from lazytree.csp._network import Network
 from lazytree.sudoku._rules import Rules

@@ -6,7 +6,7 @@ from typing import Any
 
 from more_itertools import map_reduce
 
-from lazytree.csp._domains import bits
+from lazytree._support.masks import bits
 
 
 class Wording(Formatter):
