@@ -106,6 +106,8 @@ class Records:
         """Does a line with no puzzle follow a record, and look like it rather than like a title?"""
         if self._column is None or number != self._last[0] + 1 or fields == self._above:
             return False
+        if not any(map(str.strip, fields)):  # a spreadsheet's empty row
+            return False
         before = self._fields(self._last[1])
         if fields[0].isdigit() and before[0].isdecimal() and self._column:
             return 1 < len(fields) <= len(before) or line[-7:] == str(int(before[0][-7:]) + 1)

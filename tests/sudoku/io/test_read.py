@@ -341,3 +341,8 @@ def test_jigsaws_of_any_side(side, layout):
 def test_a_puzzle_after_a_child_element_is_not_dropped():
     with pytest.raises(ValueError, match="follows <br>"):
         list(read(io.StringIO(f"<puzzles><puzzle>{HARD}<br/>{HARD}</puzzle></puzzles>")))
+
+
+def test_a_spreadsheet_s_empty_rows_are_no_records():
+    text = f"id,puzzle,note\n1,{HARD},a\n,,\n2,{HARD},b\n,,\n,,\n"
+    assert list(read(io.StringIO(text))) == [Grid.parse(HARD)] * 2
