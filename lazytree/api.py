@@ -219,6 +219,6 @@ def _read(problem: Any) -> Any:
 
 @cache
 def _sudoku() -> Any:
-    from lazytree.sudoku import _solve
+    from lazytree.sudoku._solving import _solve
 
     return _solve

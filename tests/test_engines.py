@@ -72,7 +72,7 @@ def test_a_count_that_reached_its_limit_is_not_finished(tmp_path, capsys, worker
 
 
 def test_a_saved_position_selects_its_own_branching(tmp_path, monkeypatch):
-    from lazytree.sudoku._trees import _TREES
+    from lazytree.sudoku._solving._trees import _TREES
 
     def pruned():
         return Grid.parse("." * 16).tree("first").prune(lambda grid: grid[3][3] == 1)

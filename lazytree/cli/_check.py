@@ -8,9 +8,9 @@ from lazytree._meter import countdown
 from lazytree.cli._options import NO_SOLUTION, add_timeout, add_workers
 from lazytree.cli._puzzles import Setting, add_puzzles, answer_each, unsolvable
 from lazytree.sudoku import Grid, Verdict, check, redundant_clues
-from lazytree.sudoku._draw import UNICODE
-from lazytree.sudoku._grade import level_of
-from lazytree.sudoku._marked import Marked
+from lazytree.sudoku.draw._marked import Marked
+from lazytree.sudoku.draw._text import UNICODE
+from lazytree.sudoku.explain._grade import level_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:

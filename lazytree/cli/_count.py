@@ -7,7 +7,7 @@ from lazytree.cli._options import add_counting, add_timeout, add_workers, at_lea
 from lazytree.cli._puzzles import Setting, add_puzzles, answer_each, unsolvable
 from lazytree.cli._searching import counted
 from lazytree.sudoku import Grid
-from lazytree.sudoku._solve import only_solution
+from lazytree.sudoku._solving._solve import only_solution
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -10,8 +10,8 @@ from lazytree.cli._options import FINE, at_least, pair
 from lazytree.cli._solve import written
 from lazytree.sudoku import Difficulty, Grid, generate
 from lazytree.sudoku._generate import SYMMETRIES
-from lazytree.sudoku._marked import Marked
-from lazytree.sudoku._pictures import Entry, one_svg, sheet
+from lazytree.sudoku.draw._marked import Marked
+from lazytree.sudoku.draw._sheet import Entry, one_svg, sheet
 from lazytree.sudoku.io._formats import FORMATS
 
 

@@ -9,8 +9,8 @@ from lazytree._support.text import printable
 from lazytree.cli._options import NO_SOLUTION, add_timeout, add_workers
 from lazytree.cli._puzzles import Note, Setting, add_puzzles, answer_each, unsolvable
 from lazytree.sudoku import Grid, Hint, Verdict, hints
-from lazytree.sudoku._draw import UNICODE
-from lazytree.sudoku._marked import Marked, hinted
+from lazytree.sudoku.draw._marked import Marked, hinted
+from lazytree.sudoku.draw._text import UNICODE
 from lazytree.sudoku.explain._needed import NotUnique
 
 

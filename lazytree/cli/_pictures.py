@@ -9,8 +9,8 @@ from functools import partial
 
 from lazytree.cli._puzzles import Answerer, Setting, answer_each
 from lazytree.sudoku import Grid, Report, Verdict
-from lazytree.sudoku._marked import reported
-from lazytree.sudoku._pictures import Entry, one_svg, page
+from lazytree.sudoku.draw._marked import reported
+from lazytree.sudoku.draw._sheet import Entry, one_svg, page
 from lazytree.sudoku.io._formats import as_json
 
 MAX_PICTURES = 2_000

@@ -11,8 +11,8 @@ from lazytree.cli._puzzles import Answer, Note, Setting, add_puzzles, answer_eac
 from lazytree.cli._strategy import add_strategy, search_of, tree_of
 from lazytree.search import Search, Stats
 from lazytree.sudoku import Grid
-from lazytree.sudoku._marked import Marked
-from lazytree.sudoku._solve import only_solution
+from lazytree.sudoku._solving._solve import only_solution
+from lazytree.sudoku.draw._marked import Marked
 from lazytree.sudoku.io._formats import FORMATS
 
 

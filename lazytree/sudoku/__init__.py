@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from lazytree.sudoku._check import Report, Verdict, check, redundant_clues
 from lazytree.sudoku._generate import generate
-from lazytree.sudoku._grade import Difficulty, grade
 from lazytree.sudoku._grid import Grid
+from lazytree.sudoku.explain._grade import Difficulty, grade
 from lazytree.sudoku.io._read import read
 
 __all__ = [

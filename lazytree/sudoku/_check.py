@@ -14,7 +14,7 @@ from lazytree.search import Search
 from lazytree.strategies._engines import search_at
 from lazytree.sudoku._conflict import Clue, conflict_of
 from lazytree.sudoku._grid import Grid
-from lazytree.sudoku._solve import count_grid, search_grid
+from lazytree.sudoku._solving._solve import count_grid, search_grid
 
 if TYPE_CHECKING:
     from lazytree.sudoku.rules import Rule
@@ -51,8 +51,8 @@ class Report(_Evidence):
         >>> "No solution" in check(Grid.parse("12.. ..3. .4.. ....")).svg()
         True
         """
-        from lazytree.sudoku._marked import reported
-        from lazytree.sudoku._svg import side_by_side
+        from lazytree.sudoku.draw._marked import reported
+        from lazytree.sudoku.draw._svg import side_by_side
 
         return side_by_side([each.svg() for each in reported(self)])
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lazytree._meter import Meter, OutOfBudget
 from lazytree.sudoku._grid import Grid
-from lazytree.sudoku._solve import count_grid
+from lazytree.sudoku._solving._solve import count_grid
 
 if TYPE_CHECKING:
     from lazytree.sudoku.rules import Rule

@@ -8,11 +8,11 @@ from lazytree._meter import Meter
 from lazytree.cover._matrix import Matrix
 from lazytree.cover._tree import open_cursor
 from lazytree.search import OutOfBudget
-from lazytree.sudoku._grade import Difficulty, difficulty_of
 from lazytree.sudoku._grid import Grid
-from lazytree.sudoku._nine import settled
-from lazytree.sudoku._rules import Box, Rules, checked_box, make_rules
-from lazytree.sudoku._solve import count_grid, search_grid
+from lazytree.sudoku._ruleset import Box, Ruleset, checked_box, make_rules
+from lazytree.sudoku._solving._nine import settled
+from lazytree.sudoku._solving._solve import count_grid, search_grid
+from lazytree.sudoku.explain._grade import Difficulty, difficulty_of
 from lazytree.sudoku.io._symbols import usual
 
 SYMMETRIES: dict[str | None, Callable[[int, int, int], tuple[int, int]]] = {
@@ -140,14 +140,14 @@ def _still_unique(grid: Grid, emptied: tuple[int, ...]) -> bool:
 
 
 @lru_cache(maxsize=4)
-def _plain_matrix(rules: Rules) -> Matrix:
+def _plain_matrix(rules: Ruleset) -> Matrix:
     """Without looking ahead, which would make a node too dear to be a unit of budget."""
     m = rules.matrix
     return Matrix(m.options, m.items, m.primary, m.branchable, m.colors)
 
 
 def _ease(
-    cells: bytearray, solution: bytes, gone: list[tuple[int, ...]], rules: Rules, wanted: str
+    cells: bytearray, solution: bytes, gone: list[tuple[int, ...]], rules: Ruleset, wanted: str
 ) -> bool:
     """Put clues back until the puzzle is as easy as wanted, but no easier."""
     rank = list(Difficulty).index

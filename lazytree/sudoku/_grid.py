@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 from more_itertools import sliced
 
 from lazytree._support.masks import bits
-from lazytree.sudoku._draw import ASCII, pieces
-from lazytree.sudoku._rules import BOXES, Box, Rules
-from lazytree.sudoku._trees import grid_tree
+from lazytree.sudoku._ruleset import BOXES, Box, Ruleset
+from lazytree.sudoku._solving._trees import grid_tree
+from lazytree.sudoku.draw._text import ASCII, pieces
 from lazytree.sudoku.io._parse import CLASSIC, DIGITS, given_options, parse
 from lazytree.sudoku.io._symbols import Symbols, usual
 from lazytree.tree import Tree
@@ -35,7 +35,7 @@ class Grid:
 
     __slots__ = ("_cells", "_rules", "_symbols")
 
-    def __init__(self, _cells: bytes, _rules: Rules = CLASSIC, _symbols: Symbols = (), /) -> None:
+    def __init__(self, _cells: bytes, _rules: Ruleset = CLASSIC, _symbols: Symbols = (), /) -> None:
         if not _symbols:
             raise TypeError("use Grid.parse() to make a Grid")
         self._cells, self._rules, self._symbols = _cells, _rules, _symbols
@@ -176,7 +176,7 @@ class Grid:
 
         `candidates` are written small in their cells, and `cells` are shaded.
         """
-        from lazytree.sudoku._marked import annotated
+        from lazytree.sudoku.draw._marked import annotated
 
         return annotated(self, candidates or {}, cells, caption).svg()
 

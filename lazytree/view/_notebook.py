@@ -6,7 +6,7 @@ from html import escape
 from importlib import import_module
 from typing import TypeVar
 
-from lazytree.sudoku._marked import Marked
+from lazytree.sudoku.draw._marked import Marked
 from lazytree.view._styles import Frame, Still, look
 
 T = TypeVar("T")

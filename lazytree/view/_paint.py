@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from rich.cells import cell_len
 
 from lazytree._support.extras import extra
-from lazytree.sudoku._figure import picture
-from lazytree.sudoku._marked import Marked
-from lazytree.sudoku._shapes import Disc, Patch, Picture, Shape, Stroke, Text
-from lazytree.sudoku._walls import junctions
+from lazytree.sudoku.draw._figure import picture
+from lazytree.sudoku.draw._marked import Marked
+from lazytree.sudoku.draw._shapes import Disc, Patch, Picture, Shape, Stroke, Text
+from lazytree.sudoku.draw._walls import junctions
 from lazytree.sudoku.rules._marks import Point, towards
 from lazytree.view._styles import Frame, Look, Still, look
 

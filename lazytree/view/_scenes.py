@@ -11,7 +11,7 @@ from lazytree._support.text import printable
 from lazytree._walk import BACKTRACK, REJECT, Link, lineage
 from lazytree.search import Search, Step
 from lazytree.sudoku import Grid
-from lazytree.sudoku._marked import Marked, puzzle_of
+from lazytree.sudoku.draw._marked import Marked, puzzle_of
 from lazytree.view._styles import Frame, Still
 
 _LEGEND = [("clue", "clue"), ("guess", "guess"), ("forced", "forced"), ("taken back", "undone")]

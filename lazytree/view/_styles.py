@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from lazytree.sudoku import Grid
-from lazytree.sudoku._draw import UNICODE
-from lazytree.sudoku._marked import COLORS, Marked
+from lazytree.sudoku.draw._marked import COLORS, Marked
+from lazytree.sudoku.draw._text import UNICODE
 
 if TYPE_CHECKING:
     from rich.text import Text

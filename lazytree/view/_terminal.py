@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from rich.live import Live
 
-from lazytree.sudoku._draw import UNICODE
-from lazytree.sudoku._marked import Marked
+from lazytree.sudoku.draw._marked import Marked
+from lazytree.sudoku.draw._text import UNICODE
 from lazytree.view._styles import Frame, Still, styled
 
 T = TypeVar("T")

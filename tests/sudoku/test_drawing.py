@@ -10,10 +10,10 @@ from more_itertools import one
 
 from lazytree.csp import AllDifferent
 from lazytree.sudoku import Grid, Report, Verdict, check, hints
-from lazytree.sudoku._draw import UNICODE
-from lazytree.sudoku._marked import COLORS, Marked
+from lazytree.sudoku.draw._marked import COLORS, Marked
+from lazytree.sudoku.draw._text import UNICODE
 from lazytree.sudoku.rules import Cage, Different, Only, Quad, Sandwich, Thermo, V, WhiteDot, XSum
-from lazytree.sudoku.rules._rule import NAMED
+from lazytree.sudoku.rules._base import NAMED
 
 EMPTY, PUZZLE, JIGSAW = "." * 16, "1.....2..3.....4", "aaab cabb ccdb cddd"
 

@@ -13,7 +13,7 @@ from lazytree import Tree, dfs
 from lazytree.cli import main
 from lazytree.csp import Predicate
 from lazytree.sudoku import Grid
-from lazytree.sudoku._marked import COLORS
+from lazytree.sudoku.draw._marked import COLORS
 from lazytree.sudoku.rules import Renban
 from lazytree.view import _paint, watch
 

@@ -11,7 +11,7 @@ from lazytree._meter import Meter
 from lazytree._support.masks import bits
 from lazytree.sudoku._conflict import Clue
 from lazytree.sudoku._grid import Grid
-from lazytree.sudoku._marked import hinted
+from lazytree.sudoku.draw._marked import hinted
 from lazytree.sudoku.explain._candidates import Candidates, as_candidates
 from lazytree.sudoku.explain._layout import layout_of
 from lazytree.sudoku.explain._needed import check_time, require_unique

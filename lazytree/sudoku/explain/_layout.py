@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from lazytree._meter import Meter
 from lazytree._support.masks import bits
-from lazytree.sudoku._rules import Rules
+from lazytree.sudoku._ruleset import Ruleset
 from lazytree.sudoku.explain._notes import Group, as_set
 from lazytree.sudoku.explain._wording import cell_name
 
@@ -20,7 +20,7 @@ class Layout:
     """Houses are rows, columns, boxes or regions, and diagonals: a value that is placed leaves
     them without a word. Whatever another rule excludes takes a step, which names the rule."""
 
-    def __init__(self, rules: Rules, meter: Meter) -> None:
+    def __init__(self, rules: Ruleset, meter: Meter) -> None:
         self.rules, self.side, self._meter = rules, rules.side, meter
         side, full = rules.side, (1 << rules.side) - 1
         groups = [
@@ -87,10 +87,10 @@ class Layout:
         return f"the region of {first}" if kind == 2 else f"the diagonal from {first}"
 
 
-def layout_of(rules: Rules, meter: Meter) -> Layout:
+def layout_of(rules: Ruleset, meter: Meter) -> Layout:
     return _shared(rules) if rules.only_units else Layout(rules, meter)
 
 
 @lru_cache(maxsize=4)
-def _shared(rules: Rules) -> Layout:
+def _shared(rules: Ruleset) -> Layout:
     return Layout(rules, Meter())

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from lazytree._meter import Meter
 from lazytree.sudoku._check import Verdict, require_grid
 from lazytree.sudoku._grid import Grid
-from lazytree.sudoku._rules import Rules
-from lazytree.sudoku._solve import counting_grid
+from lazytree.sudoku._ruleset import Ruleset
+from lazytree.sudoku._solving._solve import counting_grid
 from lazytree.sudoku.explain._layout import layout_of
 from lazytree.sudoku.explain._notes import Notes
 from lazytree.sudoku.explain._techniques import TECHNIQUES, TRIAL
@@ -29,7 +29,7 @@ def hardest_technique(grid: Grid, timeout: float | None = None) -> str:
     return hardest(grid._cells, grid._rules, [*TECHNIQUES], meter)
 
 
-def hardest(cells: bytes, rules: Rules, names: Sequence[str], meter: Meter) -> str:
+def hardest(cells: bytes, rules: Ruleset, names: Sequence[str], meter: Meter) -> str:
     """The last of these techniques that a unique puzzle needs; trial if they are not enough."""
     notes = Notes.start(layout_of(rules, meter), cells)
     needed = level = 0

@@ -13,19 +13,19 @@ from lazytree.csp._compile import Propagator
 from lazytree.csp._constraints import AllDifferent, Combination, Constraint
 from lazytree.csp._filters import Masks, Sets
 from lazytree.csp._network import Network
-from lazytree.sudoku._rules import Rules
+from lazytree.sudoku._ruleset import Ruleset
 from lazytree.sudoku.explain._candidates import supported
 from lazytree.sudoku.explain._notes import Group, as_set
 from lazytree.sudoku.explain._relations import Relation
 from lazytree.sudoku.explain._wording import cell_name
 from lazytree.sudoku.rules import Only, Rule
+from lazytree.sudoku.rules._base import OnCells
 from lazytree.sudoku.rules._given import Own
-from lazytree.sudoku.rules._rule import OnCells
 
 _MOST_COMBINED = 10  # cells of a rule whose combinations a person might go through
 
 
-def read_rules(rules: Rules, meter: Meter) -> tuple[list[int], list[Relation], list[Group]]:
+def read_rules(rules: Ruleset, meter: Meter) -> tuple[list[int], list[Relation], list[Group]]:
     """The candidates that pencil marks allow, the relations from the smallest, and the groups of
     cells that the rules keep apart."""
     side, listed = rules.side, [*rules.listed]
@@ -50,7 +50,7 @@ def read_rules(rules: Rules, meter: Meter) -> tuple[list[int], list[Relation], l
     return marks, relations, groups
 
 
-def implied_sums(rules: Rules, units: Sequence[Group], meter: Meter) -> list[Relation]:
+def implied_sums(rules: Ruleset, units: Sequence[Group], meter: Meter) -> list[Relation]:
     """Innies and outies, from the one with fewest cells."""
     side, implied = rules.side, rules.constraints.implied
     relations = []
@@ -67,7 +67,7 @@ def implied_sums(rules: Rules, units: Sequence[Group], meter: Meter) -> list[Rel
     return sorted(relations, key=lambda each: len(each.cells))
 
 
-def combinations(rules: Rules, groups: Sequence[Group], meter: Meter) -> list[Relation]:
+def combinations(rules: Ruleset, groups: Sequence[Group], meter: Meter) -> list[Relation]:
     """Each rule on a few cells as a problem of its own, in which cells that share a group differ.
     A user's own constraint is left out, since it may prune nothing until its last cell."""
     side, relations = rules.side, []
@@ -128,7 +128,7 @@ def _is_local(rule: Rule) -> bool:
     return isinstance(rule, OnCells | Own)
 
 
-def _compiled(rules: Rules, constraints: Sequence[Constraint], meter: Meter) -> list[Propagator]:
+def _compiled(rules: Ruleset, constraints: Sequence[Constraint], meter: Meter) -> list[Propagator]:
     network = rules.constraints.network.extended(constraints)
     meter.finish(network.compile())
     return network.propagators[len(rules.constraints.network.constraints) :]

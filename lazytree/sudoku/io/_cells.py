@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from more_itertools import collapse, peekable
 
-from lazytree.sudoku._rules import BOXES
+from lazytree.sudoku._ruleset import BOXES
 from lazytree.sudoku.io._symbols import clues_in, is_pencilled
 
 Cells = Sequence[str]

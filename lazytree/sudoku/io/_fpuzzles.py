@@ -6,7 +6,7 @@ from math import isqrt
 from typing import Any
 
 from lazytree._support.text import clipped
-from lazytree.sudoku._rules import BOXES
+from lazytree.sudoku._ruleset import BOXES
 from lazytree.sudoku.io._cells import Puzzle
 from lazytree.sudoku.io._names import is_rule
 from lazytree.sudoku.io._symbols import numbers

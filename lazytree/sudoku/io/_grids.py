@@ -8,7 +8,7 @@ from itertools import chain, product
 
 from more_itertools import chunked, split_before
 
-from lazytree.sudoku._rules import BOXES
+from lazytree.sudoku._ruleset import BOXES
 from lazytree.sudoku.io._cells import Found, Puzzle, fault, miscount
 from lazytree.sudoku.io._rows import EMPTY, FRAME, TITLE, WORD, Row, is_date, row_of
 from lazytree.sudoku.io._square import TALLEST, inside_margins, square

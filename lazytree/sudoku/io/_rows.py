@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lazytree._support.text import NOT_TEXT, undecoded
-from lazytree.sudoku._rules import BOXES
+from lazytree.sudoku._ruleset import BOXES
 from lazytree.sudoku.io._cells import BARS, cells_of, is_cell, is_small
 from lazytree.sudoku.io._symbols import BLANKS, MARKS, numbers
 

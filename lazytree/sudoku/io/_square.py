@@ -7,7 +7,7 @@ from string import ascii_uppercase
 
 from more_itertools import all_equal, flatten, split_at
 
-from lazytree.sudoku._rules import BOXES
+from lazytree.sudoku._ruleset import BOXES
 from lazytree.sudoku.io._cells import Puzzle, cells_of
 from lazytree.sudoku.io._rows import Row
 from lazytree.sudoku.io._symbols import numbers

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import Any
 
-from lazytree.sudoku._draw import ASCII, UNICODE, Pen, pieces
-from lazytree.sudoku._rules import make_rules
+from lazytree.sudoku._ruleset import make_rules
+from lazytree.sudoku.draw._text import ASCII, UNICODE, Pen, pieces
 
 OPENS_WALLED = re.compile(r"\s*(Walls: [#┃] region|Not drawn:\s*$)")
 _DAMAGED = "this drawing of a variant is damaged; the JSON format is the one to edit"
@@ -29,7 +29,7 @@ def walled_puzzle(first: str, lines: Iterator[tuple[int, str]]) -> tuple[list[st
 
 
 def _read(heading: list[str], drawing: list[str], side: int) -> tuple[list[str], dict[str, Any]]:
-    from lazytree.sudoku._walls import CAGE, CROSSED, NO_SUM, OPEN, flooded
+    from lazytree.sudoku.draw._walls import CAGE, CROSSED, NO_SUM, OPEN, flooded
 
     pen = ASCII if drawing[0].startswith("+") else UNICODE
     pitch = len(drawing[0]) // (side or 1)

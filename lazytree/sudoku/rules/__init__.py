@@ -6,6 +6,7 @@
 """
 
 from lazytree.sudoku.rules._apart import AntiKing, AntiKnight, DisjointGroups
+from lazytree.sudoku.rules._base import Rule
 from lazytree.sudoku.rules._groups import Cage, Clone, Different, Maximum, Minimum, Only, Quad, Sum
 from lazytree.sudoku.rules._lines import (
     Arrow,
@@ -30,7 +31,6 @@ from lazytree.sudoku.rules._pairs import (
     WhiteDot,
     X,
 )
-from lazytree.sudoku.rules._rule import Rule
 
 __all__ = [
     "AllBlackDots",

@@ -6,7 +6,7 @@ from more_itertools import map_reduce, transpose
 
 from lazytree.csp import AllDifferent
 from lazytree.csp._constraints import Constraint
-from lazytree.sudoku.rules._rule import Board, Everywhere, pairs_apart
+from lazytree.sudoku.rules._base import Board, Everywhere, pairs_apart
 
 
 class AntiKnight(Everywhere):

@@ -12,6 +12,7 @@ from lazytree import csp
 from lazytree.csp import AllDifferent, Automaton, Predicate
 from lazytree.csp._constraints import Constraint
 from lazytree.csp._functions import Pure
+from lazytree.sudoku.rules._base import Board, OnCells, off_grid
 from lazytree.sudoku.rules._fields import NUMBER_OR_NONE, SORTED_CELLS
 from lazytree.sudoku.rules._marks import (
     DIAGONAL,
@@ -28,7 +29,6 @@ from lazytree.sudoku.rules._marks import (
     outside,
     towards,
 )
-from lazytree.sudoku.rules._rule import Board, OnCells, off_grid
 
 
 @dataclass(frozen=True)

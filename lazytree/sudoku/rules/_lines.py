@@ -11,8 +11,8 @@ from more_itertools import sliding_window
 from lazytree.csp import Automaton, Predicate, Sum
 from lazytree.csp._constraints import Combination, Constraint
 from lazytree.csp._functions import Pure
+from lazytree.sudoku.rules._base import Board, OnCells
 from lazytree.sudoku.rules._marks import GREY, PALE, WHITE, Circle, Label, Line, Mark, towards
-from lazytree.sudoku.rules._rule import Board, OnCells
 
 
 class Thermo(OnCells):

@@ -11,8 +11,8 @@ from more_itertools import powerset
 from lazytree.csp import Automaton, Predicate
 from lazytree.csp._constraints import Constraint
 from lazytree.csp._functions import Pure
+from lazytree.sudoku.rules._base import Board, OnCells, in_line
 from lazytree.sudoku.rules._marks import Mark, clue
-from lazytree.sudoku.rules._rule import Board, OnCells, in_line
 
 State: TypeAlias = tuple[int, ...]
 _BEFORE, _DONE = (), (0,)

@@ -18,7 +18,7 @@ from lazytree.sudoku.explain import _hints
 from lazytree.sudoku.explain._needed import hardest_technique
 from lazytree.sudoku.explain._techniques import TECHNIQUES
 from lazytree.sudoku.rules import Arrow, Cage, Only, Thermo
-from lazytree.sudoku.rules._rule import NAMED
+from lazytree.sudoku.rules._base import NAMED
 
 CLASSIC = """
 4....1....3.......2...561..5...436...8.......1.4..9.23.627..9.1....35.......9.... naked single

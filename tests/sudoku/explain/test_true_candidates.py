@@ -8,7 +8,7 @@ from helpers import HARD, SEVERAL, brute_sudoku, groups_of, random_rows
 
 from lazytree import OutOfBudget, solutions
 from lazytree.sudoku import Grid, true_candidates
-from lazytree.sudoku.rules._rule import NAMED
+from lazytree.sudoku.rules._base import NAMED
 
 BOXES = [(r // 2, c // 2) for r in range(4) for c in range(4)]
 EVERY = brute_sudoku([[0] * 4] * 4, groups_of(4, (2, 2)))

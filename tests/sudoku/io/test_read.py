@@ -11,7 +11,7 @@ from more_itertools import chunked
 
 from lazytree import solutions
 from lazytree.sudoku import Grid, read
-from lazytree.sudoku._pictures import sheet
+from lazytree.sudoku.draw._sheet import sheet
 from lazytree.sudoku.io._formats import FORMATS
 
 DOTS = HARD.replace("0", ".")

@@ -20,7 +20,7 @@ from lazytree.csp import AllDifferent, Automaton, Predicate, Sum
 from lazytree.sudoku import Grid
 from lazytree.sudoku import rules as public
 from lazytree.sudoku.rules import AntiKnight, Renban, Thermo, Whisper
-from lazytree.sudoku.rules._rule import NAMED
+from lazytree.sudoku.rules._base import NAMED
 
 JIGSAW = "aaabcabbccdbcddd"
 SEVEN = "aaaabbb aaacbbb dcccceb ddcceee dddfeee dfffggg fffgggg"

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
-from lazytree.sudoku._draw import ASCII, Pen, pieces
+from lazytree.sudoku.draw._text import ASCII, Pen, pieces
 
 if TYPE_CHECKING:
     from lazytree._spec import Model
@@ -62,7 +62,7 @@ class Marked:
         return "".join(text for text, _ in self.frame(ASCII))
 
     def svg(self) -> str:
-        from lazytree.sudoku._svg import svg
+        from lazytree.sudoku.draw._svg import svg
 
         return svg(self)
 

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 from lazytree._spec import Model, Spec, spec_of
 from lazytree._support.masks import bits
 from lazytree.cover._tree import cover_spec
-from lazytree.sudoku import _nine
-from lazytree.sudoku._rules import Rules
+from lazytree.sudoku._ruleset import Ruleset
+from lazytree.sudoku._solving import _nine
 from lazytree.tree import Tree
 
 Wrap: TypeAlias = Callable[[bytes], Any]
@@ -19,7 +19,7 @@ _Node: TypeAlias = tuple[bytes, list[int], bytearray | None]
 _FILLED = 255
 
 
-def grid_tree(cells: bytes, rules: Rules, wrap: Wrap, branching: str) -> Tree[Any]:
+def grid_tree(cells: bytes, rules: Ruleset, wrap: Wrap, branching: str) -> Tree[Any]:
     if branching not in _TREES:
         raise ValueError(f"branching is 'propagate', 'fewest' or 'first', got {branching!r}")
     trees = {
@@ -35,23 +35,23 @@ def grid_tree(cells: bytes, rules: Rules, wrap: Wrap, branching: str) -> Tree[An
     return Tree._of(spec)
 
 
-def _data(cells: bytes, rules: Rules, branching: str) -> list[Any]:
+def _data(cells: bytes, rules: Ruleset, branching: str) -> list[Any]:
     data = [branching, list(cells), rules.regions, rules.diagonal, rules.cages]
     return [*data, rules.constraints.identity()] if rules.extra else data
 
 
-def _serves(make: object, rules: Rules) -> bool:
+def _serves(make: object, rules: Ruleset) -> bool:
     """Killers have both propagating trees, since saved searches and seeds refer to the cover."""
     if make is _by_constraints:
         return not rules.only_units
     return make is not _by_cover or rules.coverable
 
 
-def _by_constraints(cells: bytes, rules: Rules, wrap: Wrap) -> Spec:
+def _by_constraints(cells: bytes, rules: Ruleset, wrap: Wrap) -> Spec:
     return rules.constraints.spec(cells, wrap)
 
 
-def _by_cover(cells: bytes, rules: Rules, wrap: Wrap) -> Spec:
+def _by_cover(cells: bytes, rules: Ruleset, wrap: Wrap) -> Spec:
     present, label = partial(filled, rules.side, wrap), partial(_label, rules.side)
     spec = cover_spec(rules.matrix, rules.givens(cells), present, label)
     return _nine.with_engine(spec, cells, wrap) if _nine.serves(rules) else spec
@@ -69,13 +69,13 @@ def _label(side: int, option: int) -> tuple[int, int, int]:
     return *divmod(option // side, side), option % side + 1
 
 
-def _by_cell(pick: Callable[[Any], int], cells: bytes, rules: Rules, wrap: Wrap) -> Spec:
+def _by_cell(pick: Callable[[Any], int], cells: bytes, rules: Ruleset, wrap: Wrap) -> Spec:
     root, moves = partial(_root, cells, rules, wrap), partial(_moves, rules, pick)
     tree = Tree.from_nodes(root, moves, _full, show=partial(_show, wrap), is_valid=_sound)
     return replace(spec_of(tree), height=cells.count(0))
 
 
-def _root(cells: bytes, rules: Rules, wrap: Wrap) -> _Node:
+def _root(cells: bytes, rules: Ruleset, wrap: Wrap) -> _Node:
     masks = [0 if value else rules.candidates(cells, cell) for cell, value in enumerate(cells)]
     counts = (
         _FILLED if value else mask.bit_count() for value, mask in zip(cells, masks, strict=True)
@@ -84,7 +84,7 @@ def _root(cells: bytes, rules: Rules, wrap: Wrap) -> _Node:
 
 
 def _moves(
-    rules: Rules, pick: Callable[[Any], int], node: _Node
+    rules: Ruleset, pick: Callable[[Any], int], node: _Node
 ) -> Iterator[tuple[tuple[int, int, int], _Node]]:
     cells, masks, counts = node
     assert counts is not None
@@ -107,7 +107,7 @@ def _moves(
         yield (*divmod(cell, rules.side), value), (placed, new_masks, new_counts if sound else None)
 
 
-def _allowed(rules: Rules, cells: bytes, cell: int) -> Iterator[tuple[int, int]]:
+def _allowed(rules: Ruleset, cells: bytes, cell: int) -> Iterator[tuple[int, int]]:
     """The cells that share a cage or a rule with one just filled, and what it allows them."""
     for _, cage in rules.sums_on.get(cell, ()):
         yield from ((mate, rules.within_sums(cells, mate)) for mate in cage if not cells[mate])
@@ -136,7 +136,7 @@ def _show(wrap: Wrap, node: _Node) -> Any:
 
 
 # For each way to branch, its trees by the branching number that saved files hold.
-_TREES: dict[str, dict[int, Callable[[bytes, Rules, Wrap], Spec]]] = {
+_TREES: dict[str, dict[int, Callable[[bytes, Ruleset, Wrap], Spec]]] = {
     "propagate": {1: _by_cover, 2: _by_constraints},
     "fewest": {1: partial(_by_cell, _fewest)},
     "first": {1: partial(_by_cell, _first)},

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from lazytree._meter import Meter
 from lazytree.sudoku._grid import Grid
-from lazytree.sudoku._rules import Rules
+from lazytree.sudoku._ruleset import Ruleset
 
 
 class Difficulty(StrEnum):
@@ -42,7 +42,7 @@ def grade(grid: Grid, *, timeout: float | None = None) -> Difficulty:
     return difficulty_of(grid._cells, grid._rules, meter)
 
 
-def difficulty_of(cells: bytes, rules: Rules, meter: Meter | None = None) -> Difficulty:
+def difficulty_of(cells: bytes, rules: Ruleset, meter: Meter | None = None) -> Difficulty:
     from lazytree.sudoku.explain._needed import hardest
 
     return level_of(hardest(cells, rules, [*_LEVELS], meter or Meter()))

@@ -14,7 +14,7 @@ from lazytree._spec import Cursor, Spec
 from lazytree._walk import PAUSED, Position, Walk
 from lazytree.strategies._depth_first import PythonCursor
 from lazytree.strategies._engines import count_in_steps
-from lazytree.sudoku._rules import Rules
+from lazytree.sudoku._ruleset import Ruleset
 
 G = TypeVar("G")
 
@@ -30,7 +30,7 @@ plain_cells: Callable[[object], bytes | None] = sudoku9.parse if sudoku9 else _d
 plainly_unique: Callable[[object], bool | None] = sudoku9.unique if sudoku9 else _declined
 
 
-def serves(rules: Rules) -> bool:
+def serves(rules: Ruleset) -> bool:
     return bool(sudoku9) and rules.classic
 
 
@@ -53,12 +53,12 @@ def _open_cursor(
     return NineCursor(cells, wrap, meter, start, stop)
 
 
-def grid_maker(cls: type[G], rules: Rules, symbols: object) -> Callable[[bytes], G]:
+def grid_maker(cls: type[G], rules: Ruleset, symbols: object) -> Callable[[bytes], G]:
     """`Grid._with`, in a quarter of the time, for the cells that the engine gives."""
     return partial(sudoku9.new_grid if sudoku9 else _declined, cls, rules, symbols)
 
 
-def settled(cells: bytes, rules: Rules) -> tuple[int, int, bytes | None]:
+def settled(cells: bytes, rules: Ruleset) -> tuple[int, int, bytes | None]:
     """Solutions up to 2 (-1 if a millisecond does not tell), nodes, and the only solution."""
     return sudoku9.settle(cells) if sudoku9 and rules.classic else (-1, 0, None)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from lazytree.sudoku._rules import Rules
+from lazytree.sudoku._ruleset import Ruleset
 
 Piece: TypeAlias = tuple[str, int | None]  # some text, and the cell that it shows, if any
 
@@ -22,7 +22,7 @@ UNICODE = Pen("┌┬┐├┼┤└┴┘─│", " ─━╍", " │┃╏")
 
 
 def pieces(
-    written: Sequence[str], rules: Rules, pen: Pen, *, ragged: bool = False, brief: bool = False
+    written: Sequence[str], rules: Ruleset, pen: Pen, *, ragged: bool = False, brief: bool = False
 ) -> Iterator[Piece]:
     """The drawing, bit by bit. If it is `ragged`, each column is only as wide as it needs.
 
@@ -32,7 +32,7 @@ def pieces(
     widths = [max(map(len, written[c::side] if ragged else written)) for c in range(side)]
     if rules.box and rules.only_units and not rules.diagonal:
         return _framed(written, rules.box, widths, pen.frame)
-    from lazytree.sudoku._walls import walled
+    from lazytree.sudoku.draw._walls import walled
 
     return walled(written, rules, widths, pen, brief)
 

@@ -6,12 +6,12 @@ from math import cos, tau
 
 from more_itertools import map_reduce
 
-from lazytree.sudoku._rules import Rules
-from lazytree.sudoku._walls import flooded, is_whole, regions_of
+from lazytree.sudoku._ruleset import Ruleset
+from lazytree.sudoku.draw._walls import flooded, is_whole, regions_of
 from lazytree.sudoku.rules._marks import Cell, Mark, Outline
 
 
-def papers_of(rules: Rules, by_rule: Iterable[Sequence[Mark]]) -> dict[Cell, str]:
+def papers_of(rules: Ruleset, by_rule: Iterable[Sequence[Mark]]) -> dict[Cell, str]:
     """Groups that touch, or are in pieces, get a hue each."""
     regions = regions_of(rules)
     papers: dict[Cell, str] = {}

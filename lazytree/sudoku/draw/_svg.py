@@ -7,9 +7,9 @@ from itertools import groupby
 
 from more_itertools import chunked
 
-from lazytree.sudoku._figure import is_roomy, picture
-from lazytree.sudoku._marked import Marked
-from lazytree.sudoku._shapes import Disc, Patch, Shape, Stroke, Text
+from lazytree.sudoku.draw._figure import is_roomy, picture
+from lazytree.sudoku.draw._marked import Marked
+from lazytree.sudoku.draw._shapes import Disc, Patch, Shape, Stroke, Text
 from lazytree.sudoku.rules._marks import Point
 
 _UNIT = 40  # to a cell

@@ -7,11 +7,11 @@ from operator import itemgetter
 
 from more_itertools import map_reduce
 
-from lazytree.sudoku._caption import caption
-from lazytree.sudoku._marked import COLORS, Marked
-from lazytree.sudoku._shading import overlapped, papers_of
-from lazytree.sudoku._shapes import LETTER, Disc, Patch, Picture, Shape, Stroke, Text
-from lazytree.sudoku._walls import regions_of
+from lazytree.sudoku.draw._caption import caption
+from lazytree.sudoku.draw._marked import COLORS, Marked
+from lazytree.sudoku.draw._shading import overlapped, papers_of
+from lazytree.sudoku.draw._shapes import LETTER, Disc, Patch, Picture, Shape, Stroke, Text
+from lazytree.sudoku.draw._walls import regions_of
 from lazytree.sudoku.rules._marks import (
     BLACK,
     DIAGONAL,

@@ -19,7 +19,7 @@ from lazytree._support.masks import bits
 from lazytree.cover._matrix import Matrix
 
 if TYPE_CHECKING:
-    from lazytree.sudoku._constraints import Constraints
+    from lazytree.sudoku._solving._constraints import Constraints
     from lazytree.sudoku.rules import Rule
     from lazytree.sudoku.rules._marks import Mark
 
@@ -32,7 +32,7 @@ MAX_COMBINATIONS = 100_000  # sets of values that add up to a cage's sum, over a
 
 
 @dataclass(frozen=True)
-class Rules:
+class Ruleset:
     side: int
     box: Box | None  # None in a jigsaw
     regions: tuple[int, ...]  # each cell's box or region, numbered in order of appearance
@@ -48,12 +48,12 @@ class Rules:
     @cached_property
     def classic(self) -> bool:
         """Is this the plain 9×9?"""
-        return self == Rules(9, (3, 3), _boxes(3, 3), False)
+        return self == Ruleset(9, (3, 3), _boxes(3, 3), False)
 
     @cached_property
     def only_units(self) -> bool:
         """Is there no rule but that each unit holds every value once?"""
-        return self == Rules(self.side, self.box, self.regions, self.diagonal)
+        return self == Ruleset(self.side, self.box, self.regions, self.diagonal)
 
     @cached_property
     def coverable(self) -> bool:
@@ -61,7 +61,7 @@ class Rules:
         sets = (s for total, cells in self.cages for s in _sets(total or 0, len(cells), self.side))
         caged = [cell for _, cells in self.cages for cell in cells]
         return (
-            self == Rules(self.side, self.box, self.regions, self.diagonal, self.cages)
+            self == Ruleset(self.side, self.box, self.regions, self.diagonal, self.cages)
             and all(total for total, _ in self.cages)
             and all_unique(caged)
             and (self.side <= 16 or nth(sets, MAX_COMBINATIONS) is None)
@@ -109,7 +109,7 @@ class Rules:
 
     @cached_property
     def constraints(self) -> Constraints:
-        from lazytree.sudoku._constraints import Constraints, parts_of
+        from lazytree.sudoku._solving._constraints import Constraints, parts_of
 
         return Constraints(self, parts_of(self))
 
@@ -159,8 +159,8 @@ class Rules:
 
 
 @lru_cache(maxsize=32)
-def _shared(*values: Any) -> Rules:
-    return Rules(*values)
+def _shared(*values: Any) -> Ruleset:
+    return Ruleset(*values)
 
 
 @lru_cache(maxsize=4096)
@@ -197,8 +197,8 @@ def make_rules(
     regions: Any = None,
     cages: Any = None,
     rules: Any = None,
-) -> Rules:
-    """Check users' options, and make their `Rules`. Puzzles that have only units share theirs."""
+) -> Ruleset:
+    """Check users' options, and make their `Ruleset`. Puzzles with only units share theirs."""
     if diagonal not in (True, False):
         raise ValueError(f"diagonal must be true or false, got {diagonal!r}")
     if box is not None:
@@ -219,7 +219,7 @@ def make_rules(
     units = _shared(side, box, labels, bool(diagonal), (), ())
     caged, extra = checked(cages, rules, units)
     numbered = [(cage.total, tuple([r * side + c for r, c in cage.cells])) for cage in caged]
-    made = Rules(side, box, labels, bool(diagonal), tuple(numbered), extra)
+    made = Ruleset(side, box, labels, bool(diagonal), tuple(numbered), extra)
     vars(made)["listed"] = (*caged, *extra)  # this saves making the cages again
     return made if made.listed else units
 

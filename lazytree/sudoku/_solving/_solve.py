@@ -5,8 +5,8 @@ from lazytree._spec import spec_of
 from lazytree._walk import Walk
 from lazytree.search import Search
 from lazytree.strategies._engines import counting, search_at
-from lazytree.sudoku import _nine
 from lazytree.sudoku._grid import Grid, Rows
+from lazytree.sudoku._solving import _nine
 from lazytree.sudoku.io._parse import CLASSIC, DIGITS
 
 plainly_unique = _nine.plainly_unique

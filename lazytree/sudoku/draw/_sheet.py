@@ -5,8 +5,8 @@ from html import escape
 from typing import NamedTuple
 
 from lazytree.sudoku._grid import Grid
-from lazytree.sudoku._marked import Marked
-from lazytree.sudoku._svg import side_by_side
+from lazytree.sudoku.draw._marked import Marked
+from lazytree.sudoku.draw._svg import side_by_side
 from lazytree.sudoku.io._formats import as_json
 
 # The heights leave room for a heading and whole rows of figures, on A4 and on the shorter Letter.

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from textwrap import wrap
 
 from lazytree._support.text import clipped, printable
-from lazytree.sudoku._marked import Marked
-from lazytree.sudoku._shapes import LETTER, Disc, Shape, Text
+from lazytree.sudoku.draw._marked import Marked
+from lazytree.sudoku.draw._shapes import LETTER, Disc, Shape, Text
 from lazytree.sudoku.rules._marks import (
     Line,
     Mark,

@@ -23,18 +23,18 @@ from lazytree.csp._model import calls_predicates, identity_of
 from lazytree.csp._network import Network
 from lazytree.csp._solve import solve
 from lazytree.csp._tree import csp_spec
-from lazytree.sudoku._implied import implied_sums, leftovers
-from lazytree.sudoku._rules import Box, Rules
+from lazytree.sudoku._ruleset import Box, Ruleset
+from lazytree.sudoku._solving._implied import implied_sums, leftovers
 from lazytree.sudoku.rules import Different, Only, Rule
+from lazytree.sudoku.rules._base import Everywhere
 from lazytree.sudoku.rules._given import Own
 from lazytree.sudoku.rules._groups import Diagonal, Region
 from lazytree.sudoku.rules._marks import Cell
-from lazytree.sudoku.rules._rule import Everywhere
 
 _TRIAL = 64  # nodes that C searches without the implied sums
 
 
-def parts_of(rules: Rules) -> list[Rule]:
+def parts_of(rules: Ruleset) -> list[Rule]:
     """All that a grid asks beyond its rows, columns and boxes."""
     side = rules.side
     if rules.box and not rules.diagonal:
@@ -47,7 +47,7 @@ def parts_of(rules: Rules) -> list[Rule]:
 class Constraints:
     """Rows, columns, boxes, and some `parts` of the rules, which mean what they do among all."""
 
-    def __init__(self, rules: Rules, parts: Sequence[Rule]) -> None:
+    def __init__(self, rules: Ruleset, parts: Sequence[Rule]) -> None:
         self._rules, self.parts = rules, parts
 
     def keeping(self, parts: Sequence[Rule]) -> Constraints:
@@ -201,7 +201,7 @@ def _base(
     side: int, box: Box | None, regions: tuple[int, ...], shared: tuple[Rule, ...]
 ) -> Network:
     """What puzzles of one kind have in common, compiled once."""
-    rules = Rules(side, box, regions, False)
+    rules = Ruleset(side, box, regions, False)
     cells = [*product(range(side), repeat=2)]
     units = rules.units if box else rules.units[: 2 * side]
     different = (AllDifferent(map(cells.__getitem__, unit)) for unit in units)

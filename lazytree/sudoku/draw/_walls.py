@@ -8,8 +8,8 @@ from typing import Any
 from more_itertools import map_reduce
 
 from lazytree._support.text import printable
-from lazytree.sudoku._draw import ASCII, Pen, Piece
-from lazytree.sudoku._rules import Rules
+from lazytree.sudoku._ruleset import Ruleset
+from lazytree.sudoku.draw._text import ASCII, Pen, Piece
 from lazytree.sudoku.rules._marks import Cell
 
 OPEN, CAGE, REGION, CROSSED = range(4)  # as in a `Pen`
@@ -17,7 +17,7 @@ WALLS, NOT_DRAWN, NO_SUM = "Walls:", "Not drawn:", "?"
 
 
 def walled(
-    written: Sequence[str], rules: Rules, widths: Sequence[int], pen: Pen, brief: bool
+    written: Sequence[str], rules: Ruleset, widths: Sequence[int], pen: Pen, brief: bool
 ) -> Iterator[Piece]:
     side = rules.side
     cage_of, sums, listed = _drawn_cages(rules)
@@ -54,7 +54,7 @@ def walled(
             yield " " + (pen.upright[REGION] + "\n") * (c == side - 1), None
 
 
-def _drawn_cages(rules: Rules) -> tuple[dict[Cell, Cell], dict[Cell, str], list[Any]]:
+def _drawn_cages(rules: Ruleset) -> tuple[dict[Cell, Cell], dict[Cell, str], list[Any]]:
     """Each cell's cage by its first cell, the sums, and the rules that walls cannot show."""
     cage_of: dict[Cell, Cell] = {}
     sums, listed = {}, []
@@ -69,7 +69,7 @@ def _drawn_cages(rules: Rules) -> tuple[dict[Cell, Cell], dict[Cell, str], list[
 
 
 def _heading(
-    rules: Rules, caged: bool, listed: Iterable[Any], pen: Pen, brief: bool
+    rules: Ruleset, caged: bool, listed: Iterable[Any], pen: Pen, brief: bool
 ) -> Iterator[str]:
     _, cage, region, crossed = list(pen.upright)
     if caged:
@@ -100,7 +100,7 @@ def _in_full(rule: Any) -> str:
     return f"{rule.name}: {'; '.join(fields)}" if fields else str(rule.name)
 
 
-def regions_of(rules: Rules) -> list[list[Cell]]:
+def regions_of(rules: Ruleset) -> list[list[Cell]]:
     cells = (divmod(cell, rules.side) for cell in range(rules.side**2))
     return [*map_reduce(cells, lambda at: rules.regions[at[0] * rules.side + at[1]]).values()]
 
