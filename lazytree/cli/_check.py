@@ -8,8 +8,10 @@ from lazytree._meter import countdown
 from lazytree.cli._options import NO_SOLUTION, add_timeout, add_workers
 from lazytree.cli._puzzles import Setting, add_puzzles, answer_each, unsolvable
 from lazytree.sudoku import Grid, Verdict, check, redundant_clues
+from lazytree.sudoku._geometry import cell_name
 from lazytree.sudoku.draw._marked import Marked
-from lazytree.sudoku.draw._text import UNICODE
+from lazytree.sudoku.draw._pens import UNICODE
+from lazytree.sudoku.draw._svg import svg
 from lazytree.sudoku.explain._grade import level_of
 
 
@@ -48,7 +50,7 @@ def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int
     remarks = []
     marked: dict[tuple[int, int], str] = dict.fromkeys(differences, "guess")
     if verdict is Verdict.MANY:
-        remarks.append("differ: " + " ".join(f"r{r + 1}c{c + 1}" for r, c in differences))
+        remarks.append("differ: " + " ".join(cell_name(r, c) for r, c in differences))
     elif verdict is Verdict.NONE:
         remarks.append(f"conflict: {_clues(grid, conflict) or 'the rules alone allow no solution'}")
         if report.rules:
@@ -78,7 +80,7 @@ def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int
         from lazytree.cli._pictures import verdict_pictures
 
         yield from verdict_pictures(report, remarks, marked)
-        yield from [drawn.svg()] if drawn else []
+        yield from [svg(drawn)] if drawn else []
     elif setting.terminal:
         from lazytree.view._styles import for_terminal, grid_frame
 
@@ -93,4 +95,4 @@ def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int
 
 
 def _clues(grid: Grid, clues: Iterable[tuple[int, int, int]]) -> str:
-    return " ".join(f"r{r + 1}c{c + 1}={grid.symbols[value - 1]}" for r, c, value in clues)
+    return " ".join(f"{cell_name(r, c)}={grid.symbols[value - 1]}" for r, c, value in clues)

@@ -12,6 +12,7 @@ from lazytree.sudoku import Difficulty, Grid, generate
 from lazytree.sudoku._generate import SYMMETRIES
 from lazytree.sudoku.draw._marked import Marked
 from lazytree.sudoku.draw._sheet import Entry, one_svg, sheet
+from lazytree.sudoku.draw._svg import svg
 from lazytree.sudoku.io._formats import FORMATS
 
 
@@ -36,7 +37,7 @@ def run(args: Namespace) -> int:
         for line in sheet((puzzle, next(solutions(puzzle))) for puzzle in _puzzles(args)):
             print(line)
     elif args.format == "svg":
-        print(one_svg(Entry(puzzle, [Marked(puzzle).svg()]) for puzzle in _puzzles(args)))
+        print(one_svg(Entry(puzzle, [svg(Marked(puzzle))]) for puzzle in _puzzles(args)))
     else:
         for puzzle in _puzzles(args):
             print(written(puzzle, puzzle, args.format, sys.stdout.isatty()), flush=True)

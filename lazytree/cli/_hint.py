@@ -10,7 +10,8 @@ from lazytree.cli._options import NO_SOLUTION, add_timeout, add_workers
 from lazytree.cli._puzzles import Note, Setting, add_puzzles, answer_each, unsolvable
 from lazytree.sudoku import Grid, Hint, Verdict, hints
 from lazytree.sudoku.draw._marked import Marked, hinted
-from lazytree.sudoku.draw._text import UNICODE
+from lazytree.sudoku.draw._pens import UNICODE
+from lazytree.sudoku.draw._svg import svg
 from lazytree.sudoku.explain._needed import NotUnique
 
 
@@ -39,7 +40,7 @@ def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int
         yield from unsolvable(args, grid) if error.verdict is Verdict.NONE else [NO_SOLUTION]
         return
     if not grid.empty_cells():
-        yield Marked(grid, caption="Solved.").svg() if args.format else "solved"
+        yield svg(Marked(grid, caption="Solved.")) if args.format else "solved"
     for hint in islice(steps, None if args.all else 1):
         yield hint.svg() if args.format else printable(str(hint))
         if setting.terminal and not (args.all or args.format):

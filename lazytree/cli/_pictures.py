@@ -9,8 +9,9 @@ from functools import partial
 
 from lazytree.cli._puzzles import Answerer, Setting, answer_each
 from lazytree.sudoku import Grid, Report, Verdict
-from lazytree.sudoku.draw._marked import reported
+from lazytree.sudoku._check import reported
 from lazytree.sudoku.draw._sheet import Entry, one_svg, page
+from lazytree.sudoku.draw._svg import svg
 from lazytree.sudoku.io._formats import as_json
 
 MAX_PICTURES = 2_000
@@ -62,4 +63,4 @@ def verdict_pictures(
     first, *rest = reported(report)
     if report.verdict is Verdict.UNIQUE:
         first = replace(first, roles=shaded, caption="; ".join(["Unique", *remarks]) + ".")
-    return [marked.svg() for marked in [first, *rest]]
+    return [svg(marked) for marked in [first, *rest]]

@@ -13,6 +13,7 @@ from lazytree.search import Search, Stats
 from lazytree.sudoku import Grid
 from lazytree.sudoku._solving._solve import only_solution
 from lazytree.sudoku.draw._marked import Marked
+from lazytree.sudoku.draw._svg import svg
 from lazytree.sudoku.io._formats import FORMATS
 
 
@@ -111,7 +112,7 @@ def _search(args: Namespace, setting: Setting, grid: Grid) -> Search[Grid]:
 
 def written(grid: Grid, puzzle: Grid, form: str | None, terminal: bool) -> str:
     if form in ("svg", "html"):
-        return Marked(grid, puzzle).svg()
+        return svg(Marked(grid, puzzle))
     if form or not terminal:
         return FORMATS[form](grid) if form else str(grid)
     from lazytree.view._styles import for_terminal, grid_frame

@@ -14,10 +14,15 @@ from lazytree.search import Search
 from lazytree.strategies._engines import search_at
 from lazytree.sudoku._conflict import Clue, conflict_of
 from lazytree.sudoku._grid import Grid
+from lazytree.sudoku._solving._lazy import constraints_of
 from lazytree.sudoku._solving._solve import count_grid, search_grid
+from lazytree.sudoku.draw._marked import Marked
+from lazytree.sudoku.draw._svg import side_by_side, svg
 
 if TYPE_CHECKING:
     from lazytree.sudoku.rules import Rule
+
+_NAMED = 6  # causes of a conflict in a caption
 
 
 class Verdict(StrEnum):
@@ -51,13 +56,31 @@ class Report(_Evidence):
         >>> "No solution" in check(Grid.parse("12.. ..3. .4.. ....")).svg()
         True
         """
-        from lazytree.sudoku.draw._marked import reported
-        from lazytree.sudoku.draw._svg import side_by_side
-
-        return side_by_side([each.svg() for each in reported(self)])
+        return side_by_side([svg(each) for each in reported(self)])
 
     def _repr_svg_(self) -> str | None:
         return self.svg() if self.puzzle else None
+
+
+def reported(report: Report) -> list[Marked]:
+    """The evidence for a verdict: two solutions, the only one, or what is in conflict."""
+    puzzle, solutions = report.puzzle, report.solutions
+    if puzzle is None:
+        raise ValueError("only a report that `check` made has a puzzle to draw")
+    if len(solutions) == 2:
+        roles = dict.fromkeys(report.differences, "guess")
+        captions = ["Many solutions. This is one.", "Another differs in the shaded cells."]
+        pairs = zip(solutions, captions, strict=True)
+        return [Marked(each, puzzle, roles, caption=caption) for each, caption in pairs]
+    if solutions:
+        return [Marked(solutions[0], puzzle, caption="Unique.")]
+    roles = {cell: "guess" for rule in report.rules for cell in getattr(rule, "cells", ())}
+    roles |= {(r, c): "undone" for r, c, _ in report.conflict}
+    causes = ["the red clues"] * bool(report.conflict) + [*map(str, report.rules)]
+    causes[_NAMED:] = [f"{len(causes) - _NAMED} more"] * (len(causes) > _NAMED)
+    caption = f"No solution. In conflict: {'; '.join(causes) or 'the rules'}."
+    caption += " Time ran out, so fewer may do." * (not report.minimal)
+    return [Marked(puzzle, None, roles, caption=caption)]
 
 
 def check(grid: Grid, *, timeout: float | None = None, patience: float = 1.0) -> Report:
@@ -97,7 +120,7 @@ def _two_solutions(
     # Exact cover is the stronger on large grids, but cannot see that a jigsaw's layout is faulty.
     if rules.only_units and (rules.box or rules.side > 16):
         return _first_two(search_grid(grid), left())
-    meter, constraints = Meter(), rules.constraints
+    meter, constraints = Meter(), constraints_of(rules)
     meter.set_budget(None, left())
     if rules.only_units and not constraints.solvable(grid._cells, meter):
         return ()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lazytree._meter import Meter, OutOfBudget
 from lazytree.sudoku._grid import Grid
+from lazytree.sudoku._solving._lazy import constraints_of
 from lazytree.sudoku._solving._solve import count_grid
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def conflict_of(
         )
         if not rules.diagonal:
             return _clues_in(kept), (), not doubtful
-    constraints, left = rules.constraints, _timer(min(left(), patience))
+    constraints, left = constraints_of(rules), _timer(min(left(), patience))
     kept, doubtful = [*kept, *constraints.parts], [*doubtful, *constraints.parts]
 
     def valid(some: list[Any]) -> bool:

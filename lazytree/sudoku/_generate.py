@@ -8,12 +8,14 @@ from lazytree._meter import Meter
 from lazytree.cover._matrix import Matrix
 from lazytree.cover._tree import open_cursor
 from lazytree.search import OutOfBudget
+from lazytree.sudoku._alphabets import usual
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._ruleset import Box, Ruleset, checked_box, make_rules
+from lazytree.sudoku._solving._cover import givens, matrix_of
+from lazytree.sudoku._solving._legal import candidates
 from lazytree.sudoku._solving._nine import settled
 from lazytree.sudoku._solving._solve import count_grid, search_grid
 from lazytree.sudoku.explain._grade import Difficulty, difficulty_of
-from lazytree.sudoku.io._symbols import usual
 
 SYMMETRIES: dict[str | None, Callable[[int, int, int], tuple[int, int]]] = {
     None: lambda r, c, last: (r, c),
@@ -125,12 +127,12 @@ def _dig(
 
 def _still_unique(grid: Grid, emptied: tuple[int, ...]) -> bool:
     rules, cells = grid._rules, grid._cells
-    if all(rules.candidates(cells, cell).bit_count() == 1 for cell in emptied):
+    if all(candidates(rules, cells, cell).bit_count() == 1 for cell in emptied):
         return True
     if rules.side <= 9:
         return count_grid(grid, 2) == 1
     meter = Meter()
-    cursor = open_cursor(_plain_matrix(rules), rules.givens(cells), tuple, int, meter, (), None)
+    cursor = open_cursor(_plain_matrix(rules), givens(rules, cells), tuple, int, meter, (), None)
     meter.set_budget(NODE_BUDGET, None)
     try:
         meter.finish(cursor.count(2))
@@ -142,7 +144,7 @@ def _still_unique(grid: Grid, emptied: tuple[int, ...]) -> bool:
 @lru_cache(maxsize=4)
 def _plain_matrix(rules: Ruleset) -> Matrix:
     """Without looking ahead, which would make a node too dear to be a unit of budget."""
-    m = rules.matrix
+    m = matrix_of(rules)
     return Matrix(m.options, m.items, m.primary, m.branchable, m.colors)
 
 

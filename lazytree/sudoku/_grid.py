@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 from more_itertools import sliced
 
 from lazytree._support.masks import bits
-from lazytree.sudoku._ruleset import BOXES, Box, Ruleset
+from lazytree.sudoku._alphabets import DIGITS, Symbols, usual
+from lazytree.sudoku._ruleset import BOXES, CLASSIC, Box, Ruleset
+from lazytree.sudoku._solving._legal import candidates, is_valid
 from lazytree.sudoku._solving._trees import grid_tree
-from lazytree.sudoku.draw._text import ASCII, pieces
-from lazytree.sudoku.io._parse import CLASSIC, DIGITS, given_options, parse
-from lazytree.sudoku.io._symbols import Symbols, usual
+from lazytree.sudoku.draw._pens import ASCII
+from lazytree.sudoku.draw._text import pieces
+from lazytree.sudoku.io._parse import given_options, parse
 from lazytree.tree import Tree
 
 if TYPE_CHECKING:
@@ -104,7 +106,7 @@ class Grid:
         A filled cell has none.
         """
         cell = self._cell(r, c)
-        return () if self._cells[cell] else (*bits(self._rules.candidates(self._cells, cell)),)
+        return () if self._cells[cell] else (*bits(candidates(self._rules, self._cells, cell)),)
 
     def place(self, r: int, c: int, value: int) -> Grid:
         """A new grid with this value in a cell, whether or not it clashes; 0 empties the cell.
@@ -124,14 +126,7 @@ class Grid:
         >>> Grid.parse("1..1 .... .... ....").is_valid()
         False
         """
-        cells, rules = self._cells, self._rules
-        for unit in [*rules.units, *(cage for _, cage in rules.cages)]:
-            values = [cells[cell] for cell in unit if cells[cell]]
-            if len(set(values)) < len(values):
-                return False
-        if not all(rules.within_sums(cells, c) >> cells[c] & 1 for c in rules.sums_on if cells[c]):
-            return False
-        return not rules.extra or rules.constraints.hold(cells)
+        return is_valid(self._rules, self._cells)
 
     def tree(self, branching: Literal["propagate", "fewest", "first"] = "propagate") -> Tree[Grid]:
         """The search tree, whose moves are labelled (row, column, value).
@@ -177,8 +172,22 @@ class Grid:
         `candidates` are written small in their cells, and `cells` are shaded.
         """
         from lazytree.sudoku.draw._marked import annotated
+        from lazytree.sudoku.draw._svg import svg
 
-        return annotated(self, candidates or {}, cells, caption).svg()
+        return svg(annotated(self, candidates or {}, cells, caption))
+
+    def to_json(self, title: str | None = None, author: str | None = None) -> str:
+        """The puzzle as one line of JSON, which `Grid.parse` reads back as an equal grid.
+
+        >>> grid = Grid.parse("1... ..2. .3.. ...4", diagonal=True)
+        >>> print(grid.to_json(title="Cross"))
+        {"title":"Cross","grid":[[1,0,0,0],[0,0,2,0],[0,3,0,0],[0,0,0,4]],"diagonal":true}
+
+        A constraint of your own has no JSON form, and raises `ValueError`.
+        """
+        from lazytree.sudoku.io._formats import as_json
+
+        return as_json(self, title, author)
 
     def __str__(self) -> str:
         table = _DIGITS_TABLE if self._symbols is DIGITS else _table(self._symbols)

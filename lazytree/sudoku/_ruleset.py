@@ -1,34 +1,30 @@
 """The rules of one kind of Sudoku, and the tables that follow from them.
 
-A cell is `row * side + column`. As exact cover, an option is `cell * side + value - 1`.
+A cell is `row * side + column`. The package `rules` imports the constraint solver, which a
+classic puzzle never needs, so it is imported only when a puzzle has such rules.
 """
 
 from __future__ import annotations
 
 import operator
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import cached_property, lru_cache
-from itertools import product
-from typing import TYPE_CHECKING, Any, TypeAlias
+from functools import cached_property, lru_cache, wraps
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from more_itertools import all_unique, collapse, map_reduce, nth
-
-from lazytree._support.masks import bits
-from lazytree.cover._matrix import Matrix
+from more_itertools import collapse, map_reduce
 
 if TYPE_CHECKING:
-    from lazytree.sudoku._solving._constraints import Constraints
     from lazytree.sudoku.rules import Rule
     from lazytree.sudoku.rules._marks import Mark
 
+T = TypeVar("T")
 Box: TypeAlias = tuple[int, int]
 Cage: TypeAlias = tuple[int | None, tuple[int, ...]]
 
 # Side -> its squarest box that is at least as wide as tall.
 BOXES: dict[int, Box] = {r * c: (r, c) for r in range(2, 7) for c in range(r, 7)}
-MAX_COMBINATIONS = 100_000  # sets of values that add up to a cage's sum, over all cages
 
 
 @dataclass(frozen=True)
@@ -54,18 +50,6 @@ class Ruleset:
     def only_units(self) -> bool:
         """Is there no rule but that each unit holds every value once?"""
         return self == Ruleset(self.side, self.box, self.regions, self.diagonal)
-
-    @cached_property
-    def coverable(self) -> bool:
-        """Is there an exact cover? Its cages have sums, do not overlap, and are not huge."""
-        sets = (s for total, cells in self.cages for s in _sets(total or 0, len(cells), self.side))
-        caged = [cell for _, cells in self.cages for cell in cells]
-        return (
-            self == Ruleset(self.side, self.box, self.regions, self.diagonal, self.cages)
-            and all(total for total, _ in self.cages)
-            and all_unique(caged)
-            and (self.side <= 16 or nth(sets, MAX_COMBINATIONS) is None)
-        )
 
     @cached_property
     def listed(self) -> tuple[Rule, ...]:
@@ -108,86 +92,27 @@ class Ruleset:
         return dict(map_reduce(pairs, operator.itemgetter(0), operator.itemgetter(1)))
 
     @cached_property
-    def constraints(self) -> Constraints:
-        from lazytree.sudoku._solving._constraints import Constraints, parts_of
+    def derived(self) -> dict[Callable[[Ruleset], Any], Any]:
+        """What `per_ruleset` has computed."""
+        return {}
 
-        return Constraints(self, parts_of(self))
 
-    def candidates(self, cells: bytes, cell: int) -> int:
-        """The values that no rule forbids a cell, as a mask: bit v for value v."""
-        mask = (2 << self.side) - 2 & ~sum({1 << cells[peer] for peer in self.peers[cell]})
-        if self.cages:
-            mask &= self.within_sums(cells, cell)
-        for value in bits(mask) if self.extra else ():
-            placed = cells[:cell] + bytes([value]) + cells[cell + 1 :]
-            if not all(left for _, left in self.constraints.around(placed, cell)):
-                mask ^= 1 << value
-        return mask
+def per_ruleset(make: Callable[[Ruleset], T]) -> Callable[[Ruleset], T]:
+    """A `cached_property` for the layers above: the result lives as long as its ruleset."""
 
-    def within_sums(self, cells: bytes, cell: int) -> int:
-        """The values with which a cell's cages can still add up, as such a mask."""
-        mask = -1
-        for total, cage in self.sums_on.get(cell, ()):
-            placed = sum({1 << cells[other] for other in cage if other != cell}) & ~1
-            mask &= _completing(placed, total, len(cage), self.side)
-        return mask
+    @wraps(make)
+    def cached(rules: Ruleset) -> T:
+        if make not in rules.derived:
+            rules.derived[make] = make(rules)
+        result: T = rules.derived[make]
+        return result
 
-    @cached_property
-    def matrix(self) -> Matrix:
-        """The exact cover. A cage takes one more option: the values that it leaves out."""
-        if not self.coverable:
-            raise TypeError("an exact cover cannot express these rules")
-        side, area = self.side, self.side**2
-        options = [[cell] for cell in range(area) for _ in range(side)]
-        groups = [*self.units, *(cells for _, cells in self.cages)]
-        for number, group in enumerate(groups):
-            for cell, value in product(group, range(side)):
-                options[cell * side + value].append(area + number * side + value)
-        items = area + len(groups) * side
-        for number, (total, cells) in enumerate(self.cages, len(self.units)):
-            for values in _sets(total or 0, len(cells), side):
-                left_out = (v for v in range(side) if not values >> v + 1 & 1)
-                options.append([*(area + number * side + v for v in left_out), items])
-            items += 1
-        branchable = area + len(self.units) * side
-        lookahead = side >= 16 or bool(self.cages)
-        return Matrix([*map(tuple, options)], items, items, branchable, {}, lookahead)
-
-    def givens(self, cells: bytes) -> list[int]:
-        side = self.side
-        return [cell * side + value - 1 for cell, value in enumerate(cells) if value]
+    return cached
 
 
 @lru_cache(maxsize=32)
 def _shared(*values: Any) -> Ruleset:
     return Ruleset(*values)
-
-
-@lru_cache(maxsize=4096)
-def _completing(placed: int, total: int, size: int, top: int) -> int:
-    """The other values of the sets that `_sets` gives and that hold those `placed`."""
-    rest, size = total - sum(bits(placed)), size - placed.bit_count()
-    free = [*bits((2 << top) - 2 & ~placed)]
-    mask = 0
-    for value in free:
-        sums = [1] + [0] * (size - 1)  # bit s of sums[n]: some n of the others add up to s
-        for other in free:
-            for n in range(size - 1, 0, -1) if other != value else ():
-                sums[n] |= sums[n - 1] << other
-        mask |= (rest >= value and sums[-1] >> rest - value & 1) << value
-    return mask
-
-
-def _sets(total: int, size: int, top: int) -> Iterator[int]:
-    """Masks of `size` different values, up to `top`, that add up to `total`."""
-    if not size * (size + 1) <= 2 * total <= size * (2 * top - size + 1):
-        return
-    if not size:
-        yield 0
-        return
-    for value in range(size, top + 1):
-        for rest in _sets(total - value, size - 1, value - 1):
-            yield rest | 1 << value
 
 
 def make_rules(
@@ -255,3 +180,6 @@ def _regions(regions: Any, side: int) -> tuple[int, ...]:
             raise ValueError(f"region {label!r} has {size} cells, and needs {side}")
     numbers = {label: number for number, label in enumerate(sizes)}
     return tuple(map(numbers.__getitem__, labels))
+
+
+CLASSIC = make_rules(9)

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TypeVar
 
 from lazytree.sudoku.draw._marked import Marked
+from lazytree.sudoku.draw._svg import svg
 from lazytree.view._styles import Frame, Still, look
 
 T = TypeVar("T")
@@ -34,7 +35,7 @@ def _bundle(still: Still) -> dict[str, str]:
     """The same as HTML and, for a front end without it, as plain text."""
     picture, status = still
     if isinstance(picture, Marked):
-        above, plain, text = picture.svg(), picture.text() + "\n", status
+        above, plain, text = svg(picture), picture.text() + "\n", status
     else:
         above, plain, text = "", "", [*picture, ("\n", ""), *status]
     return {

@@ -11,6 +11,7 @@ from lazytree._support.text import printable
 from lazytree._walk import BACKTRACK, REJECT, Link, lineage
 from lazytree.search import Search, Step
 from lazytree.sudoku import Grid
+from lazytree.sudoku._geometry import cell_name
 from lazytree.sudoku.draw._marked import Marked, puzzle_of
 from lazytree.view._styles import Frame, Still
 
@@ -84,7 +85,7 @@ def sudoku_scene(search: Search[Grid], puzzle: Grid) -> Scene:
 
     def line(step: Step[Grid]) -> str:
         moves = (link[0][0] for link in path()[-1:])
-        move = "".join(f"r{r + 1}c{c + 1}={puzzle.symbols[v - 1]}" for r, c, v in moves)
+        move = "".join(f"{cell_name(r, c)}={puzzle.symbols[v - 1]}" for r, c, v in moves)
         return f"{move or 'start':<10} {step.state}"
 
     return Scene(still, line)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from lazytree.sudoku import Grid
 from lazytree.sudoku.draw._marked import COLORS, Marked
-from lazytree.sudoku.draw._text import UNICODE
+from lazytree.sudoku.draw._pens import UNICODE
 
 if TYPE_CHECKING:
     from rich.text import Text

@@ -10,7 +10,7 @@ from typing import TypeVar
 from rich.live import Live
 
 from lazytree.sudoku.draw._marked import Marked
-from lazytree.sudoku.draw._text import UNICODE
+from lazytree.sudoku.draw._pens import UNICODE
 from lazytree.view._styles import Frame, Still, styled
 
 T = TypeVar("T")

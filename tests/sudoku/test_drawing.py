@@ -11,7 +11,7 @@ from more_itertools import one
 from lazytree.csp import AllDifferent
 from lazytree.sudoku import Grid, Report, Verdict, check, hints
 from lazytree.sudoku.draw._marked import COLORS, Marked
-from lazytree.sudoku.draw._text import UNICODE
+from lazytree.sudoku.draw._pens import UNICODE
 from lazytree.sudoku.rules import Cage, Different, Only, Quad, Sandwich, Thermo, V, WhiteDot, XSum
 from lazytree.sudoku.rules._base import NAMED
 

@@ -13,6 +13,7 @@ from more_itertools import take
 
 from lazytree import count_solutions, dfs, solutions
 from lazytree.sudoku import Difficulty, Grid, Report, check, generate, grade, redundant_clues
+from lazytree.sudoku._solving._lazy import constraints_of
 
 GROUPS = groups_of(9, (3, 3))
 
@@ -210,7 +211,7 @@ def test_the_law_of_leftovers_loses_no_solution(seed):
     rows = [[value * (chance.random() < 0.25) for value in row] for row in full]
     by_cover = Grid.parse(rows, regions=regions)
     by_constraints = Grid.parse(rows, regions=regions, cages=[(None, [(0, 0)])])
-    assert "Automaton" in repr(by_constraints._rules.constraints.network.constraints)
+    assert "Automaton" in repr(constraints_of(by_constraints._rules).network.constraints)
     assert sorted(map(str, solutions(by_constraints))) == sorted(map(str, solutions(by_cover)))
 
 

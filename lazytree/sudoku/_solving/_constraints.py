@@ -23,13 +23,13 @@ from lazytree.csp._model import calls_predicates, identity_of
 from lazytree.csp._network import Network
 from lazytree.csp._solve import solve
 from lazytree.csp._tree import csp_spec
+from lazytree.sudoku._geometry import Cell
 from lazytree.sudoku._ruleset import Box, Ruleset
 from lazytree.sudoku._solving._implied import implied_sums, leftovers
 from lazytree.sudoku.rules import Different, Only, Rule
 from lazytree.sudoku.rules._base import Everywhere
 from lazytree.sudoku.rules._given import Own
 from lazytree.sudoku.rules._groups import Diagonal, Region
-from lazytree.sudoku.rules._marks import Cell
 
 _TRIAL = 64  # nodes that C searches without the implied sums
 

@@ -5,9 +5,11 @@ from lazytree._spec import spec_of
 from lazytree._walk import Walk
 from lazytree.search import Search
 from lazytree.strategies._engines import counting, search_at
+from lazytree.sudoku._alphabets import DIGITS
 from lazytree.sudoku._grid import Grid, Rows
+from lazytree.sudoku._ruleset import CLASSIC
 from lazytree.sudoku._solving import _nine
-from lazytree.sudoku.io._parse import CLASSIC, DIGITS
+from lazytree.sudoku._solving._lazy import constraints_of
 
 plainly_unique = _nine.plainly_unique
 _plain_grid = _nine.grid_maker(Grid, CLASSIC, DIGITS)
@@ -42,7 +44,7 @@ def counting_grid(puzzle: Grid | str | Rows, meter: Meter, limit: int) -> Walk:
     if _nine.serves(grid._rules):
         return _nine.count(grid._cells, meter, limit)
     if not grid._rules.only_units:
-        return grid._rules.constraints.count(grid._cells, meter, limit)
+        return constraints_of(grid._rules).count(grid._cells, meter, limit)
     return counting(spec_of(grid), meter, limit)
 
 

@@ -10,6 +10,9 @@ from lazytree._support.masks import bits
 from lazytree.cover._tree import cover_spec
 from lazytree.sudoku._ruleset import Ruleset
 from lazytree.sudoku._solving import _nine
+from lazytree.sudoku._solving._cover import givens, is_coverable, matrix_of
+from lazytree.sudoku._solving._lazy import constraints_of
+from lazytree.sudoku._solving._legal import candidates, within_sums
 from lazytree.tree import Tree
 
 Wrap: TypeAlias = Callable[[bytes], Any]
@@ -28,7 +31,7 @@ def grid_tree(cells: bytes, rules: Ruleset, wrap: Wrap, branching: str) -> Tree[
         if _serves(make, rules)
     }
     spec = Model("sudoku", partial(_data, cells, rules, branching), trees).spec()
-    if rules.extra and rules.constraints.calls_predicates():
+    if rules.extra and constraints_of(rules).calls_predicates():
         from lazytree.csp._model import witnessed
 
         spec = witnessed(spec)
@@ -37,23 +40,23 @@ def grid_tree(cells: bytes, rules: Ruleset, wrap: Wrap, branching: str) -> Tree[
 
 def _data(cells: bytes, rules: Ruleset, branching: str) -> list[Any]:
     data = [branching, list(cells), rules.regions, rules.diagonal, rules.cages]
-    return [*data, rules.constraints.identity()] if rules.extra else data
+    return [*data, constraints_of(rules).identity()] if rules.extra else data
 
 
 def _serves(make: object, rules: Ruleset) -> bool:
     """Killers have both propagating trees, since saved searches and seeds refer to the cover."""
     if make is _by_constraints:
         return not rules.only_units
-    return make is not _by_cover or rules.coverable
+    return make is not _by_cover or is_coverable(rules)
 
 
 def _by_constraints(cells: bytes, rules: Ruleset, wrap: Wrap) -> Spec:
-    return rules.constraints.spec(cells, wrap)
+    return constraints_of(rules).spec(cells, wrap)
 
 
 def _by_cover(cells: bytes, rules: Ruleset, wrap: Wrap) -> Spec:
     present, label = partial(filled, rules.side, wrap), partial(_label, rules.side)
-    spec = cover_spec(rules.matrix, rules.givens(cells), present, label)
+    spec = cover_spec(matrix_of(rules), givens(rules, cells), present, label)
     return _nine.with_engine(spec, cells, wrap) if _nine.serves(rules) else spec
 
 
@@ -76,7 +79,7 @@ def _by_cell(pick: Callable[[Any], int], cells: bytes, rules: Ruleset, wrap: Wra
 
 
 def _root(cells: bytes, rules: Ruleset, wrap: Wrap) -> _Node:
-    masks = [0 if value else rules.candidates(cells, cell) for cell, value in enumerate(cells)]
+    masks = [0 if value else candidates(rules, cells, cell) for cell, value in enumerate(cells)]
     counts = (
         _FILLED if value else mask.bit_count() for value, mask in zip(cells, masks, strict=True)
     )
@@ -110,9 +113,9 @@ def _moves(
 def _allowed(rules: Ruleset, cells: bytes, cell: int) -> Iterator[tuple[int, int]]:
     """The cells that share a cage or a rule with one just filled, and what it allows them."""
     for _, cage in rules.sums_on.get(cell, ()):
-        yield from ((mate, rules.within_sums(cells, mate)) for mate in cage if not cells[mate])
+        yield from ((mate, within_sums(rules, cells, mate)) for mate in cage if not cells[mate])
     if rules.extra:
-        yield from ((mate, mask << 1) for mate, mask in rules.constraints.around(cells, cell))
+        yield from ((mate, mask << 1) for mate, mask in constraints_of(rules).around(cells, cell))
 
 
 def _first(node: Any) -> int:

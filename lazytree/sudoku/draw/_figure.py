@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from more_itertools import map_reduce
 
+from lazytree.sudoku._geometry import Cell
 from lazytree.sudoku.draw._caption import caption
 from lazytree.sudoku.draw._marked import COLORS, Marked
 from lazytree.sudoku.draw._shading import overlapped, papers_of
@@ -16,7 +17,6 @@ from lazytree.sudoku.rules._marks import (
     BLACK,
     DIAGONAL,
     WHITE,
-    Cell,
     Circle,
     Dot,
     Label,

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
-from lazytree.sudoku.draw._text import ASCII, Pen, pieces
+from lazytree._spec import Model
+from lazytree.sudoku._geometry import Cell
+from lazytree.sudoku._grid import Grid
+from lazytree.sudoku.draw._pens import ASCII, Pen
+from lazytree.sudoku.draw._text import pieces
 
-if TYPE_CHECKING:
-    from lazytree._spec import Model
-    from lazytree.sudoku._check import Report
-    from lazytree.sudoku._grid import Grid
-
-Cell: TypeAlias = tuple[int, int]
 Value: TypeAlias = tuple[int, int, int]  # (row, column, value)
 
 # The ink of a value and the paper of its cell, by the part that the cell plays.
@@ -24,7 +22,6 @@ COLORS = {
     "undone": ("#c41f1f", "#ffc9c4"),
     "placed": ("#0a7a33", "#c4efcb"),
 }
-_NAMED = 6  # causes of a conflict in a caption
 
 
 @dataclass(frozen=True)
@@ -60,11 +57,6 @@ class Marked:
 
     def text(self) -> str:
         return "".join(text for text, _ in self.frame(ASCII))
-
-    def svg(self) -> str:
-        from lazytree.sudoku.draw._svg import svg
-
-        return svg(self)
 
 
 def spelled(values: Iterable[int], symbols: Sequence[str], gap: str = " ") -> str:
@@ -103,24 +95,3 @@ def hinted(
     for r, c, value in placed:
         after, roles[r, c] = after.place(r, c, value), "placed"
     return Marked(after, grid, roles, candidates, removed, caption)
-
-
-def reported(report: Report) -> list[Marked]:
-    """The evidence for a verdict: two solutions, the only one, or what is in conflict."""
-    puzzle, solutions = report.puzzle, report.solutions
-    if puzzle is None:
-        raise ValueError("only a report that `check` made has a puzzle to draw")
-    if len(solutions) == 2:
-        roles = dict.fromkeys(report.differences, "guess")
-        captions = ["Many solutions. This is one.", "Another differs in the shaded cells."]
-        pairs = zip(solutions, captions, strict=True)
-        return [Marked(each, puzzle, roles, caption=caption) for each, caption in pairs]
-    if solutions:
-        return [Marked(solutions[0], puzzle, caption="Unique.")]
-    roles = {cell: "guess" for rule in report.rules for cell in getattr(rule, "cells", ())}
-    roles |= {(r, c): "undone" for r, c, _ in report.conflict}
-    causes = ["the red clues"] * bool(report.conflict) + [*map(str, report.rules)]
-    causes[_NAMED:] = [f"{len(causes) - _NAMED} more"] * (len(causes) > _NAMED)
-    caption = f"No solution. In conflict: {'; '.join(causes) or 'the rules'}."
-    caption += " Time ran out, so fewer may do." * (not report.minimal)
-    return [Marked(puzzle, None, roles, caption=caption)]

@@ -6,9 +6,10 @@ from math import cos, tau
 
 from more_itertools import map_reduce
 
+from lazytree.sudoku._geometry import Cell, flooded, is_whole
 from lazytree.sudoku._ruleset import Ruleset
-from lazytree.sudoku.draw._walls import flooded, is_whole, regions_of
-from lazytree.sudoku.rules._marks import Cell, Mark, Outline
+from lazytree.sudoku.draw._walls import regions_of
+from lazytree.sudoku.rules._marks import Mark, Outline
 
 
 def papers_of(rules: Ruleset, by_rule: Iterable[Sequence[Mark]]) -> dict[Cell, str]:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku.draw._marked import Marked
-from lazytree.sudoku.draw._svg import side_by_side
-from lazytree.sudoku.io._formats import as_json
+from lazytree.sudoku.draw._svg import side_by_side, svg
 
 # The heights leave room for a heading and whole rows of figures, on A4 and on the shorter Letter.
 _HEAD = """\
@@ -39,7 +38,7 @@ class Entry(NamedTuple):
 
 def sheet(solved: Iterable[tuple[Grid, Grid]]) -> Iterator[str]:
     """The lines of a page with puzzles, and then their solutions."""
-    entries = [Entry(puzzle, [Marked(solution, puzzle).svg()]) for puzzle, solution in solved]
+    entries = [Entry(puzzle, [svg(Marked(solution, puzzle))]) for puzzle, solution in solved]
     return page(entries, puzzles_first=True)
 
 
@@ -47,7 +46,7 @@ def page(entries: Sequence[Entry], *, puzzles_first: bool) -> Iterator[str]:
     """The lines of a page to print, which is also well-formed XML."""
     yield _HEAD
     if puzzles_first:
-        unsolved = [Entry(p, [Marked(p).svg() if p else "error"]) for p, _ in entries]
+        unsolved = [Entry(p, [svg(Marked(p)) if p else "error"]) for p, _ in entries]
         yield _section("Sudoku", unsolved)
         yield _section("Solutions", entries) if entries else ""
     else:
@@ -79,7 +78,7 @@ def one_svg(entries: Iterable[Entry]) -> str:
     for puzzle, answers in entries:
         for nth, answer in enumerate(answers if puzzle else ()):
             assert puzzle
-            drawing = answer if _is_svg(answer) else Marked(puzzle, caption=answer).svg()
+            drawing = answer if _is_svg(answer) else svg(Marked(puzzle, caption=answer))
             drawings.append(drawing if nth else drawing.replace(">", _data(puzzle) + ">", 1))
     return side_by_side(drawings, 2 if len(drawings) == 4 else 3)
 
@@ -89,4 +88,4 @@ def _is_svg(answer: str) -> bool:
 
 
 def _data(puzzle: Grid | None) -> str:
-    return f' data-puzzle="{escape(as_json(puzzle))}"' if puzzle else ""
+    return f' data-puzzle="{escape(puzzle.to_json())}"' if puzzle else ""

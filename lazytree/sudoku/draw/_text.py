@@ -1,24 +1,10 @@
 """A grid as framed text."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeAlias
 
 from lazytree.sudoku._ruleset import Ruleset
-
-Piece: TypeAlias = tuple[str, int | None]  # some text, and the cell that it shows, if any
-
-
-class Pen(NamedTuple):
-    """The characters to draw with."""
-
-    frame: str  # corners and crossings by row (top, middle, bottom), then the two strokes
-    # A variant's walls: none, a cage's, a region's, and a region's that runs through a cage.
-    level: str
-    upright: str
-
-
-ASCII = Pen("+++++++++-|", " -=~", " |#:")
-UNICODE = Pen("┌┬┐├┼┤└┴┘─│", " ─━╍", " │┃╏")
+from lazytree.sudoku.draw._pens import Pen, Piece
+from lazytree.sudoku.draw._walls import walled
 
 
 def pieces(
@@ -32,8 +18,6 @@ def pieces(
     widths = [max(map(len, written[c::side] if ragged else written)) for c in range(side)]
     if rules.box and rules.only_units and not rules.diagonal:
         return _framed(written, rules.box, widths, pen.frame)
-    from lazytree.sudoku.draw._walls import walled
-
     return walled(written, rules, widths, pen, brief)
 
 

@@ -1,16 +1,16 @@
 """A variant as text: walls round its regions and cages, under a list of its other rules."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
 from more_itertools import map_reduce
 
 from lazytree._support.text import printable
+from lazytree.sudoku._geometry import Cell, cell_name, is_whole
 from lazytree.sudoku._ruleset import Ruleset
-from lazytree.sudoku.draw._text import ASCII, Pen, Piece
-from lazytree.sudoku.rules._marks import Cell
+from lazytree.sudoku.draw._pens import ASCII, Pen, Piece
 
 OPEN, CAGE, REGION, CROSSED = range(4)  # as in a `Pen`
 WALLS, NOT_DRAWN, NO_SUM = "Walls:", "Not drawn:", "?"
@@ -90,9 +90,7 @@ def _in_full(rule: Any) -> str:
 
     def spelled(value: Any) -> str:
         values = value if isinstance(value, list) else [value]
-        return " ".join(
-            f"r{v[0] + 1}c{v[1] + 1}" if isinstance(v, list) else str(v) for v in values
-        )
+        return " ".join(cell_name(*v) if isinstance(v, list) else str(v) for v in values)
 
     if not isinstance(data := rule._as_given(), dict):  # a user's own constraint
         return printable(str(rule))
@@ -103,24 +101,6 @@ def _in_full(rule: Any) -> str:
 def regions_of(rules: Ruleset) -> list[list[Cell]]:
     cells = (divmod(cell, rules.side) for cell in range(rules.side**2))
     return [*map_reduce(cells, lambda at: rules.regions[at[0] * rules.side + at[1]]).values()]
-
-
-def is_whole(cells: Sequence[Cell]) -> bool:
-    """Are these cells all in one piece?"""
-    inside = {*cells}
-    return flooded(cells[0], lambda _, other: other in inside) == inside
-
-
-def flooded(start: Cell, passable: Callable[[Cell, Cell], bool]) -> set[Cell]:
-    """The cells that can be reached by steps to a neighbour."""
-    reached, stack = {start}, [start]
-    while stack:
-        r, c = cell = stack.pop()
-        for other in [(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)]:
-            if other not in reached and passable(cell, other):
-                reached.add(other)
-                stack.append(other)
-    return reached
 
 
 @cache

@@ -11,6 +11,7 @@ from lazytree.csp._network import Network
 from lazytree.csp._solve import solve
 from lazytree.sudoku._check import require_grid
 from lazytree.sudoku._grid import Grid
+from lazytree.sudoku._solving._lazy import constraints_of
 
 Candidates: TypeAlias = dict[tuple[int, int], tuple[int, ...]]
 
@@ -32,7 +33,9 @@ def true_candidates(
     rules, cells, side = grid._rules, grid._cells, len(grid)
     # Under houses alone, values that no clue has can trade places.
     alike = sum(1 << bit for bit in range(side) if bit + 1 not in cells) if rules.only_units else 0
-    masks = supported(rules.constraints.network, meter, rules.constraints.masks(cells), alike)
+    masks = supported(
+        constraints_of(rules).network, meter, constraints_of(rules).masks(cells), alike
+    )
     return as_candidates(cells, masks, side)
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 from lazytree._meter import Meter
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._ruleset import Ruleset
+from lazytree.sudoku.explain._needed import hardest, require_unique
 
 
 class Difficulty(StrEnum):
@@ -36,15 +37,11 @@ def grade(grid: Grid, *, timeout: float | None = None) -> Difficulty:
     In a variant, what one rule alone excludes is easy, and innies and outies are medium. A puzzle
     that is not unique raises `ValueError`.
     """
-    from lazytree.sudoku.explain._needed import require_unique
-
     meter = require_unique(grid, timeout, "can be graded")
     return difficulty_of(grid._cells, grid._rules, meter)
 
 
 def difficulty_of(cells: bytes, rules: Ruleset, meter: Meter | None = None) -> Difficulty:
-    from lazytree.sudoku.explain._needed import hardest
-
     return level_of(hardest(cells, rules, [*_LEVELS], meter or Meter()))
 
 

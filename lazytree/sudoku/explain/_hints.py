@@ -11,7 +11,9 @@ from lazytree._meter import Meter
 from lazytree._support.masks import bits
 from lazytree.sudoku._conflict import Clue
 from lazytree.sudoku._grid import Grid
+from lazytree.sudoku._solving._lazy import constraints_of
 from lazytree.sudoku.draw._marked import hinted
+from lazytree.sudoku.draw._svg import svg
 from lazytree.sudoku.explain._candidates import Candidates, as_candidates
 from lazytree.sudoku.explain._layout import layout_of
 from lazytree.sudoku.explain._needed import check_time, require_unique
@@ -56,7 +58,7 @@ class Hint:
         '<svg'
         """
         drawn = hinted(self.grid, self.candidates, self.cells, self.placed, self.removed, str(self))
-        return drawn.svg()
+        return svg(drawn)
 
     _repr_svg_ = svg
 
@@ -72,7 +74,7 @@ def hints(grid: Grid, *, timeout: float | None = None) -> Iterator[Hint]:
     meter = require_unique(grid, timeout, "has hints")
     rules, words = grid._rules, Wording(grid.symbols)
     notes = Notes.start(layout_of(rules, meter), grid._cells)
-    solution = cache(lambda: rules.constraints.solutions(notes.masks, 1, meter)[0])
+    solution = cache(lambda: constraints_of(rules).solutions(notes.masks, 1, meter)[0])
 
     def step() -> Hint | None:
         if 0 not in notes.values:

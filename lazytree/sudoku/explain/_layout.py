@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from lazytree._meter import Meter
 from lazytree._support.masks import bits
 from lazytree.sudoku._ruleset import Ruleset
-from lazytree.sudoku.explain._notes import Group, as_set
-from lazytree.sudoku.explain._wording import cell_name
+from lazytree.sudoku.explain._groups import Group, as_set
+from lazytree.sudoku.explain._wording import name_of
 
 if TYPE_CHECKING:
     from lazytree.sudoku.explain._relations import Relation
@@ -83,7 +83,7 @@ class Layout:
         kind, index = divmod(number, self.side)
         if kind < (3 if self.rules.box else 2):
             return f"{('row', 'column', 'box')[kind]} {index + 1}"
-        first = cell_name(self.side, cells[0])
+        first = name_of(self.side, cells[0])
         return f"the region of {first}" if kind == 2 else f"the diagonal from {first}"
 
 

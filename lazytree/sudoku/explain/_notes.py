@@ -6,23 +6,16 @@ a filled cell keeps its one bit. A set of cells is a mask too, with a bit for ea
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lazytree._support.masks import bits
+from lazytree.sudoku.explain._groups import Group
 
 if TYPE_CHECKING:
     from lazytree.sudoku.explain._layout import Layout
     from lazytree.sudoku.explain._relations import Relation
-
-
-class Group(NamedTuple):
-    """Cells whose values differ."""
-
-    name: str
-    cells: Sequence[int]
-    members: int  # the same, as a set
 
 
 class Pattern(NamedTuple):
@@ -92,7 +85,3 @@ class Notes:
         masks = self.masks
         if changes := {cell: lost for cell in bits(targets) if (lost := masks[cell] & values)}:
             yield Deduction(changes, Pattern(cells, template, arguments))
-
-
-def as_set(cells: Iterable[int]) -> int:
-    return sum({1 << cell for cell in cells})

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from lazytree._support.masks import bits
-from lazytree.sudoku.explain._notes import Deduction, Group, Notes, Pattern
+from lazytree.sudoku.explain._groups import Group
+from lazytree.sudoku.explain._notes import Deduction, Notes, Pattern
 from lazytree.sudoku.explain._wording import Wording, listing
 
 if TYPE_CHECKING:

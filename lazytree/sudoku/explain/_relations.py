@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from lazytree._support.masks import bits
 from lazytree.csp._filters import DIFFERENT, Masks
-from lazytree.sudoku.explain._notes import as_set
+from lazytree.sudoku.explain._groups import as_set
 
 if TYPE_CHECKING:
     from lazytree.sudoku.rules import Rule

@@ -15,7 +15,8 @@ from itertools import combinations
 from typing import TYPE_CHECKING, TypeAlias
 
 from lazytree._support.masks import bits
-from lazytree.sudoku.explain._notes import Deduction, Notes, as_set
+from lazytree.sudoku.explain._groups import as_set
+from lazytree.sudoku.explain._notes import Deduction, Notes
 
 if TYPE_CHECKING:
     from lazytree.sudoku.explain._relations import Relation

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from lazytree._meter import Meter
 from lazytree._support.masks import bits
+from lazytree.sudoku.explain._groups import Group, as_set
 from lazytree.sudoku.explain._needed import check_time
-from lazytree.sudoku.explain._notes import Deduction, Group, Notes, Pattern, as_set
+from lazytree.sudoku.explain._notes import Deduction, Notes, Pattern
 from lazytree.sudoku.explain._techniques import hidden_single, naked_single, rule
 from lazytree.sudoku.explain._wording import Wording
 

@@ -13,11 +13,13 @@ from lazytree.csp._compile import Propagator
 from lazytree.csp._constraints import AllDifferent, Combination, Constraint
 from lazytree.csp._filters import Masks, Sets
 from lazytree.csp._network import Network
+from lazytree.sudoku._geometry import cell_name
 from lazytree.sudoku._ruleset import Ruleset
+from lazytree.sudoku._solving._lazy import constraints_of
 from lazytree.sudoku.explain._candidates import supported
-from lazytree.sudoku.explain._notes import Group, as_set
+from lazytree.sudoku.explain._groups import Group, as_set
 from lazytree.sudoku.explain._relations import Relation
-from lazytree.sudoku.explain._wording import cell_name
+from lazytree.sudoku.explain._wording import name_of
 from lazytree.sudoku.rules import Only, Rule
 from lazytree.sudoku.rules._base import OnCells
 from lazytree.sudoku.rules._given import Own
@@ -33,7 +35,7 @@ def read_rules(rules: Ruleset, meter: Meter) -> tuple[list[int], list[Relation],
     # Pencil marks are where a solver starts. Odd and even cells alone are rules like any other.
     parities = [{*range(first, side + 1, 2)} for first in (1, 2)]
     if any(isinstance(rule, Only) and {*rule.values} not in parities for rule in listed):
-        marks = rules.constraints.masks(bytes(side**2))
+        marks = constraints_of(rules).masks(bytes(side**2))
         listed = [rule for rule in listed if not isinstance(rule, Only)]
     constraints = [[*rule._constraints(rules)] for rule in listed]
     compiled = split_into(_compiled(rules, [*chain(*constraints)], meter), map(len, constraints))
@@ -43,7 +45,7 @@ def read_rules(rules: Ruleset, meter: Meter) -> tuple[list[int], list[Relation],
         relations += _pieces(rule, side, [each for each in propagators if each[0]])
         for constraint, (scope, _) in zip(own, propagators, strict=True):
             if isinstance(constraint, AllDifferent | Combination) and scope:
-                first = cell_name(side, scope[0])
+                first = name_of(side, scope[0])
                 name = str(rule) if _is_local(rule) else f"the group of {first} under {rule}"
                 groups.append(Group(name, scope, as_set(scope)))
     relations.sort(key=lambda each: len(each.cells) if each.source is None else 0)
@@ -52,12 +54,12 @@ def read_rules(rules: Ruleset, meter: Meter) -> tuple[list[int], list[Relation],
 
 def implied_sums(rules: Ruleset, units: Sequence[Group], meter: Meter) -> list[Relation]:
     """Innies and outies, from the one with fewest cells."""
-    side, implied = rules.side, rules.constraints.implied
+    side, implied = rules.side, constraints_of(rules).implied
     relations = []
     compiled = _compiled(rules, [each for _, each in implied], meter)
     for (area, each), propagator in zip(implied, compiled, strict=True):
         terms = zip(each.weights or repeat(1), each.variables, strict=False)
-        signed = (f"{'-' if w < 0 else '+'} {cell_name(side, r * side + c)}" for w, (r, c) in terms)
+        signed = (f"{'-' if w < 0 else '+'} {cell_name(r, c)}" for w, (r, c) in terms)
         name = (
             f"{' '.join(signed).removeprefix('+ ')} = {each.total} (compare the total of "
             f"{_area_name(area, side, units)} with the sums there)"
@@ -129,9 +131,9 @@ def _is_local(rule: Rule) -> bool:
 
 
 def _compiled(rules: Ruleset, constraints: Sequence[Constraint], meter: Meter) -> list[Propagator]:
-    network = rules.constraints.network.extended(constraints)
+    network = constraints_of(rules).network.extended(constraints)
     meter.finish(network.compile())
-    return network.propagators[len(rules.constraints.network.constraints) :]
+    return network.propagators[len(constraints_of(rules).network.constraints) :]
 
 
 def _area_name(area: int, side: int, units: Sequence[Group]) -> str:
@@ -144,4 +146,4 @@ def _area_name(area: int, side: int, units: Sequence[Group]) -> str:
         return f"rows {top + 1} to {bottom + 1}"
     if bottom - top == side - 1:
         return f"columns {left + 1} to {right + 1}"
-    return f"the boxes from {cell_name(side, first)} to {cell_name(side, last)}"
+    return f"the boxes from {name_of(side, first)} to {name_of(side, last)}"

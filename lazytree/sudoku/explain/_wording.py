@@ -7,6 +7,7 @@ from typing import Any
 from more_itertools import map_reduce
 
 from lazytree._support.masks import bits
+from lazytree.sudoku._geometry import cell_name
 
 
 class Wording(Formatter):
@@ -26,7 +27,7 @@ class Wording(Formatter):
             case "/" | ",":
                 return format_spec.join(self._written(value))
             case "cell":
-                return cell_name(self._side, value)
+                return name_of(self._side, value)
             case "cells":
                 return listing(self._names(value))
             case "either":
@@ -67,11 +68,11 @@ class Wording(Formatter):
 
     def _names(self, cells: int | Iterable[int]) -> list[str]:
         each = bits(cells) if isinstance(cells, int) else cells
-        return [cell_name(self._side, cell) for cell in each]
+        return [name_of(self._side, cell) for cell in each]
 
 
-def cell_name(side: int, cell: int) -> str:
-    return f"r{cell // side + 1}c{cell % side + 1}"
+def name_of(side: int, cell: int) -> str:
+    return cell_name(*divmod(cell, side))
 
 
 def listing(words: Sequence[str], joint: str = "and") -> str:

@@ -9,6 +9,7 @@ from typing import Any
 from more_itertools import flatten, take
 
 from lazytree._support.text import clipped
+from lazytree.sudoku._alphabets import numbers
 from lazytree.sudoku.io._cells import (
     PLAIN,
     Found,
@@ -27,7 +28,7 @@ from lazytree.sudoku.io._literals import unrepeated
 from lazytree.sudoku.io._names import chosen, is_rule, is_solution, puzzle_names
 from lazytree.sudoku.io._records import another_puzzle, damage_in, grids_in, only_puzzle
 from lazytree.sudoku.io._rows import is_date
-from lazytree.sudoku.io._symbols import blank_share, has_blanks, numbers, same_game
+from lazytree.sudoku.io._symbols import blank_share, has_blanks, same_game
 
 _OPTIONS = ["box", "symbols", "diagonal", "regions", "cages", "rules"]
 _LIST = list, tuple

@@ -8,8 +8,9 @@ from more_itertools import chunked
 from lazytree.sudoku._grid import Grid
 
 
-def as_json(grid: Grid) -> str:
-    return json.dumps({"grid": grid.rows, **grid._options()}, separators=(",", ":"))
+def as_json(grid: Grid, title: str | None = None, author: str | None = None) -> str:
+    notes = {name: text for name, text in [("title", title), ("author", author)] if text}
+    return json.dumps({**notes, "grid": grid.rows, **grid._options()}, separators=(",", ":"))
 
 
 def as_csv(grid: Grid) -> str:

@@ -6,12 +6,12 @@ from math import isqrt
 from typing import Any
 
 from lazytree._support.text import clipped
+from lazytree.sudoku._alphabets import numbers
+from lazytree.sudoku._geometry import Cell
 from lazytree.sudoku._ruleset import BOXES
 from lazytree.sudoku.io._cells import Puzzle
 from lazytree.sudoku.io._names import is_rule
-from lazytree.sudoku.io._symbols import numbers
 
-Cell = tuple[int, int]
 Json = dict[str, Any]
 
 # Their names, and ours. The writer uses these tables too.

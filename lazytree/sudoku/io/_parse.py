@@ -9,20 +9,13 @@ from math import isqrt
 from typing import Any, TypeAlias
 
 from lazytree._support.text import numbered_lines
-from lazytree.sudoku._ruleset import Ruleset, make_rules
+from lazytree.sudoku._alphabets import DIGITS, Symbols
+from lazytree.sudoku._ruleset import CLASSIC, Ruleset, make_rules
 from lazytree.sudoku.io._cells import PLAIN, Puzzle, is_plain, merged, miscount, side_fixed_by
-from lazytree.sudoku.io._symbols import (
-    SymbolError,
-    Symbols,
-    checked_symbols,
-    decode,
-    pencil_marks,
-    usual,
-)
+from lazytree.sudoku.io._symbols import SymbolError, checked_symbols, decode, pencil_marks
 
 Parts: TypeAlias = tuple[bytes, Ruleset, Symbols]
 
-CLASSIC, DIGITS = make_rules(9), usual(9)
 _VALUES = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
 
 

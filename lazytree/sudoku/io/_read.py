@@ -5,12 +5,12 @@ from itertools import chain
 from typing import Any
 
 from lazytree._support.text import Source, name_of, numbered_lines, opened
+from lazytree.sudoku._alphabets import DIGITS, Symbols
 from lazytree.sudoku._grid import Grid
-from lazytree.sudoku._ruleset import Box
+from lazytree.sudoku._ruleset import CLASSIC, Box
 from lazytree.sudoku._solving._nine import plain_cells
 from lazytree.sudoku.io._cells import Found
-from lazytree.sudoku.io._parse import CLASSIC, DIGITS, build, given_options
-from lazytree.sudoku.io._symbols import Symbols
+from lazytree.sudoku.io._parse import build, given_options
 
 
 def read(

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lazytree._support.text import NOT_TEXT, undecoded
+from lazytree.sudoku._alphabets import numbers
 from lazytree.sudoku._ruleset import BOXES
 from lazytree.sudoku.io._cells import BARS, cells_of, is_cell, is_small
-from lazytree.sudoku.io._symbols import BLANKS, MARKS, numbers
+from lazytree.sudoku.io._symbols import BLANKS, MARKS
 
 FRAME, EMPTY, TITLE = 1, 10, 1000  # what a line that is no row adds to the next row's gap
 

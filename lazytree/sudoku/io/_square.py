@@ -7,10 +7,10 @@ from string import ascii_uppercase
 
 from more_itertools import all_equal, flatten, split_at
 
+from lazytree.sudoku._alphabets import numbers
 from lazytree.sudoku._ruleset import BOXES
 from lazytree.sudoku.io._cells import Puzzle, cells_of
 from lazytree.sudoku.io._rows import Row
-from lazytree.sudoku.io._symbols import numbers
 
 TALLEST = 80  # lines of one grid, with a frame between each two rows
 _LABEL = re.compile(

@@ -3,14 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cache
 from math import isqrt
 from string import ascii_uppercase, digits
-from typing import Any, TypeAlias
+from typing import Any
 
 from lazytree._support.text import NOT_TEXT, clipped, undecoded
-
-Symbols: TypeAlias = tuple[str, ...]  # value v is written symbols[v - 1]
+from lazytree.sudoku._alphabets import Symbols, numbers, usual
 
 MARKS = frozenset(".-*_+·?")  # blanks that no alphabet of ours holds
 BLANKS = MARKS | {"", "0", "X", "-1", "NULL", "NONE", "NAN"}
@@ -22,17 +20,6 @@ class SymbolError(ValueError):
     def __init__(self, cell: int, cause: str) -> None:
         super().__init__(cause)
         self.cell = cell
-
-
-@cache
-def numbers(side: int, first: int = 1) -> Symbols:
-    return tuple(map(str, range(first, first + side)))
-
-
-@cache
-def usual(side: int) -> Symbols:
-    """1-9 and then letters, while there are enough that are not X."""
-    return tuple((digits + ascii_uppercase)[1 : side + 1]) if side < 33 else numbers(side)
 
 
 def clues_in(cells: Sequence[str]) -> set[str]:

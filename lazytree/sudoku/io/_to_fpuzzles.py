@@ -8,6 +8,7 @@ from typing import Any
 
 from more_itertools import chunked
 
+from lazytree.sudoku._geometry import Cell, cell_name
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku.io._fpuzzles import (
     DIRECTIONS,
@@ -15,7 +16,6 @@ from lazytree.sudoku.io._fpuzzles import (
     FLAGS,
     LINES,
     OUTSIDE,
-    Cell,
     Json,
     default_regions,
     diagonals,
@@ -149,4 +149,4 @@ def _negative(rule: Any, grid: Grid) -> Iterator[tuple[str, Any]]:
 
 
 def _name(cell: Cell) -> str:
-    return f"R{cell[0] + 1}C{cell[1] + 1}"
+    return cell_name(*cell).upper()

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import Any
 
+from lazytree.sudoku._geometry import flooded
 from lazytree.sudoku._ruleset import make_rules
-from lazytree.sudoku.draw._text import ASCII, UNICODE, Pen, pieces
+from lazytree.sudoku.draw._pens import ASCII, UNICODE, Pen
+from lazytree.sudoku.draw._text import pieces
+from lazytree.sudoku.draw._walls import CAGE, CROSSED, NO_SUM, OPEN
 
 OPENS_WALLED = re.compile(r"\s*(Walls: [#┃] region|Not drawn:\s*$)")
 _DAMAGED = "this drawing of a variant is damaged; the JSON format is the one to edit"
@@ -29,8 +32,6 @@ def walled_puzzle(first: str, lines: Iterator[tuple[int, str]]) -> tuple[list[st
 
 
 def _read(heading: list[str], drawing: list[str], side: int) -> tuple[list[str], dict[str, Any]]:
-    from lazytree.sudoku.draw._walls import CAGE, CROSSED, NO_SUM, OPEN, flooded
-
     pen = ASCII if drawing[0].startswith("+") else UNICODE
     pitch = len(drawing[0]) // (side or 1)
     if pitch < 4 or [*map(len, drawing)] != [side * pitch + 1] * (2 * side + 1):

@@ -10,8 +10,9 @@ from typing import Any, ClassVar, Protocol
 
 from lazytree._support.text import clipped
 from lazytree.csp._constraints import Constraint
+from lazytree.sudoku._geometry import Cell, cell_name
 from lazytree.sudoku.rules._fields import CELLS, MAX_CELLS, NUMBER, VALUES, Reader
-from lazytree.sudoku.rules._marks import Cell, Mark
+from lazytree.sudoku.rules._marks import Mark
 
 NAMED: dict[str, type[Rule]] = {}
 
@@ -121,7 +122,7 @@ class OnCells(Rule):
 
 
 def named_cells(cells: Sequence[Cell]) -> str:
-    names = [f"r{r + 1}c{c + 1}" for r, c in cells]
+    names = [cell_name(r, c) for r, c in cells]
     if len(names) > 4:
         return f"from {names[0]} to {names[-1]}"
     return " ".join(["at", *names]) if names else ""

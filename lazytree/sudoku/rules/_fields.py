@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any, NamedTuple
 
-from lazytree.sudoku.rules._marks import Cell
+from lazytree.sudoku._geometry import Cell
 
 MAX_CELLS = 2_000  # in one rule; the largest grid has 1,296
 MAX_NUMBER = 1_000_000

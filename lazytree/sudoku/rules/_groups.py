@@ -12,13 +12,13 @@ from lazytree import csp
 from lazytree.csp import AllDifferent, Automaton, Predicate
 from lazytree.csp._constraints import Constraint
 from lazytree.csp._functions import Pure
+from lazytree.sudoku._geometry import Cell
 from lazytree.sudoku.rules._base import Board, OnCells, off_grid
 from lazytree.sudoku.rules._fields import NUMBER_OR_NONE, SORTED_CELLS
 from lazytree.sudoku.rules._marks import (
     DIAGONAL,
     PALE,
     WHITE,
-    Cell,
     Circle,
     Dot,
     Label,

@@ -9,7 +9,8 @@ from itertools import pairwise
 from math import dist, hypot
 from typing import NamedTuple, TypeAlias
 
-Cell: TypeAlias = tuple[int, int]
+from lazytree.sudoku._geometry import Cell
+
 Point: TypeAlias = tuple[float, float]
 
 BLACK, GREY, PALE, WHITE = "#000000", "#999999", "#d4d4d4", "#ffffff"

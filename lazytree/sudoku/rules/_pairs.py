@@ -8,8 +8,9 @@ from typing import ClassVar, TypeAlias
 from lazytree.csp import Predicate
 from lazytree.csp._constraints import Constraint
 from lazytree.csp._functions import Pure
+from lazytree.sudoku._geometry import Cell
 from lazytree.sudoku.rules._base import Board, Everywhere, OnCells, Rule, pairs_apart
-from lazytree.sudoku.rules._marks import BLACK, WHITE, Cell, Dot, Label, Mark, joined, middle
+from lazytree.sudoku.rules._marks import BLACK, WHITE, Dot, Label, Mark, joined, middle
 
 _Fit: TypeAlias = tuple[Callable[[int, int, int], bool], int]  # a mark's test, and its number
 

@@ -19,6 +19,7 @@ from lazytree import count_solutions, dfs, is_unique, resume, save, solutions
 from lazytree.csp import AllDifferent, Automaton, Predicate, Sum
 from lazytree.sudoku import Grid
 from lazytree.sudoku import rules as public
+from lazytree.sudoku._solving._cover import matrix_of
 from lazytree.sudoku.rules import AntiKnight, Renban, Thermo, Whisper
 from lazytree.sudoku.rules._base import NAMED
 
@@ -126,7 +127,7 @@ def test_the_plain_engines_never_take_a_grid_with_rules():
         grid = Grid.parse(solved.place(8, 8, 0), **options)
         assert (count_solutions(grid), is_unique(grid), [*solutions(grid)]) == (0, False, [])
         with pytest.raises(TypeError, match="cannot express"):
-            grid._rules.matrix  # noqa: B018
+            matrix_of(grid._rules)
 
 
 def test_cages_overlap_lack_sums_and_read_any_number():
