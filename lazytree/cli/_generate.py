@@ -11,9 +11,9 @@ from lazytree.cli._solve import written
 from lazytree.sudoku import Difficulty, Grid, generate
 from lazytree.sudoku._generate import SYMMETRIES
 from lazytree.sudoku.draw._marked import Marked
-from lazytree.sudoku.draw._sheet import Entry, one_svg, sheet
 from lazytree.sudoku.draw._svg import svg
 from lazytree.sudoku.io._formats import FORMATS
+from lazytree.sudoku.io._sheet import Entry, one_svg, sheet
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -10,9 +10,9 @@ from functools import partial
 from lazytree.cli._puzzles import Answerer, Setting, answer_each
 from lazytree.sudoku import Grid, Report, Verdict
 from lazytree.sudoku._check import reported
-from lazytree.sudoku.draw._sheet import Entry, one_svg, page
 from lazytree.sudoku.draw._svg import svg
 from lazytree.sudoku.io._formats import as_json
+from lazytree.sudoku.io._sheet import Entry, one_svg, page
 
 MAX_PICTURES = 2_000
 

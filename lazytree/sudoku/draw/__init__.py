@@ -1,5 +1,5 @@
 """Every picture of a grid, as text or as shapes.
 
-`_marked` says what a picture shows. `_figure` turns that into plain shapes, which `_svg` writes,
-and `_sheet` lays many of those out to print. `_text` draws with characters.
+`_marked` says what a picture shows. `_figure` turns that into plain shapes, which `_svg` writes.
+`_text` draws with characters.
 """

@@ -11,8 +11,8 @@ from more_itertools import chunked
 
 from lazytree import solutions
 from lazytree.sudoku import Grid, read
-from lazytree.sudoku.draw._sheet import sheet
 from lazytree.sudoku.io._formats import FORMATS
+from lazytree.sudoku.io._sheet import sheet
 
 DOTS = HARD.replace("0", ".")
 LINES = [DOTS[i : i + 9] for i in range(0, 81, 9)]
