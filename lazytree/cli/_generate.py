@@ -9,7 +9,7 @@ from lazytree.api import solutions
 from lazytree.cli._options import FINE, at_least, pair
 from lazytree.cli._solve import written
 from lazytree.sudoku import Difficulty, Grid, generate
-from lazytree.sudoku._generate import SYMMETRIES
+from lazytree.sudoku._generating._generate import SYMMETRIES
 from lazytree.sudoku.draw._marked import Marked
 from lazytree.sudoku.draw._svg import svg
 from lazytree.sudoku.io._formats import FORMATS

@@ -26,14 +26,14 @@ __all__ = [
 _LAZY = {
     "Difficulty": "explain._grade",
     "Hint": "explain._hints",
-    "generate": "_generate",
+    "generate": "_generating._generate",
     "grade": "explain._grade",
     "hints": "explain._hints",
     "true_candidates": "explain._candidates",
 }
 
 if TYPE_CHECKING:
-    from lazytree.sudoku._generate import generate
+    from lazytree.sudoku._generating._generate import generate
     from lazytree.sudoku.explain._candidates import true_candidates
     from lazytree.sudoku.explain._grade import Difficulty, grade
     from lazytree.sudoku.explain._hints import Hint, hints
