@@ -10,11 +10,12 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from lazytree._meter import NO_LIMIT, Meter
-from lazytree._spec import Spec, spec_of
+from lazytree._core.cursors import counting
+from lazytree._core.meter import NO_LIMIT, Meter
+from lazytree._core.spec import Spec, spec_of
 from lazytree._support.functions import require_function
 from lazytree.search import Search
-from lazytree.strategies._engines import counting, search_at
+from lazytree.strategies._depth_first import search_at
 from lazytree.tree import Problem, Tree
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from lazytree._spec import spec_of
-from lazytree._visited import classifier
+from lazytree._core.spec import spec_of
+from lazytree._core.visited import classifier
 from lazytree.tree import Problem
 
 __all__ = ["solutions"]

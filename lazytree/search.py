@@ -7,9 +7,9 @@ from itertools import repeat
 from time import perf_counter
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from lazytree._meter import PLENTY, Meter, OutOfBudget, Stats
-from lazytree._spec import Cursor, Spec, spec_of
-from lazytree._walk import PAUSE, SOLUTION, Event, Kind, Link, Walk
+from lazytree._core.meter import PLENTY, Meter, OutOfBudget, Stats
+from lazytree._core.spec import Cursor, Spec, spec_of
+from lazytree._core.walk import PAUSE, SOLUTION, Event, Kind, Link, Walk
 
 __all__ = ["OutOfBudget", "Path", "Search", "Stats", "Step"]
 

@@ -10,7 +10,7 @@ from numbers import Number
 from random import Random
 from typing import Any
 
-from lazytree._spec import Spec, spec_of
+from lazytree._core.spec import Spec, spec_of
 from lazytree._support.functions import require_function
 from lazytree.tree import Problem
 

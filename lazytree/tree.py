@@ -9,8 +9,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
-from lazytree import _programs, _transforms
-from lazytree._spec import Spec
+from lazytree._core import programs, transforms
+from lazytree._core.spec import Spec
 from lazytree._support.functions import Function, always, identity, require_function
 from lazytree._support.mix import salt_of
 
@@ -128,8 +128,8 @@ class Tree(Generic[S_co]):
         if isinstance(program, Generator):
             raise TypeError("pass the generator function itself, or a lambda that calls it")
         require_function("program", program)
-        start = partial(_programs.start, program)
-        return Tree.from_nodes(start, _programs.moves, _programs.has_returned, show=_programs.show)
+        start = partial(programs.start, program)
+        return Tree.from_nodes(start, programs.moves, programs.has_returned, show=programs.show)
 
     @staticmethod
     def in_place(
@@ -177,7 +177,7 @@ class Tree(Generic[S_co]):
         A leaf has none: an invalid root, a goal that is not expanded, a depth limit of 0.
         """
         self._spec.refuse_in_place("subtrees()")
-        return map(self._with, _transforms.subtrees(self._spec))
+        return map(self._with, transforms.subtrees(self._spec))
 
     def prune(self, bad: Callable[[S_co], object]) -> Tree[S_co]:
         """Cut off every state for which `bad(state)` is true, with all that is under it.
@@ -187,7 +187,7 @@ class Tree(Generic[S_co]):
         [1, 2, 4, 3]
         """
         require_function("bad", bad)
-        return self._with(self._spec.then(partial(_transforms.pruned, bad)))
+        return self._with(self._spec.then(partial(transforms.pruned, bad)))
 
     def map(self, view: Callable[[S_co], T]) -> Tree[T]:
         """Present each state as `view(state)` to all that follows.
@@ -199,7 +199,7 @@ class Tree(Generic[S_co]):
         Functions given earlier still see the original state.
         """
         require_function("view", view)
-        return self._with(self._spec.then(partial(_transforms.mapped, view)))
+        return self._with(self._spec.then(partial(transforms.mapped, view)))
 
     def sorted(self, key: Callable[[S_co], Any]) -> Tree[S_co]:
         """Order each state's children by `key`, lowest first; ties keep their order.
@@ -212,7 +212,7 @@ class Tree(Generic[S_co]):
         """
         require_function("key", key)
         self._spec.refuse_in_place("sorted()")
-        return self._with(self._spec.then(partial(_transforms.ordered, key)))
+        return self._with(self._spec.then(partial(transforms.ordered, key)))
 
     def shuffled(self, seed: int | None) -> Tree[S_co]:
         """Shuffle each state's children, by the seed and their position from the root alone.
@@ -224,7 +224,7 @@ class Tree(Generic[S_co]):
         `children` must be finite. A seed of None picks a fresh one.
         """
         self._spec.refuse_in_place("shuffled()")
-        return self._with(_transforms.seeded(self._spec, salt_of(seed)))
+        return self._with(transforms.seeded(self._spec, salt_of(seed)))
 
     def limit_depth(self, n: int) -> Tree[S_co]:
         """Keep the states that are at most `n` moves from the root.
@@ -235,7 +235,7 @@ class Tree(Generic[S_co]):
         """
         if operator.index(n) < 0:
             raise ValueError(f"a depth limit cannot be negative, got {n}")
-        return self._with(self._spec.then(partial(_transforms.limited, n)))
+        return self._with(self._spec.then(partial(transforms.limited, n)))
 
     def starting_from(self, states: Iterable[Any]) -> Tree[S_co]:
         """Search from all of these states in place of the root, each at depth 0 and cost 0.
@@ -253,7 +253,7 @@ class Tree(Generic[S_co]):
                 "this tree's nodes hold more than its states; "
                 "call starting_from() on a tree of plain states, before map() or shuffled()"
             )
-        return self._with(self._spec.then(partial(_transforms.started, tuple(states))))
+        return self._with(self._spec.then(partial(transforms.started, tuple(states))))
 
     @staticmethod
     def _of(spec: Spec) -> Tree[Any]:

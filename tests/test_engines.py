@@ -10,12 +10,12 @@ from machine import check_any_mix
 from more_itertools import take
 
 from lazytree import Tree, count_solutions, dfs, reference, resume, save, solutions
-from lazytree._meter import PLENTY, Meter
-from lazytree._spec import spec_of
+from lazytree._core.cursors import PythonCursor
+from lazytree._core.meter import PLENTY, Meter
+from lazytree._core.spec import spec_of
 from lazytree.cli import main
 from lazytree.cover import ExactCover
 from lazytree.csp import Predicate
-from lazytree.strategies._depth_first import PythonCursor
 from lazytree.sudoku import Grid
 from lazytree.wfc import Wave
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Self, TypeVar
 
-from lazytree._meter import Meter
-from lazytree._walk import Event, Position
+from lazytree._core.meter import Meter
+from lazytree._core.walk import Event, Position
 
 G = TypeVar("G")
 

@@ -1,4 +1,4 @@
-/* A walk of a 9x9's tree, as Python sees it: an iterator of events, to the contract in _walk.py.
+/* A walk of a 9x9's tree, as Python sees it: an iterator of events, to the contract in _core/walk.py.
  *
  * It reads and writes its meter itself, since a generator that did so would take longer than
  * finding a solution does.
@@ -15,7 +15,7 @@
 
 static const Sudoku9Engine *_Atomic engine;
 
-/* Interned on import, which makes SOLUTION the very object that _walk.py has. */
+/* Interned on import, which makes SOLUTION the very object that walk.py has. */
 enum { SOLUTION, FUEL, MAX_DEPTH, GRID_RULES, GRID_SYMBOLS, GRID_CELLS, NAMES };
 static const char *const spellings[NAMES] = {"solution", "fuel",     "max_depth",
                                              "_rules",   "_symbols", "_cells"};

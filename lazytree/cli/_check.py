@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
-from lazytree._meter import countdown
+from lazytree._core.meter import countdown
 from lazytree.cli._options import NO_SOLUTION, add_timeout, add_workers
 from lazytree.cli._puzzles import Setting, add_puzzles, answer_each, unsolvable
 from lazytree.sudoku import Grid, Verdict, check, redundant_clues

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from more_itertools import consume
 
-from lazytree._spec import spec_of
+from lazytree._core.spec import spec_of
 from lazytree.api import count_solutions, indexed
 from lazytree.scale._progress import Progress
 from lazytree.search import OutOfBudget, Search

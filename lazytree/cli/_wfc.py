@@ -10,7 +10,7 @@ from contextlib import closing
 from itertools import chain
 from typing import Any
 
-from lazytree._meter import countdown
+from lazytree._core.meter import countdown
 from lazytree._support.extras import extra
 from lazytree._support.text import MAX_LINE, NOT_TEXT, name_of, opened, printable, undecoded
 from lazytree.cli._options import (

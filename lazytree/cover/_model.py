@@ -8,7 +8,7 @@ from functools import partial
 from numbers import Number
 from typing import Any
 
-from lazytree._spec import Model
+from lazytree._core.spec import Model
 from lazytree.cover._matrix import Matrix
 from lazytree.cover._tables import column_numbers, ones_of
 from lazytree.cover._tree import cover_spec, items_left

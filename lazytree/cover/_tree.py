@@ -15,16 +15,15 @@ from itertools import accumulate, chain
 from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
 
-from lazytree._meter import Meter
+from lazytree._core.cursors import NativeCursor, PythonCursor
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Cursor, Spec, spec_of
+from lazytree._core.walk import Position
 from lazytree._native import cover
-from lazytree._spec import Cursor, Spec, spec_of
-from lazytree._walk import Position
 from lazytree.cover._bits import MAX_ENTRIES, MAX_FIELD, Bits
 from lazytree.cover._counts import Counts
 from lazytree.cover._lookahead import Lookahead
 from lazytree.cover._matrix import Matrix
-from lazytree.strategies._depth_first import PythonCursor
-from lazytree.strategies._engines import NativeCursor
 from lazytree.tree import Tree
 
 Present: TypeAlias = Callable[[tuple[int, ...]], Any]

@@ -6,7 +6,7 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from lazytree._walk import PAUSED, Event
+from lazytree._core.walk import PAUSED, Event
 from lazytree.csp._constraints import Automaton, Combination, Constraint, Predicate, Sum
 from lazytree.csp._domains import Domain
 from lazytree.csp._filters import (

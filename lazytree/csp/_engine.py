@@ -6,8 +6,8 @@ from contextlib import suppress
 from operator import attrgetter
 from typing import Any
 
+from lazytree._core.walk import Position
 from lazytree._native import csp
-from lazytree._walk import Position
 from lazytree.csp._assignment import Assignment
 from lazytree.csp._filters import Masks, pack
 from lazytree.csp._network import Network

@@ -7,7 +7,7 @@ from functools import partial
 from numbers import Number
 from typing import Any
 
-from lazytree._spec import Model, Spec
+from lazytree._core.spec import Model, Spec
 from lazytree._support.functions import identity
 from lazytree.csp._assignment import Assignment
 from lazytree.csp._compile import fits_table

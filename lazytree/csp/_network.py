@@ -11,7 +11,7 @@ from typing import Any
 
 from more_itertools import consume
 
-from lazytree._walk import Walk
+from lazytree._core.walk import Walk
 from lazytree.csp._balances import balances
 from lazytree.csp._compile import Compiler, Propagator
 from lazytree.csp._constraints import (

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 
-from lazytree._walk import PAUSED
+from lazytree._core.walk import PAUSED
 from lazytree.csp._compile import Pausing, Propagator
 from lazytree.csp._filters import Call, Diagram, Scope, Supports, Table
 

@@ -8,15 +8,16 @@ from collections.abc import Callable
 from math import inf
 from typing import Any
 
-from lazytree._meter import Meter
-from lazytree._spec import Spec
-from lazytree._visited import classifier
-from lazytree._walk import PAUSE, REJECT, SOLUTION, Event, Kind, Position, Walk, lineage
+from lazytree._core.cursors import PythonCursor
+from lazytree._core.depth_first import descend
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Spec
+from lazytree._core.visited import classifier
+from lazytree._core.walk import PAUSE, REJECT, SOLUTION, Event, Kind, Position, Walk, lineage
 from lazytree.csp._assignment import Assignment
 from lazytree.csp._filters import Masks
 from lazytree.csp._network import Network
 from lazytree.csp._solve import solve
-from lazytree.strategies._depth_first import PythonCursor, descend
 
 _PATIENCE = 128  # failures without a solution, after which the solver is asked
 _SOLVER_TURN, _WALK_TURN = 64, 8  # the nodes that it then gets, for so many failures of the walk

@@ -3,14 +3,14 @@
 from itertools import compress, count
 from operator import ne
 
-from lazytree._meter import Meter
+from lazytree._core.cursors import NativeCursor
+from lazytree._core.meter import Meter
+from lazytree._core.walk import PAUSE, PAUSED, Walk
 from lazytree._support.functions import identity
-from lazytree._walk import PAUSE, PAUSED, Walk
 from lazytree.csp._assignment import Assignment, assignment
 from lazytree.csp._engine import open_engine
 from lazytree.csp._filters import Masks
 from lazytree.csp._network import Network
-from lazytree.strategies._engines import NativeCursor
 
 
 def solve(

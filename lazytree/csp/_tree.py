@@ -16,19 +16,18 @@ from typing import Any, TypeAlias
 
 from more_itertools import consume, sliced
 
-from lazytree._meter import Meter
-from lazytree._spec import Cursor, Spec, spec_of
+from lazytree._core.cursors import NativeCursor, PythonCursor
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Cursor, Spec, spec_of
+from lazytree._core.walk import Position, Walk
 from lazytree._support.functions import identity
 from lazytree._support.masks import bits
-from lazytree._walk import Position, Walk
 from lazytree.csp._assignment import Assignment, assignment
 from lazytree.csp._engine import open_engine
 from lazytree.csp._filters import Masks
 from lazytree.csp._network import Network
 from lazytree.csp._skipping import SkippingCursor
 from lazytree.csp._solve import solve
-from lazytree.strategies._depth_first import PythonCursor
-from lazytree.strategies._engines import NativeCursor
 from lazytree.tree import Tree
 
 Present: TypeAlias = Callable[[Assignment], Any]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from time import perf_counter
 
-from lazytree._spec import Spec
+from lazytree._core.spec import Spec
 from lazytree._support.text import name_of
 from lazytree.scale._format import dumps, evidence, fingerprint, loads
 from lazytree.scale._spans import Ledger

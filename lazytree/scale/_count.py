@@ -8,13 +8,13 @@ from os import PathLike
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from lazytree._meter import NO_LIMIT, Meter, Stats
-from lazytree._spec import Spec, spec_of
+from lazytree._core.cursors import counting
+from lazytree._core.meter import NO_LIMIT, Meter, Stats
+from lazytree._core.spec import Spec, spec_of
 from lazytree.scale._checkpoint import opened
 from lazytree.scale._progress import Progress
 from lazytree.scale._spans import Ledger, Outcome, Span, require_positions, run
 from lazytree.search import OutOfBudget
-from lazytree.strategies._engines import counting
 from lazytree.tree import Problem
 
 _SLICE = 0.2  # seconds

@@ -7,9 +7,9 @@ from math import inf, isqrt
 from random import Random
 from typing import Any, NamedTuple
 
-from lazytree._spec import Spec, spec_of
-from lazytree._visited import classifier
-from lazytree._walk import (
+from lazytree._core.spec import Spec, spec_of
+from lazytree._core.visited import classifier
+from lazytree._core.walk import (
     SOLUTION,
 )
 from lazytree.scale._spans import require_positions

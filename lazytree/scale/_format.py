@@ -6,13 +6,13 @@ from itertools import chain, islice
 from random import Random
 from typing import Any
 
-from lazytree._meter import Meter
-from lazytree._spec import Model, Spec
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Model, Spec
 from lazytree._support.functions import identity
 from lazytree.scale._estimate import probe
 from lazytree.scale._spans import Ledger, Span
 from lazytree.scale._witnesses import Evidence, Witness, gather
-from lazytree.strategies._engines import search_at
+from lazytree.strategies._depth_first import search_at
 
 VERSION = 2
 _SAMPLED = 400  # states, at the start of a tree and again along random descents

@@ -12,9 +12,9 @@ from time import perf_counter
 from typing import Any
 from uuid import uuid4
 
-from lazytree._meter import PLENTY, Meter
-from lazytree._spec import Spec
-from lazytree._walk import PAUSED, SOLUTION, Position, Walk
+from lazytree._core.meter import PLENTY, Meter
+from lazytree._core.spec import Spec
+from lazytree._core.walk import PAUSED, SOLUTION, Position, Walk
 from lazytree.scale._pool import Pool, result_of
 from lazytree.scale._shipping import pack, run_packed
 from lazytree.scale._spans import Outcome, Span, require_positions, split

@@ -7,7 +7,7 @@ from random import Random
 from time import perf_counter
 from typing import Self
 
-from lazytree._spec import spec_of
+from lazytree._core.spec import spec_of
 from lazytree._support.bar import Bar
 from lazytree.scale._estimate import probe
 

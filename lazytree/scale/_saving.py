@@ -3,12 +3,12 @@
 import os
 from typing import Any, TypeVar
 
-from lazytree._meter import Meter
-from lazytree._spec import spec_of
+from lazytree._core.meter import Meter
+from lazytree._core.spec import spec_of
 from lazytree.scale._format import dumps, evidence, fingerprint, loads
 from lazytree.scale._spans import Ledger, Span, require_positions
 from lazytree.search import Search
-from lazytree.strategies._engines import search_at
+from lazytree.strategies._depth_first import search_at
 from lazytree.tree import Problem
 
 S = TypeVar("S")

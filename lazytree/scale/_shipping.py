@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
-from lazytree._spec import Spec
+from lazytree._core.spec import Spec
 from lazytree._support.extras import extra
 from lazytree.scale._spans import Outcome, run
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from more_itertools import locate
 
-from lazytree._meter import Meter
-from lazytree._spec import Cursor, Spec
-from lazytree._walk import PAUSE, SOLUTION, Position, Walk
+from lazytree._core.cursors import cursor_at
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Cursor, Spec
+from lazytree._core.walk import PAUSE, SOLUTION, Position, Walk
 from lazytree.search import OutOfBudget, Search
-from lazytree.strategies._engines import cursor_at
 
 BATCH = 4096  # solutions that one run hands back, at most
 _MARKED = 5000  # indices in all the marks of one run, which matters in a deep tree

@@ -16,13 +16,13 @@ from typing import Any, NamedTuple
 
 from more_itertools import interleave_longest, repeatfunc, unique_everseen
 
-from lazytree._meter import Meter
-from lazytree._spec import Spec
+from lazytree._core.cursors import PythonCursor
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Spec
+from lazytree._core.walk import BACKTRACK, PAUSE, Position
 from lazytree._support.functions import always
-from lazytree._walk import BACKTRACK, PAUSE, Position
 from lazytree.scale._describing import describe
 from lazytree.scale._spans import Ledger, Span
-from lazytree.strategies._depth_first import PythonCursor
 
 _PACE = 2e-5  # seconds for each state asked for; a slower tree gets fewer, and is as quick to check
 _HEAD = 400  # states at the start of a tree, which are witnessed even if nothing is counted

@@ -14,11 +14,11 @@ from math import inf
 from operator import itemgetter
 from typing import Any, TypeAlias, TypeVar
 
-from lazytree._meter import Meter
-from lazytree._spec import Spec, spec_of
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Spec, spec_of
+from lazytree._core.walk import PAUSED, Walk
 from lazytree._support.costs import below, checked, exact
 from lazytree._support.functions import Function, after, identity, require_function
-from lazytree._walk import PAUSED, Walk
 from lazytree.search import Search
 from lazytree.space._shared import Shared
 from lazytree.space._space import Space

@@ -6,10 +6,10 @@ On the way it leaves bookmarks, so that a later request starts from the nearest 
 from bisect import bisect, insort
 from collections.abc import Callable
 
-from lazytree._meter import NO_LIMIT, Meter
-from lazytree._spec import Cursor, Spec
-from lazytree._walk import PAUSE, PAUSED, SOLUTION, Position, Walk
-from lazytree.strategies._engines import cursor_at
+from lazytree._core.cursors import cursor_at
+from lazytree._core.meter import NO_LIMIT, Meter
+from lazytree._core.spec import Cursor, Spec
+from lazytree._core.walk import PAUSE, PAUSED, SOLUTION, Position, Walk
 
 _NEAREST = 64  # nodes between bookmarks, at least
 _SPACING = 32  # and otherwise, one part in this many of the nodes that the cursor has visited

@@ -8,9 +8,9 @@ from collections.abc import Hashable
 from reprlib import repr as brief
 from typing import Any
 
-from lazytree._meter import Meter
-from lazytree._spec import Spec
-from lazytree._walk import PAUSED, SOLUTION, Walk
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Spec
+from lazytree._core.walk import PAUSED, SOLUTION, Walk
 
 
 class Shared:

@@ -10,9 +10,9 @@ from math import log2
 from random import Random
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
-from lazytree._meter import Meter
-from lazytree._spec import Spec
-from lazytree._walk import Walk
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Spec
+from lazytree._core.walk import Walk
 from lazytree.search import Path, Search, Stats
 from lazytree.space._plain import Plain
 from lazytree.space._shared import Shared

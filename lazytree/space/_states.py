@@ -3,9 +3,9 @@
 from collections.abc import Hashable
 from typing import Any
 
-from lazytree._meter import Meter
-from lazytree._spec import Spec
-from lazytree._walk import PAUSED, SOLUTION, Walk
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Spec
+from lazytree._core.walk import PAUSED, SOLUTION, Walk
 from lazytree.space._shared import cycle
 
 

@@ -11,11 +11,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from lazytree._meter import Meter
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Spec
+from lazytree._core.walk import PAUSE, Walk
 from lazytree._native import cover
-from lazytree._spec import Spec
 from lazytree._support.functions import always
-from lazytree._walk import PAUSE, Walk
 from lazytree.space._plain import Plain
 from lazytree.space._shared import Shared
 

@@ -5,12 +5,10 @@ from heapq import heappop, heappush
 from math import inf
 from typing import Any, TypeVar
 
-from lazytree._meter import Meter
-from lazytree._spec import Spec, spec_of
-from lazytree._support.costs import below, checked, exact
-from lazytree._support.functions import always, identity, require_function
-from lazytree._visited import UnlessCheaper, stale
-from lazytree._walk import (
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Spec, spec_of
+from lazytree._core.visited import UnlessCheaper, stale
+from lazytree._core.walk import (
     DUPLICATE,
     ENTER,
     PAUSED,
@@ -19,6 +17,8 @@ from lazytree._walk import (
     Kind,
     Walk,
 )
+from lazytree._support.costs import below, checked, exact
+from lazytree._support.functions import always, identity, require_function
 from lazytree.search import Search
 from lazytree.tree import Problem
 

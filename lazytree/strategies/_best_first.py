@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import Any, Generic, TypeVar
 
-from lazytree._spec import spec_of
+from lazytree._core.spec import spec_of
 from lazytree._support.functions import require_function
 from lazytree.search import Search
 from lazytree.strategies._frontier import Node, in_order_of

@@ -14,12 +14,12 @@ from itertools import count
 from math import inf
 from typing import Any, TypeVar
 
-from lazytree._meter import Meter
-from lazytree._spec import Spec, spec_of
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Spec, spec_of
+from lazytree._core.visited import UnlessCheaper
+from lazytree._core.walk import PAUSE, PAUSED, SOLUTION, Walk, lineage
 from lazytree._support.costs import below, checked, exact
 from lazytree._support.functions import Function, require_function
-from lazytree._visited import UnlessCheaper
-from lazytree._walk import PAUSE, PAUSED, SOLUTION, Walk, lineage
 from lazytree.search import Path, Search
 from lazytree.strategies._astar import cheapest_first
 from lazytree.tree import Problem

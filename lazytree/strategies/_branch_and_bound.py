@@ -6,19 +6,19 @@ from itertools import islice
 from math import inf
 from typing import Any, TypeVar
 
-from lazytree._meter import Meter
-from lazytree._spec import Spec, spec_of
-from lazytree._support.costs import below, exact
-from lazytree._support.functions import Function, require_function
-from lazytree._visited import Arrival, classifier
-from lazytree._walk import (
+from lazytree._core.depth_first import descend
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Spec, spec_of
+from lazytree._core.visited import Arrival, classifier
+from lazytree._core.walk import (
     ENTER,
     REJECT,
     SOLUTION,
     Kind,
 )
+from lazytree._support.costs import below, exact
+from lazytree._support.functions import Function, require_function
 from lazytree.search import Search
-from lazytree.strategies._depth_first import descend
 from lazytree.tree import Problem
 
 S = TypeVar("S")

@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from lazytree._meter import Meter
-from lazytree._spec import Spec, spec_of
-from lazytree._visited import classifier
-from lazytree._walk import (
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Spec, spec_of
+from lazytree._core.visited import classifier
+from lazytree._core.walk import (
     DUPLICATE,
     ENTER,
     PAUSED,

@@ -8,12 +8,11 @@ from dataclasses import replace
 from math import inf
 from typing import Any, TypeVar
 
-from lazytree._meter import Meter
-from lazytree._spec import Spec, spec_of
-from lazytree._support.costs import below, checked, exact
-from lazytree._support.functions import require_function
-from lazytree._visited import Arrival, UnlessCheaper, classifier, stale
-from lazytree._walk import (
+from lazytree._core.depth_first import descend
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Spec, spec_of
+from lazytree._core.visited import Arrival, UnlessCheaper, classifier, stale
+from lazytree._core.walk import (
     DUPLICATE,
     ENTER,
     REJECT,
@@ -21,8 +20,9 @@ from lazytree._walk import (
     Kind,
     Walk,
 )
+from lazytree._support.costs import below, checked, exact
+from lazytree._support.functions import require_function
 from lazytree.search import Search
-from lazytree.strategies._depth_first import descend
 from lazytree.tree import Problem
 
 S = TypeVar("S")

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
-from lazytree._meter import Meter
-from lazytree._spec import Spec, spec_of
-from lazytree._visited import Once, UnlessCheaper, UnlessShallower, Visited, classifier
-from lazytree._walk import (
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Spec, spec_of
+from lazytree._core.visited import Once, UnlessCheaper, UnlessShallower, Visited, classifier
+from lazytree._core.walk import (
     DUPLICATE,
     ENTER,
     PAUSED,

@@ -5,19 +5,19 @@ from dataclasses import replace
 from itertools import count
 from typing import Any, TypeVar
 
-from lazytree._meter import Meter
-from lazytree._spec import Spec, spec_of
-from lazytree._support.mix import mix, salt_of
-from lazytree._transforms import seeded
-from lazytree._visited import classifier, stale
-from lazytree._walk import (
+from lazytree._core.depth_first import descend
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Spec, spec_of
+from lazytree._core.transforms import seeded
+from lazytree._core.visited import classifier, stale
+from lazytree._core.walk import (
     SOLUTION,
     Kind,
     Walk,
     lineage,
 )
+from lazytree._support.mix import mix, salt_of
 from lazytree.search import Search
-from lazytree.strategies._depth_first import descend
 from lazytree.tree import Problem
 
 S = TypeVar("S")

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from more_itertools import take
 
-from lazytree._meter import Meter, OutOfBudget, countdown
+from lazytree._core.meter import Meter, OutOfBudget, countdown
 from lazytree.search import Search
-from lazytree.strategies._engines import search_at
+from lazytree.strategies._depth_first import search_at
 from lazytree.sudoku._conflict import Clue, conflict_of
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._solving._lazy import constraints_of

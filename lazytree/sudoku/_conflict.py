@@ -8,7 +8,7 @@ from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from lazytree._meter import Meter, OutOfBudget
+from lazytree._core.meter import Meter, OutOfBudget
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._solving._lazy import constraints_of
 from lazytree.sudoku._solving._solve import count_grid

@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 
 from more_itertools import ilen
 
+from lazytree._core.walk import BACKTRACK, ENTER, REJECT, SOLUTION, Link
 from lazytree._support.text import clipped, printable
-from lazytree._walk import BACKTRACK, ENTER, REJECT, SOLUTION, Link
 from lazytree.search import OutOfBudget, Search
 from lazytree.view._scenes import latest_link
 from lazytree.view._watch import require_search

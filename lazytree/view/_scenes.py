@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from more_itertools import ilen, intersperse
 
+from lazytree._core.walk import BACKTRACK, REJECT, Link, lineage
 from lazytree._support.text import printable
-from lazytree._walk import BACKTRACK, REJECT, Link, lineage
 from lazytree.search import Search, Step
 from lazytree.sudoku import Grid
 from lazytree.sudoku._geometry import cell_name

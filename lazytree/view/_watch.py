@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import TypeAlias, TypeVar
 
-from lazytree._walk import BACKTRACK, REJECT, SOLUTION
+from lazytree._core.walk import BACKTRACK, REJECT, SOLUTION
 from lazytree.search import Search, Step
 from lazytree.view._scenes import Scene, scene_of
 from lazytree.view._styles import Still

@@ -16,9 +16,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 from more_itertools import consume, map_reduce
 
+from lazytree._core.walk import PAUSED, Event, Walk
 from lazytree._support.masks import bits
 from lazytree._support.versions import Store, Version
-from lazytree._walk import PAUSED, Event, Walk
 
 Change: TypeAlias = tuple[int, int, int]  # a cell, its mask before, and its mask after
 

@@ -12,11 +12,11 @@ from typing import Any
 
 from more_itertools import batched, duplicates_everseen, map_reduce
 
-from lazytree._spec import Model, Spec, spec_of
+from lazytree._core.spec import Model, Spec, spec_of
+from lazytree._core.transforms import seeded
 from lazytree._support.functions import require_function
 from lazytree._support.masks import bits
 from lazytree._support.mix import salt_of
-from lazytree._transforms import seeded
 from lazytree.tree import Tree
 from lazytree.wfc._field import Choice, Field, Layout
 from lazytree.wfc._sample import Pattern, head, overlaps, patterns, pixels, tail

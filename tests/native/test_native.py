@@ -16,13 +16,13 @@ from hypothesis import strategies as st
 from more_itertools import ilen, take
 
 from lazytree import OutOfBudget, count_solutions, dfs, is_unique, resume, save, solutions
-from lazytree._meter import Meter
+from lazytree._core.cursors import PythonCursor, cursor_at
+from lazytree._core.meter import Meter
+from lazytree._core.spec import spec_of
 from lazytree._native import cover, sudoku9
-from lazytree._spec import spec_of
 from lazytree.cover import Colored, ExactCover
 from lazytree.search import Search
-from lazytree.strategies._depth_first import PythonCursor
-from lazytree.strategies._engines import cursor_at, search_at
+from lazytree.strategies._depth_first import search_at
 from lazytree.sudoku import Grid, generate
 
 if os.environ.get("LAZYTREE_REQUIRE_NATIVE") and not (cover and sudoku9):

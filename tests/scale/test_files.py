@@ -15,8 +15,8 @@ from helpers import queens
 from more_itertools import take
 
 from lazytree import OutOfBudget, Tree, count_solutions, resume, save, solutions
-from lazytree._spec import spec_of
-from lazytree._walk import PAUSED, SOLUTION
+from lazytree._core.spec import spec_of
+from lazytree._core.walk import PAUSED, SOLUTION
 from lazytree.scale._spans import Span, run
 
 DATA = Path(__file__).parents[1] / "data"

@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 from more_itertools import ilen, take
 
 from lazytree import OutOfBudget, Tree, bfs, count_solutions, dfs, estimate, resume, save, solutions
-from lazytree._spec import spec_of
+from lazytree._core.spec import spec_of
 from lazytree.cover import ExactCover
 from lazytree.csp import CSP, AllDifferent, Predicate
 from lazytree.scale._spans import Span, run, split

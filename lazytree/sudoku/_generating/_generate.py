@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from random import Random
 
-from lazytree._meter import Meter
+from lazytree._core.meter import Meter
 from lazytree.cover._matrix import Matrix
 from lazytree.cover._tree import open_cursor
 from lazytree.search import OutOfBudget

@@ -12,10 +12,10 @@ from functools import cached_property, lru_cache, partial
 from itertools import chain, product, takewhile
 from typing import Any
 
-from lazytree._meter import Meter
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Spec
+from lazytree._core.walk import Walk
 from lazytree._native import csp as native
-from lazytree._spec import Spec
-from lazytree._walk import Walk
 from lazytree.csp import AllDifferent, Sum
 from lazytree.csp._assignment import Assignment
 from lazytree.csp._compile import Propagator

@@ -8,12 +8,11 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from lazytree._meter import PLENTY, Meter
+from lazytree._core.cursors import PythonCursor, count_in_steps
+from lazytree._core.meter import PLENTY, Meter
+from lazytree._core.spec import Cursor, Spec
+from lazytree._core.walk import PAUSED, Position, Walk
 from lazytree._native import sudoku9
-from lazytree._spec import Cursor, Spec
-from lazytree._walk import PAUSED, Position, Walk
-from lazytree.strategies._depth_first import PythonCursor
-from lazytree.strategies._engines import count_in_steps
 from lazytree.sudoku._ruleset import Ruleset
 
 G = TypeVar("G")

@@ -1,10 +1,11 @@
 """Searching and counting a grid. A plain 9×9 is settled before its tree is made, if it can be."""
 
-from lazytree._meter import NO_LIMIT, Meter
-from lazytree._spec import spec_of
-from lazytree._walk import Walk
+from lazytree._core.cursors import counting
+from lazytree._core.meter import NO_LIMIT, Meter
+from lazytree._core.spec import spec_of
+from lazytree._core.walk import Walk
 from lazytree.search import Search
-from lazytree.strategies._engines import counting, search_at
+from lazytree.strategies._depth_first import search_at
 from lazytree.sudoku._alphabets import DIGITS
 from lazytree.sudoku._grid import Grid, Rows
 from lazytree.sudoku._ruleset import CLASSIC

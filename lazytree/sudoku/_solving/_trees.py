@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias
 
-from lazytree._spec import Model, Spec, spec_of
+from lazytree._core.spec import Model, Spec, spec_of
 from lazytree._support.masks import bits
 from lazytree.cover._tree import cover_spec
 from lazytree.sudoku._ruleset import Ruleset

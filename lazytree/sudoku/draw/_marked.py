@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from lazytree._spec import Model
+from lazytree._core.spec import Model
 from lazytree.sudoku._geometry import Cell
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku.draw._pens import ASCII, Pen

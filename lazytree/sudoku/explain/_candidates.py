@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
-from lazytree._meter import Meter
+from lazytree._core.meter import Meter
 from lazytree._support.masks import bits
 from lazytree.csp._assignment import Assignment
 from lazytree.csp._network import Network

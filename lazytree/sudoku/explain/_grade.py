@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from lazytree._meter import Meter
+from lazytree._core.meter import Meter
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._ruleset import Ruleset
 from lazytree.sudoku.explain._needed import hardest, require_unique

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
 
-from lazytree._meter import Meter
+from lazytree._core.meter import Meter
 from lazytree._support.masks import bits
 from lazytree.sudoku._conflict import Clue
 from lazytree.sudoku._grid import Grid

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from lazytree._meter import Meter
+from lazytree._core.meter import Meter
 from lazytree._support.masks import bits
 from lazytree.sudoku._ruleset import Ruleset
 from lazytree.sudoku.explain._groups import Group, as_set

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lazytree._meter import Meter
+from lazytree._core.meter import Meter
 from lazytree.sudoku._check import Verdict, require_grid
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._ruleset import Ruleset

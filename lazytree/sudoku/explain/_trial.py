@@ -6,7 +6,7 @@ from itertools import islice
 from operator import or_
 from typing import NamedTuple
 
-from lazytree._meter import Meter
+from lazytree._core.meter import Meter
 from lazytree._support.masks import bits
 from lazytree.sudoku.explain._groups import Group, as_set
 from lazytree.sudoku.explain._needed import check_time

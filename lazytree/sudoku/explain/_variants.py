@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from more_itertools import map_reduce, split_into
 
-from lazytree._meter import Meter
+from lazytree._core.meter import Meter
 from lazytree._support.masks import bits
 from lazytree.csp._compile import Propagator
 from lazytree.csp._constraints import AllDifferent, Combination, Constraint

@@ -214,7 +214,7 @@ def test_a_puzzle_that_is_not_unique_is_refused_at_once(text, verdict):
 def test_hints_that_ran_out_of_time_do_not_look_finished(monkeypatch):
     steps = hints(NEEDING["trial"], timeout=60)
     next(steps)
-    monkeypatch.setattr("lazytree._meter.perf_counter", lambda: time.perf_counter() + 61)
+    monkeypatch.setattr("lazytree._core.meter.perf_counter", lambda: time.perf_counter() + 61)
     for _ in range(2):
         with pytest.raises(OutOfBudget):
             next(steps)

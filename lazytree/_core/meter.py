@@ -6,7 +6,7 @@ from math import inf
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from lazytree._walk import PAUSE, PAUSED, Event, Walk
+from lazytree._core.walk import PAUSE, PAUSED, Event, Walk
 
 PLENTY = 2**30 - 1  # the largest integer that CPython holds in one digit
 NO_LIMIT = 2**200  # more solutions than any walk will count

@@ -12,10 +12,10 @@ from functools import reduce
 from itertools import chain
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from lazytree._meter import Meter
+from lazytree._core.meter import Meter
+from lazytree._core.walk import ENTER, SOLUTION, Kind, Link, Position, Walk, lineage
 from lazytree._support.costs import exact
 from lazytree._support.functions import Function, after
-from lazytree._walk import ENTER, SOLUTION, Kind, Link, Position, Walk, lineage
 
 Transform: TypeAlias = Callable[["Spec"], "Spec"]
 

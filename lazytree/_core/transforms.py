@@ -7,7 +7,7 @@ from math import log
 from operator import itemgetter
 from typing import Any
 
-from lazytree._spec import Spec
+from lazytree._core.spec import Spec
 from lazytree._support.functions import Function, after, always, identity, negated
 from lazytree._support.mix import mix
 

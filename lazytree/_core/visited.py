@@ -3,9 +3,9 @@
 from collections.abc import Callable, Hashable
 from typing import Any, Literal, Protocol, TypeAlias
 
-from lazytree._spec import Spec
+from lazytree._core.spec import Spec
+from lazytree._core.walk import DUPLICATE, ENTER, REJECT, SOLUTION, Kind
 from lazytree._support.costs import below
-from lazytree._walk import DUPLICATE, ENTER, REJECT, SOLUTION, Kind
 
 Arrival: TypeAlias = Literal["first", "better"] | None
 Classify: TypeAlias = Callable[[Any, int, Any], Kind]  # of a node, its depth and its path's cost

@@ -3,11 +3,49 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from lazytree._meter import PLENTY, Meter
-from lazytree._spec import Cursor, Spec
-from lazytree._walk import PAUSE, SOLUTION, Position, Walk
-from lazytree.search import Search
-from lazytree.strategies._depth_first import PythonCursor
+from lazytree._core.depth_first import descend
+from lazytree._core.meter import PLENTY, Meter
+from lazytree._core.spec import Cursor, Spec
+from lazytree._core.walk import BACKTRACK, PAUSE, PAUSED, SOLUTION, Position, Walk, lineage
+
+
+class PythonCursor:
+    """The `Cursor` of any tree. A `start` of None leaves nothing to visit."""
+
+    def __init__(
+        self, spec: Spec, meter: Meter, start: Position | None = (), stop: Position | None = None
+    ) -> None:
+        self._tree, self._meter, self._start, self._stop = spec, meter, start, stop
+        meter.event, meter.max_dose = None, Meter.max_dose
+
+    def run(self) -> Walk:
+        if self._start is None:
+            return iter(())
+        return self._tree.prepared(descend(self._tree, self._meter, None, self._start, self._stop))
+
+    def count(self, limit: int) -> Walk:
+        meter = self._meter
+        for event in self.run() if meter.solutions < limit else ():
+            meter.solutions += event[0] is SOLUTION
+            if event[0] is PAUSE:
+                yield event
+            elif meter.solutions >= limit:
+                meter.event = event
+                return
+
+    def position(self) -> Position | None:
+        if self._meter.event is None or self._meter.event is PAUSED:
+            return self._start
+        kind, _, link, _ = self._meter.event
+        at = tuple(each[2] for each in lineage(link)[0 if self._tree.forest else 1 :])
+        if kind is PAUSE:
+            return at
+        if kind is BACKTRACK:
+            return (*at[:-1], at[-1] + 1) if at else None
+        return (*at, 0)
+
+    def traced(self, spec: Spec) -> "PythonCursor":
+        return self
 
 
 def cursor_at(
@@ -16,11 +54,6 @@ def cursor_at(
     if spec.native and start is not None:
         return spec.native(meter, start, stop)
     return PythonCursor(spec, meter, start, stop)
-
-
-def search_at(spec: Spec, meter: Meter, start: Position | None = ()) -> Search[Any]:
-    cursor = cursor_at(spec, meter, start)
-    return Search(spec, meter, cursor.run(), cursor=cursor)
 
 
 def counting(spec: Spec, meter: Meter, limit: int) -> Walk:
