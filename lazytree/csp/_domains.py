@@ -5,9 +5,8 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice, pairwise, takewhile
 from numbers import Integral
+from reprlib import repr as brief
 from typing import Any
-
-from lazytree.csp._constraints import in_order
 
 MAX_VALUES = 65_536  # in a domain, or among variables that `AllDifferent` ties together
 
@@ -103,3 +102,24 @@ _remembered = lru_cache(256)(_numbered)
 
 def _is_integer(value: object) -> bool:
     return isinstance(value, (int, Integral))  # the first is the quicker test
+
+
+def in_order(things: Iterable[Any]) -> tuple[Any, ...]:
+    """A tuple that is the same in every run, which the order of a set is not."""
+    if isinstance(things, (set, frozenset)):
+        return tuple(sorted(things, key=_name))
+    return _sequence(things)
+
+
+def _name(thing: object) -> str:
+    if isinstance(thing, tuple | frozenset):
+        return repr([*map(_name, in_order(thing))])
+    return repr(thing)
+
+
+def _sequence(variables: Iterable[Hashable]) -> tuple[Any, ...]:
+    if isinstance(variables, (set, frozenset)):
+        raise TypeError("the order of these variables matters, so give a list and not a set")
+    if not hasattr(variables, "__iter__"):
+        raise TypeError(f"a constraint takes a list of variables first, got {brief(variables)}")
+    return tuple(variables)

@@ -1,19 +1,28 @@
 """`CSP`: the model, and what identifies it in a checkpoint."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from enum import Enum
 from functools import partial
-from numbers import Number
+from itertools import chain
+from operator import methodcaller
 from typing import Any
 
-from lazytree._core.spec import Model, Spec
+from more_itertools import sliced
+
+from lazytree._core.cursors import NativeCursor, PythonCursor
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Cursor, Model, Spec, spec_of
+from lazytree._core.walk import Position, Walk
 from lazytree._support.functions import identity
-from lazytree.csp._assignment import Assignment
-from lazytree.csp._compile import fits_table
-from lazytree.csp._constraints import Constraint, Predicate, in_order
-from lazytree.csp._network import Network
-from lazytree.csp._tree import csp_spec
+from lazytree.csp._propagators._base import Masks
+from lazytree.csp._solver._engine import open_engine
+from lazytree.csp._solver._skipping import SkippingCursor
+from lazytree.csp._solver._solve import solve
+from lazytree.csp._tree._assignment import Assignment
+from lazytree.csp._tree._identity import calls_predicates, identity_of
+from lazytree.csp._tree._network import Network
+from lazytree.csp._tree._nodes import _BLOCK, Present, _Block, _Node, _show
+from lazytree.csp.constraints._base import Constraint
 from lazytree.tree import Tree
 
 
@@ -57,37 +66,60 @@ class CSP:
         return Tree._of(witnessed(spec) if calls_predicates(network) else spec)
 
 
-def calls_predicates(network: Network) -> bool:
-    """Is some predicate too big for a table, so that no data says what it does?"""
-    return any(
-        isinstance(each, Predicate) and not fits_table([network.domains[v] for v in set(scope)])
-        for each, scope in zip(network.constraints, network.scopes, strict=True)
-    )
-
-
 def witnessed(spec: Spec) -> Spec:
     """A model's tree, which saved files know by what it does, as they do a transformed one."""
     assert spec.model
     return replace(spec, model=spec.model._replace(transforms=(identity,)))
 
 
-def identity_of(network: Network) -> list[Any]:
-    """Plain data that tells this problem from another, but for predicates that have no table."""
-    domains = {domain: i for i, domain in enumerate(dict.fromkeys(network.domains))}
-    filters = {f: i for i, f in enumerate(dict.fromkeys(f for _, f in network.propagators))}
-    return [
-        _plain(network.variables),
-        [domains[domain] for domain in network.domains],
-        [_plain((domain.own, domain.mask)) for domain in domains],
-        [(scope, filters[each]) for scope, each in network.propagators],
-        [(each.kind, _plain((*each.numbers(), *each.masks()))) for each in filters],
-    ]
+def csp_spec(network: Network, masks: Masks, present: Present = identity) -> Spec:
+    """The tree under these masks, whose states are `present(assignment)`."""
+    blocks: list[_Block] = [([*block], None) for block in sliced(masks, _BLOCK)]
+    root, show = partial(_Node, network, blocks, None), partial(_show, network, present)
+    tree = Tree.from_nodes(root, _Node.moves, _Node.is_goal, show=show, is_valid=_Node.is_valid)
+    return replace(
+        spec_of(tree),
+        prepare=network.compile,
+        settle=_Node.settle,
+        native=partial(_Cursor, network, masks, present),
+        counter=partial(solve, network, masks),
+    )
 
 
-def _plain(thing: object) -> object:
-    """As much of a variable or a value as is sure to look the same in every run."""
-    if isinstance(thing, tuple | frozenset):
-        return [*map(_plain, in_order(thing))]
-    if isinstance(thing, int):
-        return hex(thing)  # which, unlike decimal, has no limit
-    return repr(thing) if isinstance(thing, Number | str | bytes | Enum) else type(thing).__name__
+class _Cursor:
+    """Compiles, and then walks the tree in C if it can. A worker may lack what its parent has."""
+
+    def __init__(
+        self,
+        network: Network,
+        masks: Masks,
+        present: Present,
+        meter: Meter,
+        start: Position,
+        stop: Position | None,
+    ) -> None:
+        self._network, self._masks, self._present = network, masks, present
+        self._meter, self._start, self._stop = meter, start, stop
+        self._cursor: Cursor | None = None
+
+    def run(self) -> Walk:
+        return chain.from_iterable(self._stages(methodcaller("run")))
+
+    def count(self, limit: int) -> Walk:
+        return chain.from_iterable(self._stages(methodcaller("count", limit)))
+
+    def position(self) -> Position | None:
+        return self._cursor.position() if self._cursor else self._start
+
+    def traced(self, spec: Spec) -> Cursor:
+        return PythonCursor(spec, self._meter, self.position(), self._stop)
+
+    def _stages(self, walk: Callable[[Cursor], Walk]) -> Iterator[Walk]:
+        yield self._network.compile()
+        span = self._start, self._stop
+        if engine := open_engine(self._network, self._masks, span):
+            self._cursor = NativeCursor(engine, self._present, self._meter, self._stop)
+        else:
+            spec = csp_spec(self._network, self._masks, self._present)
+            self._cursor = SkippingCursor(spec, self._meter, span, self._network, _Node.masks)
+        yield walk(self._cursor)

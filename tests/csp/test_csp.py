@@ -17,15 +17,16 @@ from machine import check_any_mix
 
 import lazytree
 from lazytree import OutOfBudget, bfs, count_solutions, dfs, resume, save, solutions
-from lazytree.csp import CSP, AllDifferent, Automaton, Constraint, Predicate, Sum, _compile
+from lazytree.csp import CSP, AllDifferent, Automaton, Constraint, Predicate, Sum
+from lazytree.csp.constraints import _compiler
 from lazytree.testing import check_tree
 
 
 @pytest.mark.parametrize("tables", [True, False])
 def test_random_problems_agree_with_brute_force(tables, monkeypatch):
     if not tables:
-        monkeypatch.setattr(_compile, "MAX_PAIRS", 0)
-        monkeypatch.setattr(_compile, "MAX_TUPLES", 0)
+        monkeypatch.setattr(_compiler, "MAX_PAIRS", 0)
+        monkeypatch.setattr(_compiler, "MAX_TUPLES", 0)
     for seed in range(300):
         domains, constraints = random_problem(seed, 5)
         problem, expected = CSP(domains, constraints), brute_force(domains, constraints)

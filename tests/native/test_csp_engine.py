@@ -10,7 +10,8 @@ from machine import check_any_mix
 
 from lazytree import OutOfBudget, count_solutions, dfs, resume, save, solutions
 from lazytree._native import csp
-from lazytree.csp import CSP, AllDifferent, Predicate, Sum, _compile
+from lazytree.csp import CSP, AllDifferent, Predicate, Sum
+from lazytree.csp.constraints import _compiler
 
 needs_c = pytest.mark.skipif(not csp, reason="needs the C engines")
 
@@ -19,8 +20,8 @@ needs_c = pytest.mark.skipif(not csp, reason="needs the C engines")
 @pytest.mark.parametrize("tables", [True, False])
 def test_c_walks_the_very_same_tree(tables, monkeypatch):
     if not tables:
-        monkeypatch.setattr(_compile, "MAX_PAIRS", 0)
-        monkeypatch.setattr(_compile, "MAX_TUPLES", 0)
+        monkeypatch.setattr(_compiler, "MAX_PAIRS", 0)
+        monkeypatch.setattr(_compiler, "MAX_TUPLES", 0)
     for seed in range(400):
         problem = CSP(*random_problem(seed, 7))
         native, python = solutions(problem), dfs(problem)

@@ -17,12 +17,12 @@ from lazytree._core.spec import Spec
 from lazytree._core.walk import Walk
 from lazytree._native import csp as native
 from lazytree.csp import AllDifferent, Sum
-from lazytree.csp._assignment import Assignment
-from lazytree.csp._compile import Propagator
-from lazytree.csp._model import calls_predicates, identity_of
-from lazytree.csp._network import Network
-from lazytree.csp._solve import solve
-from lazytree.csp._tree import csp_spec
+from lazytree.csp._model import csp_spec
+from lazytree.csp._propagators._base import Propagator
+from lazytree.csp._solver._solve import solve
+from lazytree.csp._tree._assignment import Assignment
+from lazytree.csp._tree._identity import calls_predicates, identity_of
+from lazytree.csp._tree._network import Network
 from lazytree.sudoku._geometry import Cell
 from lazytree.sudoku._ruleset import Box, Ruleset
 from lazytree.sudoku._solving._implied import implied_sums, leftovers

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from more_itertools import map_reduce, transpose
 
 from lazytree.csp import AllDifferent
-from lazytree.csp._constraints import Constraint
+from lazytree.csp.constraints._base import Constraint
 from lazytree.sudoku.rules._base import Board, Everywhere, pairs_apart
 
 

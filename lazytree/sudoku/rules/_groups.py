@@ -10,8 +10,8 @@ from more_itertools import chunked, divide
 
 from lazytree import csp
 from lazytree.csp import AllDifferent, Automaton, Predicate
-from lazytree.csp._constraints import Constraint
 from lazytree.csp._functions import Pure
+from lazytree.csp.constraints._base import Constraint
 from lazytree.sudoku._geometry import Cell
 from lazytree.sudoku.rules._base import Board, OnCells, off_grid
 from lazytree.sudoku.rules._fields import NUMBER_OR_NONE, SORTED_CELLS

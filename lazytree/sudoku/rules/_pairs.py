@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import ClassVar, TypeAlias
 
 from lazytree.csp import Predicate
-from lazytree.csp._constraints import Constraint
 from lazytree.csp._functions import Pure
+from lazytree.csp.constraints._base import Constraint
 from lazytree.sudoku._geometry import Cell
 from lazytree.sudoku.rules._base import Board, Everywhere, OnCells, Rule, pairs_apart
 from lazytree.sudoku.rules._marks import BLACK, WHITE, Dot, Label, Mark, joined, middle

@@ -4,8 +4,10 @@ from collections import deque
 from collections.abc import Sequence
 
 from lazytree._core.walk import PAUSED
-from lazytree.csp._compile import Pausing, Propagator
-from lazytree.csp._filters import Call, Diagram, Scope, Supports, Table
+from lazytree.csp._propagators._base import Pausing, Propagator, Scope
+from lazytree.csp._propagators._binary import Supports, Table
+from lazytree.csp._propagators._call import Call
+from lazytree.csp._propagators._diagram import Diagram
 
 _BETWEEN_PAUSES = 4000  # masks that are looked at: a millisecond or two
 

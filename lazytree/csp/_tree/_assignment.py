@@ -4,8 +4,8 @@ from collections.abc import Hashable
 from typing import Any
 
 from lazytree._support.masks import bits
-from lazytree.csp._filters import Masks
-from lazytree.csp._network import Network
+from lazytree.csp._propagators._base import Masks
+from lazytree.csp._tree._network import Network
 
 
 class Assignment(dict[Any, Any]):

@@ -7,28 +7,19 @@ branches on its first open variable with fewest values, one child a value, from 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import partial, reduce
-from itertools import chain, count
+from functools import reduce
+from itertools import count
 from math import inf
-from operator import iadd, itemgetter, methodcaller
+from operator import iadd, itemgetter
 from typing import Any, TypeAlias
 
-from more_itertools import consume, sliced
+from more_itertools import consume
 
-from lazytree._core.cursors import NativeCursor, PythonCursor
-from lazytree._core.meter import Meter
-from lazytree._core.spec import Cursor, Spec, spec_of
-from lazytree._core.walk import Position, Walk
-from lazytree._support.functions import identity
+from lazytree._core.walk import Walk
 from lazytree._support.masks import bits
-from lazytree.csp._assignment import Assignment, assignment
-from lazytree.csp._engine import open_engine
-from lazytree.csp._filters import Masks
-from lazytree.csp._network import Network
-from lazytree.csp._skipping import SkippingCursor
-from lazytree.csp._solve import solve
-from lazytree.tree import Tree
+from lazytree.csp._propagators._base import Masks
+from lazytree.csp._tree._assignment import Assignment, assignment
+from lazytree.csp._tree._network import Network
 
 Present: TypeAlias = Callable[[Assignment], Any]
 
@@ -92,59 +83,6 @@ class _Node:
             chosen = self._blocks.copy()
             chosen[block] = [*masks[:place], 1 << bit, *masks[place + 1 :]], None
             yield (name, values[bit]), _Node(network, chosen, variable)
-
-
-def csp_spec(network: Network, masks: Masks, present: Present = identity) -> Spec:
-    """The tree under these masks, whose states are `present(assignment)`."""
-    blocks: list[_Block] = [([*block], None) for block in sliced(masks, _BLOCK)]
-    root, show = partial(_Node, network, blocks, None), partial(_show, network, present)
-    tree = Tree.from_nodes(root, _Node.moves, _Node.is_goal, show=show, is_valid=_Node.is_valid)
-    return replace(
-        spec_of(tree),
-        prepare=network.compile,
-        settle=_Node.settle,
-        native=partial(_Cursor, network, masks, present),
-        counter=partial(solve, network, masks),
-    )
-
-
-class _Cursor:
-    """Compiles, and then walks the tree in C if it can. A worker may lack what its parent has."""
-
-    def __init__(
-        self,
-        network: Network,
-        masks: Masks,
-        present: Present,
-        meter: Meter,
-        start: Position,
-        stop: Position | None,
-    ) -> None:
-        self._network, self._masks, self._present = network, masks, present
-        self._meter, self._start, self._stop = meter, start, stop
-        self._cursor: Cursor | None = None
-
-    def run(self) -> Walk:
-        return chain.from_iterable(self._stages(methodcaller("run")))
-
-    def count(self, limit: int) -> Walk:
-        return chain.from_iterable(self._stages(methodcaller("count", limit)))
-
-    def position(self) -> Position | None:
-        return self._cursor.position() if self._cursor else self._start
-
-    def traced(self, spec: Spec) -> Cursor:
-        return PythonCursor(spec, self._meter, self.position(), self._stop)
-
-    def _stages(self, walk: Callable[[Cursor], Walk]) -> Iterator[Walk]:
-        yield self._network.compile()
-        span = self._start, self._stop
-        if engine := open_engine(self._network, self._masks, span):
-            self._cursor = NativeCursor(engine, self._present, self._meter, self._stop)
-        else:
-            spec = csp_spec(self._network, self._masks, self._present)
-            self._cursor = SkippingCursor(spec, self._meter, span, self._network, _Node.masks)
-        yield walk(self._cursor)
 
 
 def _joined(blocks: list[_Block]) -> list[int]:

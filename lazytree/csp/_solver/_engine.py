@@ -8,9 +8,9 @@ from typing import Any
 
 from lazytree._core.walk import Position
 from lazytree._native import csp
-from lazytree.csp._assignment import Assignment
-from lazytree.csp._filters import Masks, pack
-from lazytree.csp._network import Network
+from lazytree.csp._propagators._base import Masks, pack
+from lazytree.csp._tree._assignment import Assignment
+from lazytree.csp._tree._network import Network
 
 _MAX_WORDS = 2_000_000  # C gives each variable as many as the widest needs
 _NO_SPAN = array("i"), array("i")

@@ -14,10 +14,10 @@ from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec
 from lazytree._core.visited import classifier
 from lazytree._core.walk import PAUSE, REJECT, SOLUTION, Event, Kind, Position, Walk, lineage
-from lazytree.csp._assignment import Assignment
-from lazytree.csp._filters import Masks
-from lazytree.csp._network import Network
-from lazytree.csp._solve import solve
+from lazytree.csp._propagators._base import Masks
+from lazytree.csp._solver._solve import solve
+from lazytree.csp._tree._assignment import Assignment
+from lazytree.csp._tree._network import Network
 
 _PATIENCE = 128  # failures without a solution, after which the solver is asked
 _SOLVER_TURN, _WALK_TURN = 64, 8  # the nodes that it then gets, for so many failures of the walk

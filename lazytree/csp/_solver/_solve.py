@@ -7,10 +7,10 @@ from lazytree._core.cursors import NativeCursor
 from lazytree._core.meter import Meter
 from lazytree._core.walk import PAUSE, PAUSED, Walk
 from lazytree._support.functions import identity
-from lazytree.csp._assignment import Assignment, assignment
-from lazytree.csp._engine import open_engine
-from lazytree.csp._filters import Masks
-from lazytree.csp._network import Network
+from lazytree.csp._propagators._base import Masks
+from lazytree.csp._solver._engine import open_engine
+from lazytree.csp._tree._assignment import Assignment, assignment
+from lazytree.csp._tree._network import Network
 
 
 def solve(

@@ -1,31 +1,27 @@
 """From a constraint to its propagator. Whatever calls a user's function pauses now and then."""
 
-from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache, partial
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
-from lazytree._core.walk import PAUSED, Event
-from lazytree.csp._constraints import Automaton, Combination, Constraint, Predicate, Sum
+from lazytree._core.walk import PAUSED
 from lazytree.csp._domains import Domain
-from lazytree.csp._filters import (
-    ALWAYS,
-    DIFFERENT,
-    NEVER,
-    Call,
-    Diagram,
-    Edge,
-    Filter,
-    Scope,
-    Sets,
-    table,
-)
 from lazytree.csp._functions import Pure, sameness
-from lazytree.csp._sums import collected, sum_filter
+from lazytree.csp._propagators._base import Filter, Pausing, Scope
+from lazytree.csp._propagators._binary import table
+from lazytree.csp._propagators._bounds import ALWAYS, NEVER
+from lazytree.csp._propagators._call import Call
+from lazytree.csp._propagators._diagram import Diagram, Edge
+from lazytree.csp._propagators._different import DIFFERENT
+from lazytree.csp._propagators._sets import Sets
+from lazytree.csp.constraints._automaton import Automaton
+from lazytree.csp.constraints._base import Constraint
+from lazytree.csp.constraints._combination import Combination
+from lazytree.csp.constraints._predicate import Predicate
+from lazytree.csp.constraints._sum import Sum, collected, sum_filter
 
-T = TypeVar("T")
-Pausing: TypeAlias = Generator[Event, None, T]
 Moves: TypeAlias = dict[Hashable, int]  # from one state: each next state, and the values to it
 
 MAX_PAIRS = 65_536  # entries in the table of a predicate on one or two variables
@@ -35,11 +31,6 @@ _MAX_KEPT = 4096  # propagators of pure functions that outlive their problem
 _BETWEEN_PAUSES = 64  # calls of a user's function
 
 _kept: dict[Hashable, Filter] = {}
-
-
-class Propagator(NamedTuple):
-    scope: Scope
-    filter: Filter
 
 
 class Compiler:

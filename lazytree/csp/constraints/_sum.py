@@ -1,12 +1,19 @@
 """The strongest propagator for a sum that is still cheap."""
 
+import operator
+from collections.abc import Hashable, Iterable, Mapping
 from functools import lru_cache
 from itertools import combinations, repeat
 from math import comb
+from reprlib import repr as brief
 from typing import TypeAlias
 
-from lazytree.csp._domains import Domain
-from lazytree.csp._filters import NEVER, Bounds, Filter, Scope, Sets, table
+from lazytree.csp._domains import Domain, _sequence, in_order
+from lazytree.csp._propagators._base import Filter, Scope
+from lazytree.csp._propagators._binary import table
+from lazytree.csp._propagators._bounds import NEVER, Bounds
+from lazytree.csp._propagators._sets import Sets
+from lazytree.csp.constraints._base import Constraint
 
 Weights: TypeAlias = tuple[int, ...]
 
@@ -64,3 +71,37 @@ def within_reach(domains: tuple[Domain, ...], weights: Weights, total: int | ran
     )
     first, last = -((most + totals.start) // totals.step), (most - totals.start) // totals.step
     return totals[max(first, 0) : max(last + 1, 0)]
+
+
+class Sum(Constraint):
+    """The values, each times its weight, add up to `total`: an integer, or any in a range.
+
+    >>> from lazytree import solutions
+    >>> from lazytree.csp import CSP
+    >>> coins = CSP({"twos": range(9), "fives": range(9)}, [Sum(["twos", "fives"], 13, [2, 5])])
+    >>> list(solutions(coins))
+    [{'twos': 4, 'fives': 1}]
+
+    Values and weights are integers, of either sign or zero. By default each weight is 1.
+    """
+
+    def __init__(
+        self,
+        variables: Iterable[Hashable],
+        total: int | range,
+        weights: Iterable[int] | None = None,
+    ) -> None:
+        self.variables = in_order(variables) if weights is None else _sequence(variables)
+        if isinstance(weights, Mapping | set | frozenset):
+            raise TypeError(f"{self} takes its weights as a list, in the order of its variables")
+        try:
+            self.total = total if isinstance(total, range) else operator.index(total)
+        except TypeError:
+            raise TypeError(f"{self} needs an integer or a range as total, got {total!r}") from None
+        try:
+            self.weights = None if weights is None else tuple(map(operator.index, weights))
+        except TypeError:
+            raise TypeError(f"{self} needs integers as weights, got {brief(weights)}") from None
+        if self.weights is not None and len(self.weights) != len(self.variables):
+            sizes = f"{len(self.weights)} weights for {len(self.variables)} variables"
+            raise ValueError(f"{self} has {sizes}")

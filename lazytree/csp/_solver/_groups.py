@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
-from lazytree.csp._compile import Propagator
-from lazytree.csp._filters import DIFFERENT, Bounds, Filter, Masks
+from lazytree.csp._propagators._base import Filter, Masks, Propagator
+from lazytree.csp._propagators._bounds import Bounds
+from lazytree.csp._propagators._different import DIFFERENT
 
 _MAX_TERMS = 256  # in a sum that is split into groups, which takes square time
 

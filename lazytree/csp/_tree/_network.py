@@ -12,20 +12,18 @@ from typing import Any
 from more_itertools import consume
 
 from lazytree._core.walk import Walk
-from lazytree.csp._balances import balances
-from lazytree.csp._compile import Compiler, Propagator
-from lazytree.csp._constraints import (
-    AllDifferent,
-    Automaton,
-    Combination,
-    Constraint,
-    Predicate,
-    Sum,
-)
 from lazytree.csp._domains import Domain, domains_of
-from lazytree.csp._filters import Filter, Scope
-from lazytree.csp._groups import grouped
-from lazytree.csp._propagation import Propagation
+from lazytree.csp._propagators._base import Filter, Propagator, Scope
+from lazytree.csp._solver._groups import grouped
+from lazytree.csp._tree._balances import balances
+from lazytree.csp._tree._propagation import Propagation
+from lazytree.csp.constraints._all_different import AllDifferent
+from lazytree.csp.constraints._automaton import Automaton
+from lazytree.csp.constraints._base import Constraint
+from lazytree.csp.constraints._combination import Combination
+from lazytree.csp.constraints._compiler import Compiler
+from lazytree.csp.constraints._predicate import Predicate
+from lazytree.csp.constraints._sum import Sum
 
 _KINDS = Sum, Predicate, AllDifferent, Automaton, Combination
 

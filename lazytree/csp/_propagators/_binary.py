@@ -1,0 +1,58 @@
+"""`Supports`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import reduce
+from itertools import chain
+from operator import or_
+
+from lazytree._support.masks import bits
+from lazytree.csp._domains import Domain
+from lazytree.csp._propagators._base import Filter, Masks
+
+_REMEMBERED = 4096  # masks whose supports a table keeps
+
+
+class Supports(dict[int, int]):
+    """For a mask of one variable, the values of another that go with some value in it."""
+
+    def __init__(self, rows: Masks) -> None:
+        self.rows = rows
+
+    def __missing__(self, mask: int) -> int:
+        if len(self) > _REMEMBERED:
+            self.clear()
+        self[mask] = supported = reduce(or_, map(self.rows.__getitem__, bits(mask)), 0)
+        return supported
+
+
+@dataclass(eq=False)
+class Table(Filter):
+    """Any relation between two variables."""
+
+    kind = 2
+    forward: Supports
+    backward: Supports
+
+    def narrow(self, masks: Masks) -> Masks | None:
+        second = masks[1] & self.forward[masks[0]]
+        return [masks[0] & self.backward[second], second] if second else None
+
+    def numbers(self) -> Iterable[int]:
+        """For each direction its rows, then the most values that may fail to support a value."""
+        sizes = len(self.forward.rows), len(self.backward.rows)
+        forward = sizes[0] - min(map(int.bit_count, self.backward.rows), default=0)
+        return *sizes, forward, sizes[1] - min(map(int.bit_count, self.forward.rows), default=0)
+
+    def masks(self) -> Iterable[int]:
+        return chain(self.forward.rows, self.backward.rows)
+
+
+def table(rows: Masks, first: Domain, second: Domain) -> Table:
+    """`rows` has a mask of the second variable for each of the first's own values."""
+    forward, backward = [0] * len(first.values), [0] * len(second.values)
+    for bit, row in zip(first.bits, rows, strict=True):
+        forward[bit] = row
+        for other in second.bits:
+            backward[other] |= (row >> other & 1) << bit
+    return Table(Supports(forward), Supports(backward))

@@ -1,0 +1,1 @@
+"""The constraints as users write them, one to a file. Import them from `lazytree.csp`."""
