@@ -16,13 +16,15 @@ from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec
 from lazytree._core.walk import Walk
 from lazytree._native import csp as native
-from lazytree.csp import AllDifferent, Sum
-from lazytree.csp._model import csp_spec
-from lazytree.csp._propagators._base import Propagator
-from lazytree.csp._solver._solve import solve
-from lazytree.csp._tree._assignment import Assignment
-from lazytree.csp._tree._identity import calls_predicates, identity_of
-from lazytree.csp._tree._network import Network
+from lazytree.csp import AllDifferent, Assignment, Sum
+from lazytree.csp._interface import (
+    Network,
+    Propagator,
+    calls_predicates,
+    csp_spec,
+    identity_of,
+    solve,
+)
 from lazytree.sudoku._geometry import Cell
 from lazytree.sudoku._ruleset import Box, Ruleset
 from lazytree.sudoku._solving._implied import implied_sums, leftovers

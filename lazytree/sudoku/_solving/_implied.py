@@ -15,7 +15,7 @@ from typing import TypeAlias
 
 from lazytree._support.masks import bits
 from lazytree.csp import Automaton, Sum
-from lazytree.csp._functions import Pure
+from lazytree.csp._interface import Pure
 
 Known: TypeAlias = tuple[int, int]  # cells, and their total
 _Equation: TypeAlias = tuple[int, int, int]  # innies, outies, and the difference of their totals

@@ -32,7 +32,7 @@ def grid_tree(cells: bytes, rules: Ruleset, wrap: Wrap, branching: str) -> Tree[
     }
     spec = Model("sudoku", partial(_data, cells, rules, branching), trees).spec()
     if rules.extra and constraints_of(rules).calls_predicates():
-        from lazytree.csp._model import witnessed
+        from lazytree.csp._interface import witnessed
 
         spec = witnessed(spec)
     return Tree._of(spec)

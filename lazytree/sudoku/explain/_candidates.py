@@ -6,9 +6,8 @@ from typing import TypeAlias
 
 from lazytree._core.meter import Meter
 from lazytree._support.masks import bits
-from lazytree.csp._solver._solve import solve
-from lazytree.csp._tree._assignment import Assignment
-from lazytree.csp._tree._network import Network
+from lazytree.csp import Assignment
+from lazytree.csp._interface import Network, solve
 from lazytree.sudoku._check import require_grid
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._solving._lazy import constraints_of

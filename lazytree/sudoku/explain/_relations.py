@@ -7,8 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from lazytree._support.masks import bits
-from lazytree.csp._propagators._base import Masks
-from lazytree.csp._propagators._different import DIFFERENT
+from lazytree.csp._interface import DIFFERENT, Masks
 from lazytree.sudoku.explain._groups import as_set
 
 if TYPE_CHECKING:

@@ -9,12 +9,8 @@ from more_itertools import map_reduce, split_into
 
 from lazytree._core.meter import Meter
 from lazytree._support.masks import bits
-from lazytree.csp._propagators._base import Masks, Propagator
-from lazytree.csp._propagators._sets import Sets
-from lazytree.csp._tree._network import Network
-from lazytree.csp.constraints._all_different import AllDifferent
-from lazytree.csp.constraints._base import Constraint
-from lazytree.csp.constraints._combination import Combination
+from lazytree.csp import AllDifferent, Constraint
+from lazytree.csp._interface import Combination, Masks, Network, Propagator, Sets
 from lazytree.sudoku._geometry import cell_name
 from lazytree.sudoku._ruleset import Ruleset
 from lazytree.sudoku._solving._lazy import constraints_of

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from more_itertools import map_reduce, transpose
 
-from lazytree.csp import AllDifferent
-from lazytree.csp.constraints._base import Constraint
+from lazytree.csp import AllDifferent, Constraint
 from lazytree.sudoku.rules._base import Board, Everywhere, pairs_apart
 
 

@@ -9,7 +9,7 @@ from itertools import product
 from typing import Any, ClassVar, Protocol
 
 from lazytree._support.text import clipped
-from lazytree.csp.constraints._base import Constraint
+from lazytree.csp import Constraint
 from lazytree.sudoku._geometry import Cell, cell_name
 from lazytree.sudoku.rules._fields import CELLS, MAX_CELLS, NUMBER, VALUES, Reader
 from lazytree.sudoku.rules._marks import Mark

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from lazytree._support.text import clipped
-from lazytree.csp.constraints._base import Constraint
+from lazytree.csp import Constraint
 from lazytree.sudoku.rules._base import NAMED, Board, Rule, from_json, named_cells
 from lazytree.sudoku.rules._fields import ANYTHING
 from lazytree.sudoku.rules._groups import Cage

@@ -9,9 +9,8 @@ from typing import ClassVar
 from more_itertools import chunked, divide
 
 from lazytree import csp
-from lazytree.csp import AllDifferent, Automaton, Predicate
-from lazytree.csp._functions import Pure
-from lazytree.csp.constraints._base import Constraint
+from lazytree.csp import AllDifferent, Automaton, Constraint, Predicate
+from lazytree.csp._interface import Pure
 from lazytree.sudoku._geometry import Cell
 from lazytree.sudoku.rules._base import Board, OnCells, off_grid
 from lazytree.sudoku.rules._fields import NUMBER_OR_NONE, SORTED_CELLS

@@ -8,10 +8,8 @@ from math import dist
 
 from more_itertools import sliding_window
 
-from lazytree.csp import Automaton, Predicate, Sum
-from lazytree.csp._functions import Pure
-from lazytree.csp.constraints._base import Constraint
-from lazytree.csp.constraints._combination import Combination
+from lazytree.csp import Automaton, Constraint, Predicate, Sum
+from lazytree.csp._interface import Combination, Pure
 from lazytree.sudoku.rules._base import Board, OnCells
 from lazytree.sudoku.rules._marks import GREY, PALE, WHITE, Circle, Label, Line, Mark, towards
 

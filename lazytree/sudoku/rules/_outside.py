@@ -8,9 +8,8 @@ from typing import TypeAlias
 
 from more_itertools import powerset
 
-from lazytree.csp import Automaton, Predicate
-from lazytree.csp._functions import Pure
-from lazytree.csp.constraints._base import Constraint
+from lazytree.csp import Automaton, Constraint, Predicate
+from lazytree.csp._interface import Pure
 from lazytree.sudoku.rules._base import Board, OnCells, in_line
 from lazytree.sudoku.rules._marks import Mark, clue
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import ClassVar, TypeAlias
 
-from lazytree.csp import Predicate
-from lazytree.csp._functions import Pure
-from lazytree.csp.constraints._base import Constraint
+from lazytree.csp import Constraint, Predicate
+from lazytree.csp._interface import Pure
 from lazytree.sudoku._geometry import Cell
 from lazytree.sudoku.rules._base import Board, Everywhere, OnCells, Rule, pairs_apart
 from lazytree.sudoku.rules._marks import BLACK, WHITE, Dot, Label, Mark, joined, middle

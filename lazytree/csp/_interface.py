@@ -1,0 +1,26 @@
+"""What other parts of lazytree may use, beside the public names. Nothing here is promised."""
+
+from lazytree.csp._functions import Pure
+from lazytree.csp._model import csp_spec, witnessed
+from lazytree.csp._propagators._base import Masks, Propagator
+from lazytree.csp._propagators._different import DIFFERENT
+from lazytree.csp._propagators._sets import Sets
+from lazytree.csp._solver._solve import solve
+from lazytree.csp._tree._identity import calls_predicates, identity_of
+from lazytree.csp._tree._network import Network
+from lazytree.csp.constraints._combination import Combination
+
+__all__ = [
+    "DIFFERENT",
+    "Combination",
+    "Masks",
+    "Network",
+    "Propagator",
+    "Pure",
+    "Sets",
+    "calls_predicates",
+    "csp_spec",
+    "identity_of",
+    "solve",
+    "witnessed",
+]
