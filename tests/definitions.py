@@ -1,6 +1,6 @@
 """Each Sudoku rule as its plain definition on a full grid, and random instances of it."""
 
-from itertools import accumulate, groupby, pairwise, product
+from itertools import accumulate, combinations, groupby, pairwise, product
 
 
 def cells_of(rows):
@@ -22,6 +22,22 @@ def sandwiched(values, side):
         return sum(values[left + 1 : right])
 
 
+def zipped(values):
+    """The sums of the pairs from the outside in, and then a value that is left in the middle."""
+    return values if len(values) < 2 else [values[0] + values[-1], *zipped(values[1:-1])]
+
+
+def third_of(value, side):
+    sizes = {0: (0, 0, 0), 1: (0, 1, 0), 2: (1, 0, 1)}[side % 3]
+    return [n for n, more in enumerate(sizes) for _ in range(side // 3 + more)][value - 1]
+
+
+def in_threes(kinds):
+    return all(
+        (a == b) == ((j - i) % 3 == 0) for (i, a), (j, b) in combinations(enumerate(kinds), 2)
+    )
+
+
 def holds(rule, rows, regions, others=()):
     """Does a solved grid keep this rule, given as JSON? `regions` has a label for each cell."""
     side, name, get = len(rows), rule["rule"], rule.get
@@ -41,6 +57,9 @@ def holds(rule, rows, regions, others=()):
         pairs = [pair for a, b in apart(rows, (0, 1)) for pair in [(a, b), (b, a)]]
         return [(at(a), at(b)) for a, b in pairs if a in cells and b not in cells]
 
+    def box(cell):
+        return [other for other in cells_of(rows) if region(other) == region(cell)]
+
     def places():
         groups = [[x for x in cells_of(rows) if region(x) == label] for label in {*regions}]
         return zip(*groups, strict=True)
@@ -56,6 +75,17 @@ def holds(rule, rows, regions, others=()):
         "arrow": lambda: sum(x * 10**i for i, x in enumerate(v[:n][::-1])) == sum(v[n:]),
         "whisper": lambda: all(abs(a - b) >= get("gap") for a, b in pairwise(v)),
         "renban": lambda: sorted(map(at, {*cells})) == [*range(min(v), min(v) + len({*cells}))],
+        "slow_thermo": lambda: v == sorted(v),
+        "nabner": lambda: all(abs(at(a) - at(b)) > 1 for a, b in combinations({*cells}, 2)),
+        "zipper": lambda: len({*zipped(v)}) == 1,
+        "entropic": lambda: in_threes([third_of(x, side) for x in v]),
+        "modular": lambda: in_threes([x % 3 for x in v]),
+        "lockout": lambda: (
+            abs(v[0] - v[-1]) >= side // 2 and all((x - v[0]) * (x - v[-1]) > 0 for x in v[1:-1])
+        ),
+        "row_indexer": lambda: all(rows[rows[r][c] - 1][c] == r + 1 for r, c in cells),
+        "column_indexer": lambda: all(rows[r][rows[r][c] - 1] == c + 1 for r, c in cells),
+        "box_indexer": lambda: all(at(box(x)[at(x) - 1]) == box(x).index(x) + 1 for x in cells),
         "palindrome": lambda: v == v[::-1],
         "between": lambda: all(v[0] < x < v[-1] or v[0] > x > v[-1] for x in v[1:-1]),
         "region_sum": lambda: len({sum(map(at, run)) for _, run in groupby(cells, region)}) == 1,
@@ -114,7 +144,7 @@ def _random_rules(name, random, rows, regions):
             for mark, pair in product(MARKS.get(name, []), apart(rows, (0, 1)))
         ]
         return [*(mark for mark in marks if holds(mark, rows, regions)), {"rule": name, **other}]
-    size = 2 if name in (*numbers, "x", "v") else pick(2 + (name == "between"), min(side, 5))
+    size = 2 if name in (*numbers, "x", "v") else pick(2 + (name in INNER), min(side, 5))
     cells = random.sample(cells_of(rows), size)
     if name in ("sandwich", "x_sum", "skyscraper") and random.random() < 0.7:
         line, step = random.randrange(side), random.choice([1, -1])
@@ -124,6 +154,8 @@ def _random_rules(name, random, rows, regions):
         cells.append(random.choice(cells))
     elif name == "region_sum":
         cells = sorted(random.sample(cells_of(rows), size + 1))
+    elif name.endswith("indexer"):
+        cells = cells[: pick(1, 2)]
     total = sum(rows[r][c] for r, c in cells[: pick(0, len(cells))])
     fields = {
         "only": {"values": random.sample(range(1, side + 1), pick(1, side - 1))},
@@ -141,3 +173,5 @@ def _random_rules(name, random, rows, regions):
 
 
 MAY_REPEAT = {"sum", "arrow", "whisper", "renban", "palindrome", "between", "region_sum", "clone"}
+MAY_REPEAT |= {"slow_thermo", "nabner", "zipper", "entropic", "modular", "lockout"}
+INNER = {"between", "zipper"}  # these ask nothing of two cells

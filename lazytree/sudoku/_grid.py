@@ -176,6 +176,17 @@ class Grid:
 
         return svg(annotated(self, candidates or {}, cells, caption))
 
+    def rules_text(self) -> str:
+        """The rules as a setter would state them, for someone who sees the picture.
+
+        >>> print(Grid.parse("." * 16, rules=["anti_king"]).rules_text())
+        Each row, column and box holds the digits 1 to 4, once each.
+        Cells a king's move apart hold different digits.
+        """
+        from lazytree.sudoku.rules._sentences import sentences
+
+        return "\n".join(sentences(self._rules, self._symbols))
+
     def to_json(self, title: str | None = None, author: str | None = None) -> str:
         """The puzzle as one line of JSON, which `Grid.parse` reads back as an equal grid.
 

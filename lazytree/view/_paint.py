@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 from rich.cells import cell_len
 
 from lazytree._support.extras import extra
+from lazytree.sudoku._geometry import Point
 from lazytree.sudoku.draw._figure import picture
 from lazytree.sudoku.draw._marked import Marked
 from lazytree.sudoku.draw._shapes import Disc, Patch, Picture, Shape, Stroke, Text
 from lazytree.sudoku.draw._walls import junctions
-from lazytree.sudoku.rules._marks import Point, towards
+from lazytree.sudoku.rules._marks import towards
 from lazytree.view._styles import Frame, Look, Still, look
 
 # The fonts that Linux, macOS and Windows come with, each with its bold. Pillow's own is the last

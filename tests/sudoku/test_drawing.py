@@ -12,7 +12,20 @@ from lazytree.csp import AllDifferent
 from lazytree.sudoku import Grid, Report, Verdict, check, hints
 from lazytree.sudoku.draw._marked import COLORS, Marked
 from lazytree.sudoku.draw._pens import UNICODE
-from lazytree.sudoku.rules import Cage, Different, Only, Quad, Sandwich, Thermo, V, WhiteDot, XSum
+from lazytree.sudoku.rules import (
+    Cage,
+    Different,
+    Only,
+    Quad,
+    Renban,
+    Sandwich,
+    Skyscraper,
+    Thermo,
+    V,
+    WhiteDot,
+    XSum,
+    Zipper,
+)
 from lazytree.sudoku.rules._base import NAMED
 
 EMPTY, PUZZLE, JIGSAW = "." * 16, "1.....2..3.....4", "aaab cabb ccdb cddd"
@@ -81,12 +94,32 @@ def test_marks_stand_where_their_cells_are():
     bulb = max(elements(svg, "circle"), key=lambda circle: float(circle.get("r")))
     assert cell_of(bulb.get("cx"), bulb.get("cy")) == (0, 3)
     assert ((4, 2), "6") in texts(Grid.parse(EMPTY, rules=[XSum(column, 6)]).svg())
-    assert ((4, 2), "X6") in texts(Grid.parse(EMPTY, rules=[*rules, XSum(column, 6)]).svg())
 
 
-def test_a_rule_without_marks_is_named():
-    svg = Grid.parse(EMPTY, rules=["anti_knight", AllDifferent([(0, 0), (3, 3)])]).svg()
-    assert "anti-knight" in svg and "AllDifferent" in svg
+def test_outside_clues_of_each_kind_look_different():
+    row = [(1, c) for c in range(4)]
+
+    def shapes(kind):
+        svg = Grid.parse(EMPTY, rules=[kind(row, 3)]).svg()
+        return len(elements(svg, "circle")), len(elements(svg, "rect"))
+
+    assert len({shapes(kind) for kind in (Sandwich, XSum, Skyscraper)}) == 3
+
+
+def test_a_line_along_another_leaves_it_in_sight():
+    pair = [(0, 0), (0, 1)]
+    svg = Grid.parse(EMPTY, rules=[Renban(pair), Zipper(pair[::-1])]).svg()
+    lower, upper = (float(path.get("stroke-width")) for path in elements(svg, "path")[:2])
+    assert upper < 0.7 * lower
+
+
+def test_the_rules_stand_under_the_picture():
+    grid = Grid.parse(EMPTY, rules=["anti_knight", AllDifferent([(0, 0), (3, 3)])], diagonal=True)
+    assert " ".join(text for _, text in texts(grid.svg())) == (
+        "Digits do not repeat along a blue diagonal. Cells a knight's move apart hold different"
+        " digits. The AllDifferent constraint at r1c1 r4c4 holds."
+    )
+    assert texts(Grid.parse(EMPTY).svg()) == []
 
 
 def test_no_mark_hides_another():

@@ -120,11 +120,11 @@ def test_every_kind_of_input_and_none_is_changed():
     assert rows == before == array.tolist()
 
 
-def test_numpy_and_rich_are_not_imported():
+def test_a_classic_puzzle_imports_nothing_that_it_does_not_need():
     code = """if True:
         import sys, lazytree
         next(lazytree.solutions("." * 16))
-        print({"numpy", "rich"} & {*sys.modules})"""
+        print({"numpy", "rich", "lazytree.csp"} & {*sys.modules})"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

@@ -1,45 +1,32 @@
 """The words under a picture of a grid."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from textwrap import wrap
 
-from lazytree._support.text import clipped, printable
+from lazytree._support.text import printable
 from lazytree.sudoku.draw._marked import Marked
-from lazytree.sudoku.draw._shapes import LETTER, Disc, Shape, Text
-from lazytree.sudoku.rules._marks import (
-    Line,
-    Mark,
-    Outline,
-)
+from lazytree.sudoku.draw._shapes import LETTER, Shape, Text
+from lazytree.sudoku.rules._sentences import sentences
 
 
-def caption(
-    marked: Marked, by_rule: Sequence[Sequence[Mark]], y: float, width: float, size: float
-) -> Iterator[Shape]:
-    """The caption, and then a key: it names each kind of rule, since not all have marks."""
-    letters, step = int(width / (0.95 * LETTER * size)), 1.35 * size
-    for line in wrap(printable(marked.caption), letters):
+def caption(marked: Marked, y: float, width: float, size: float) -> Iterator[Shape]:
+    """The caption, and then the rules."""
+    step = 1.35 * size
+    for line in wrap(printable(marked.caption), int(width / (0.95 * LETTER * size))):
         yield Text((y, -0.5), line, size, flush_left=True)
         y += step
-    y += size / 3 * bool(marked.caption)
-    key: dict[tuple[str, str | None], None] = {}
-    for rule, marks in zip(marked.grid.rules, by_rule, strict=True):
-        if rule.name != "cage":
-            name = rule._noun.partition("{")[0].removesuffix(" of ") if marks else str(rule)
-            key[printable(name.removeprefix("the ").strip()), _swatch(marks)] = None
-    x = 0.0
-    for name, color in key:
-        text = clipped(name, letters - 2)
-        length = size * (LETTER * len(text) + 1)
-        if x and x + length > width:
-            x, y = 0, y + step
-        yield Disc((y, x - 0.5 + size / 3), size / (3 if color else 8), color or "#555555")
-        yield Text((y, x - 0.5 + size), text, 0.95 * size, "#555555", flush_left=True)
-        x += length + size / 2
+    if marked.caption:
+        y += size / 3
+    # Our own sentences have few wide letters, so more of them fit on a line.
+    size, step = 0.9 * size, 0.9 * step
+    for sentence in rules_under(marked):
+        for line in wrap(printable(sentence), int(width / (0.88 * LETTER * size))):
+            yield Text((y, -0.5), line, size, "#444444", flush_left=True)
+            y += step
+        y += size / 4
 
 
-def _swatch(marks: Sequence[Mark]) -> str | None:
-    match marks:
-        case [Line(color=color), *_] | [Outline(fill=color), *_]:
-            return color
-    return None
+def rules_under(marked: Marked) -> list[str]:
+    """All the rules but that of rows, columns and boxes, which every solver knows."""
+    grid = marked.grid
+    return sentences(grid._rules, grid.symbols)[1:] if marked.with_rules else []

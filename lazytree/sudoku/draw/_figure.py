@@ -7,12 +7,11 @@ from operator import itemgetter
 
 from more_itertools import map_reduce
 
-from lazytree.sudoku._geometry import Cell
-from lazytree.sudoku.draw._caption import caption
+from lazytree.sudoku._geometry import Cell, Point, regions_of
+from lazytree.sudoku.draw._caption import caption, rules_under
 from lazytree.sudoku.draw._marked import COLORS, Marked
 from lazytree.sudoku.draw._shading import overlapped, papers_of
 from lazytree.sudoku.draw._shapes import LETTER, Disc, Patch, Picture, Shape, Stroke, Text
-from lazytree.sudoku.draw._walls import regions_of
 from lazytree.sudoku.rules._marks import (
     BLACK,
     DIAGONAL,
@@ -23,7 +22,7 @@ from lazytree.sudoku.rules._marks import (
     Line,
     Mark,
     Outline,
-    Point,
+    layered,
     towards,
 )
 
@@ -45,7 +44,9 @@ def picture(marked: Marked) -> Picture:
     ruled = [[(n, -0.5), (n, end)] for n in between] + [[(-0.5, n), (end, n)] for n in between]
     shapes.append(Stroke(ruled, "#8c8c8c", 0.02, "square"))
     walls = {
-        tuple(sorted(wall)): None for region in regions_of(rules) for wall in _border(region, 0)
+        tuple(sorted(wall)): None
+        for region in regions_of(rules.regions)
+        for wall in _border(region, 0)
     }
     shapes.append(Stroke([*walls], BLACK, 0.06, "square"))
     shapes += _cages([*marks, *overlapped(marks)])
@@ -60,8 +61,8 @@ def picture(marked: Marked) -> Picture:
     top, left = min(top + 0.4, 0, round(top)) - 0.6, min(left + 0.4, 0, round(left)) - 0.6
     bottom, right = max(bottom - 0.4, round(bottom)) + 0.6, max(right - 0.4, round(right)) + 0.6
     size = (0.24 if is_roomy(marked) else 0.3) * max(1, side / 9)
-    right = max(right, 5.6) if marked.caption or rules.extra else right
-    words = [*caption(marked, by_rule, bottom + size * 0.8, right + 0.4, size)]
+    right = max(right, 5.6) if marked.caption or rules_under(marked) else right
+    words = [*caption(marked, bottom + size * 0.8, right + 0.4, size)]
     bottom = max([bottom, *(shape.at[0] + size for shape in words if isinstance(shape, Text))])
     return Picture(Patch((top, left), bottom - top, right - left, WHITE), [*shapes, *words])
 
@@ -95,7 +96,7 @@ def _lines_and_circles(marks: Sequence[Mark]) -> Iterator[Shape]:
     ringed = {at for circle in circles if circle.stroke for at in circle.points}
     for circle in sorted(circles, key=lambda circle: -circle.radius):
         yield from _circle(circle) if circle.points[0] not in ringed else ()
-    yield from map(_line, sorted(lines, key=lambda line: -line.width))
+    yield from map(_line, layered(lines))
     for circle in sorted(circles, key=lambda circle: -circle.radius):
         if circle.points[0] in ringed:
             yield from _circle(circle if circle.stroke else circle._replace(radius=0.23))
@@ -116,9 +117,13 @@ def _circle(circle: Circle, rim: float = 0.05) -> Iterator[Shape]:
     points, outer = circle.points, circle.radius
     rings = [(circle.stroke, outer), (circle.fill, outer - rim * bool(circle.stroke))]
     for color, radius in ((color, radius) for color, radius in rings if color):
-        if circle.square:
-            r, c = points[0]
+        r, c = points[0]
+        if circle.shape == "square":
             yield Patch((r - radius, c - radius), 2 * radius, 2 * radius, color)
+        elif circle.shape == "diamond":  # a slanting stroke that is as wide as it is long
+            reach = radius / sqrt(2)
+            ends = [(r - reach, c - reach), (r + reach, c + reach)]
+            yield Stroke([ends], color, 2 * radius, "flat")
         elif len(points) == 1:
             yield Disc(points[0], radius, color)
         else:
@@ -154,22 +159,29 @@ def _border(cells: Iterable[Cell], inset: float) -> Iterator[tuple[Point, Point]
 
 def _labels(labels: Sequence[Label], marked: Marked, papers: Mapping[Cell, str]) -> Iterator[Shape]:
     """Labels for one spot stand side by side in a corner, and elsewhere one above the other."""
-    mixed = len({label.prefix for label in labels} - {None}) > 1
     for ((r, c), corner), group in map_reduce(labels, lambda m: (m.at, m.corner)).items():
         cell, left = (round(r), round(c)), c - 0.45
+        framed = any(label.frame for label in group)
         for n, label in enumerate(group):
             text = label.text or " ".join(marked.grid.symbols[value - 1] for value in label.values)
-            text = (label.prefix or "") * mixed + text
             if corner:
                 width = LETTER * label.size * len(text) + 0.06
                 yield Patch((r - 0.46, left), label.size + 0.01, width, papers.get(cell, WHITE))
                 yield Text((r - 0.33, left + 0.02), text, label.size, label.color, flush_left=True)
                 left += width
             elif not (label.values and label.at == cell):
-                size = min(
-                    label.size, 0.9 / len(group), (1 if label.values else 1.2) / (len(text) or 1)
-                )
-                yield Text((r + size * (n - (len(group) - 1) / 2), c), text, size, label.color)
+                room = min(0.9 / len(group), 0.9 if framed else label.size)
+                yield from _centred(label, text, (r + room * (n - (len(group) - 1) / 2), c), room)
+
+
+def _centred(label: Label, text: str, at: Point, room: float) -> Iterator[Shape]:
+    """A label that shrinks to fit the height that it has, and the width of a cell."""
+    width = 1.0 if label.values else 1.2
+    if label.frame:
+        radius = min(0.38, room / 2)
+        yield from _circle(Circle([at], radius, WHITE, BLACK, label.frame), 0.025)
+        room, width = 1.3 * radius, 2.2 * radius
+    yield Text(at, text, min(label.size, room, width / (len(text) or 1)), label.color)
 
 
 def _values(marked: Marked) -> Iterator[Text]:

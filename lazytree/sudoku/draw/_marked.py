@@ -34,6 +34,7 @@ class Marked:
     candidates: Mapping[Cell, Collection[int]] = field(default_factory=dict)
     removed: Collection[Value] = ()  # candidates to strike out
     caption: str = ""
+    with_rules: bool = True  # a sheet sets the rules in type of its own
 
     def is_clue(self, r: int, c: int) -> bool:
         return bool((self.puzzle or self.grid)._cells[r * len(self.grid) + c])

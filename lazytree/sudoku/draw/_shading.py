@@ -6,15 +6,14 @@ from math import cos, tau
 
 from more_itertools import map_reduce
 
-from lazytree.sudoku._geometry import Cell, flooded, is_whole
+from lazytree.sudoku._geometry import Cell, flooded, is_whole, regions_of
 from lazytree.sudoku._ruleset import Ruleset
-from lazytree.sudoku.draw._walls import regions_of
 from lazytree.sudoku.rules._marks import Mark, Outline
 
 
 def papers_of(rules: Ruleset, by_rule: Iterable[Sequence[Mark]]) -> dict[Cell, str]:
     """Groups that touch, or are in pieces, get a hue each."""
-    regions = regions_of(rules)
+    regions = regions_of(rules.regions)
     papers: dict[Cell, str] = {}
     hued = [] if all(map(is_whole, regions)) else regions
     shaded = (outlines for marks in by_rule if (outlines := _filled(marks)))

@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from lazytree.sudoku.rules._marks import (
-    BLACK,
-    Point,
-)
+from lazytree.sudoku._geometry import Point
 
 LETTER = 0.58  # the width to allow for a character, as a share of its size
 
@@ -15,7 +12,7 @@ class Stroke(NamedTuple):
     lines: Sequence[Sequence[Point]]
     color: str
     width: float
-    style: str = "round"  # or "square" or "dashed"
+    style: str = "round"  # or "square", "flat" or "dashed"
 
 
 class Patch(NamedTuple):
@@ -35,7 +32,7 @@ class Text(NamedTuple):
     at: Point  # its middle or, if it is flush left, the middle of its left edge
     text: str
     size: float
-    color: str = BLACK
+    color: str = "#000000"
     bold: bool = False
     flush_left: bool = False
 

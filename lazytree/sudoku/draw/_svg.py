@@ -7,10 +7,9 @@ from itertools import groupby
 
 from more_itertools import chunked
 
-from lazytree.sudoku.draw._figure import is_roomy, picture
+from lazytree.sudoku._geometry import Point
 from lazytree.sudoku.draw._marked import Marked
 from lazytree.sudoku.draw._shapes import Disc, Patch, Shape, Stroke, Text
-from lazytree.sudoku.rules._marks import Point
 
 _UNIT = 40  # to a cell
 _LARGEST = 720  # pixels that a grid is shown wide, unless it has candidates
@@ -19,11 +18,15 @@ _SIZE = re.compile(r'<svg [^>]*width="(\d+)" height="(\d+)"')
 _STYLES = {
     "round": 'stroke-linecap="round" stroke-linejoin="round"',
     "square": 'stroke-linecap="square"',
+    "flat": 'stroke-linecap="butt"',
     "dashed": 'stroke-dasharray="3 2.5"',
 }
 
 
 def svg(marked: Marked) -> str:
+    # This brings in the rules and the constraint solver, which a plain solve should not wait for.
+    from lazytree.sudoku.draw._figure import is_roomy, picture
+
     paper, shapes = picture(marked)
     parts = [_element(paper)]
     for look, run in groupby(shapes, lambda shape: shape[2:] if isinstance(shape, Text) else None):

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from more_itertools import map_reduce
-
 from lazytree._support.text import printable
-from lazytree.sudoku._geometry import Cell, cell_name, is_whole
+from lazytree.sudoku._geometry import Cell, cell_name, is_whole, regions_of
 from lazytree.sudoku._ruleset import Ruleset
 from lazytree.sudoku.draw._pens import ASCII, Pen, Piece
 
@@ -77,7 +75,7 @@ def _heading(
     elif not rules.box:
         yield f"{WALLS} {region} region"
     items = ["diagonal"] * rules.diagonal + [*map(_in_full, listed)]
-    if not all(map(is_whole, regions_of(rules))):
+    if not all(map(is_whole, regions_of(rules.regions))):
         items.insert(0, "regions: " + " ".join(str(region + 1) for region in rules.regions))
     if brief and items:
         yield f"{NOT_DRAWN} {', '.join(dict.fromkeys(item.partition(':')[0] for item in items))}"
@@ -96,11 +94,6 @@ def _in_full(rule: Any) -> str:
         return printable(str(rule))
     fields = [f"{key} {spelled(data[key])}".removeprefix("cells ") for key in data if key != "rule"]
     return f"{rule.name}: {'; '.join(fields)}" if fields else str(rule.name)
-
-
-def regions_of(rules: Ruleset) -> list[list[Cell]]:
-    cells = (divmod(cell, rules.side) for cell in range(rules.side**2))
-    return [*map_reduce(cells, lambda at: rules.regions[at[0] * rules.side + at[1]]).values()]
 
 
 @cache

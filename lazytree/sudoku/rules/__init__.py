@@ -8,14 +8,21 @@
 from lazytree.sudoku.rules._apart import AntiKing, AntiKnight, DisjointGroups
 from lazytree.sudoku.rules._base import Rule
 from lazytree.sudoku.rules._groups import Cage, Clone, Different, Maximum, Minimum, Only, Quad, Sum
+from lazytree.sudoku.rules._indexers import BoxIndexer, ColumnIndexer, RowIndexer
 from lazytree.sudoku.rules._lines import (
     Arrow,
     Between,
+    Entropic,
+    Lockout,
+    Modular,
+    Nabner,
     Palindrome,
     RegionSum,
     Renban,
+    SlowThermo,
     Thermo,
     Whisper,
+    Zipper,
 )
 from lazytree.sudoku.rules._outside import Sandwich, Skyscraper, XSum
 from lazytree.sudoku.rules._pairs import (
@@ -44,21 +51,29 @@ __all__ = [
     "Arrow",
     "Between",
     "BlackDot",
+    "BoxIndexer",
     "Cage",
     "Clone",
+    "ColumnIndexer",
     "Different",
     "DisjointGroups",
+    "Entropic",
+    "Lockout",
     "Maximum",
     "Minimum",
+    "Modular",
+    "Nabner",
     "NonConsecutive",
     "Only",
     "Palindrome",
     "Quad",
     "RegionSum",
     "Renban",
+    "RowIndexer",
     "Rule",
     "Sandwich",
     "Skyscraper",
+    "SlowThermo",
     "Sum",
     "Thermo",
     "V",
@@ -66,4 +81,5 @@ __all__ = [
     "WhiteDot",
     "X",
     "XSum",
+    "Zipper",
 ]

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import MISSING, dataclass, fields
 from functools import lru_cache
 from itertools import product
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, TypeAlias
 
 from lazytree._support.text import clipped
 from lazytree.csp import Constraint
-from lazytree.sudoku._geometry import Cell, cell_name
+from lazytree.sudoku._geometry import Cell, Point, cell_name
 from lazytree.sudoku.rules._fields import CELLS, MAX_CELLS, NUMBER, VALUES, Reader
-from lazytree.sudoku.rules._marks import Mark
+from lazytree.sudoku.rules._marks import Mark, outside
+
+Claim: TypeAlias = tuple[Hashable, Hashable]  # a place, and what is drawn there
 
 NAMED: dict[str, type[Rule]] = {}
 
@@ -27,7 +29,11 @@ class Board(Protocol):
     @property
     def regions(self) -> Sequence[int]: ...
     @property
+    def diagonal(self) -> bool: ...
+    @property
     def extra(self) -> Sequence[Rule]: ...
+    @property
+    def listed(self) -> Sequence[Rule]: ...
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,7 @@ class Rule:
 
     name: ClassVar[str]  # in JSON
     _noun: ClassVar[str]  # in a sentence; a template over the fields
+    _says: ClassVar[str]  # what it asks, as a setter would say; a template too
     # By a field's name. Any other field is a number.
     _readers: ClassVar[dict[str, Reader]] = {"cells": CELLS, "copy": CELLS, "values": VALUES}
 
@@ -91,6 +98,25 @@ class Rule:
     def _marks(self, board: Board) -> Iterable[Mark]:
         return ()
 
+    def _sentences(self, board: Board, clear: bool) -> Iterator[str]:
+        """What a solver must be told. If its marks are not `clear`, that includes its cells."""
+        yield self._says.format(**vars(self), **self._words(board))
+
+    def _words(self, board: Board) -> dict[str, object]:
+        """What `_says` may use beside the fields."""
+        return {"side": board.side}
+
+    def _looks_usual(self, board: Board) -> bool:
+        """Would its marks, alone on the grid, show exactly which cells it is about?"""
+        return True
+
+    def _claims(self, board: Board) -> Iterable[Claim]:
+        """The places that its marks take up, each with what they show there.
+
+        Where a place is claimed for two different things, one mark may hide or extend another.
+        """
+        return ()
+
 
 class Everywhere(Rule):
     """A rule that depends on the shape of the grid alone, and so is shared between puzzles."""
@@ -119,6 +145,27 @@ class OnCells(Rule):
         if not self._repeats and len(set(cells)) < len(cells):
             return f"has cell {max(cells, key=cells.count)} twice"
         return off_grid(cells, board.side)
+
+    def _sentences(self, board: Board, clear: bool) -> Iterator[str]:
+        yield from super()._sentences(board, clear)
+        if not clear:
+            noun = super().__str__().removeprefix("the ")
+            yield f"The cells of one {noun} are {every_cell(self.cells)}."
+
+
+def every_cell(cells: Iterable[Cell]) -> str:
+    return " ".join(cell_name(r, c) for r, c in cells)
+
+
+def middles(cells: Iterable[Point], rule: Rule) -> list[Claim]:
+    """The claims of a bulb, a circle or a shading, which fills the middle of each cell."""
+    return [(("middle", cell), rule.name) for cell in cells]
+
+
+def clue_claims(rule: OnCells, board: Board) -> list[Claim]:
+    """The claim of a rule that is written outside the grid, if its cells allow that."""
+    at = outside(rule.cells, board.side)
+    return [(("clue", at), id(rule))] if at else []
 
 
 def named_cells(cells: Sequence[Cell]) -> str:

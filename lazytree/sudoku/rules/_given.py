@@ -29,6 +29,9 @@ class Own(Rule):
         cells = self.constraint.variables
         return f"the {type(self.constraint).__name__} constraint {named_cells(cells)}".rstrip()
 
+    def _sentences(self, board: Board, clear: bool) -> Iterator[str]:
+        yield f"T{str(self)[1:]} holds."
+
     def _as_given(self) -> Any:
         return self.constraint
 

@@ -11,8 +11,17 @@ from more_itertools import chunked, divide
 from lazytree import csp
 from lazytree.csp import AllDifferent, Automaton, Constraint, Predicate
 from lazytree.csp._interface import Pure
-from lazytree.sudoku._geometry import Cell
-from lazytree.sudoku.rules._base import Board, OnCells, off_grid
+from lazytree.sudoku._geometry import Cell, cell_name, is_whole, share_a_side
+from lazytree.sudoku.rules._base import (
+    Board,
+    Claim,
+    OnCells,
+    clue_claims,
+    every_cell,
+    in_line,
+    middles,
+    off_grid,
+)
 from lazytree.sudoku.rules._fields import NUMBER_OR_NONE, SORTED_CELLS
 from lazytree.sudoku.rules._marks import (
     DIAGONAL,
@@ -28,6 +37,8 @@ from lazytree.sudoku.rules._marks import (
     outside,
     towards,
 )
+
+ON_A_DIAGONAL = "Digits do not repeat along a blue diagonal."
 
 
 @dataclass(frozen=True)
@@ -50,14 +61,33 @@ class Only(_WithValues):
         allowed = Pure(operator.contains, self.values)
         return (Predicate([cell], allowed) for cell in self.cells)
 
+    def _parity(self, side: int) -> str | None:
+        """ "odd" or "even", if its values are exactly those."""
+        odd, even = ({*range(first, side + 1, 2)} for first in (1, 2))
+        return "odd" if {*self.values} == odd else "even" if {*self.values} == even else None
+
     def _marks(self, board: Board) -> Iterator[Mark]:
-        odd, even = ({*range(first, board.side + 1, 2)} for first in (1, 2))
-        values = sorted({*self.values})
-        for r, c in self.cells:
-            if {*values} in (odd, even):
-                yield Circle([(r, c)], 0.29 if 2 in values else 0.33, PALE, square=2 in values)
+        parity = self._parity(board.side)
+        for cell in self.cells:
+            if parity == "odd":
+                yield Circle([cell], 0.33, PALE)
+            elif parity == "even":
+                yield Circle([cell], 0.29, PALE, shape="square")
             else:
-                yield Label((r, c), "", 0.26, values=values)
+                yield Label(cell, "", 0.26, values=sorted({*self.values}))
+
+    def _claims(self, board: Board) -> Iterable[Claim]:
+        return middles(self.cells, self) if self._parity(board.side) else ()
+
+    def _sentences(self, board: Board, clear: bool) -> Iterator[str]:
+        parity = self._parity(board.side)
+        if parity is None:
+            yield "A cell with small digits in its middle holds one of them."
+        elif clear:
+            shape = "circle" if parity == "odd" else "square"
+            yield f"A grey {shape} with no line from it holds an {parity} digit."
+        else:
+            yield from (f"The digit in {cell_name(*cell)} is {parity}." for cell in self.cells)
 
 
 class Different(OnCells):
@@ -76,6 +106,23 @@ class Different(OnCells):
             ends = [towards(first, last, beyond), towards(last, first, beyond)]
             return [Line(ends, DIAGONAL, 0.04)]
         return [Outline(cells, "#e4e4e4")]
+
+    def _looks_usual(self, board: Board) -> bool:
+        cells = sorted(self.cells)
+        return len(cells) == board.side and (is_whole(cells) or bool(outside(cells, board.side)))
+
+    def _claims(self, board: Board) -> Iterable[Claim]:
+        if outside(sorted(self.cells), board.side):
+            return ()
+        return [("shading", self.name), *(((self.name, cell), id(self)) for cell in self.cells)]
+
+    def _sentences(self, board: Board, clear: bool) -> Iterator[str]:
+        if not clear or in_line(self.cells):
+            yield f"Digits do not repeat in {every_cell(self.cells)}."
+        elif outside(sorted(self.cells), board.side):
+            yield ON_A_DIAGONAL
+        else:
+            yield "Digits do not repeat in a shaded region."
 
 
 class Region(Different):
@@ -111,6 +158,18 @@ class Cage(OnCells):
     def _noun(self) -> str:  # type: ignore[override]
         return "the cage" if self.total is None else "the {total} cage"
 
+    @property
+    def _says(self) -> str:  # type: ignore[override]
+        if self.total is None:
+            return "Digits do not repeat in a dashed cage."
+        return "The digits in a dashed cage differ, and add up to the number in its corner."
+
+    def _looks_usual(self, board: Board) -> bool:
+        return is_whole(self.cells)
+
+    def _claims(self, board: Board) -> Iterable[Claim]:
+        return (((self.name, cell), id(self)) for cell in self.cells)
+
     def _fault(self, board: Board) -> str | None:
         size, side, total = len(self.cells), board.side, self.total
         if not 1 <= size <= side:
@@ -144,9 +203,21 @@ class Sum(OnCells):
         if at := outside(cells, board.side):
             arrow = [towards(at, cells[0], 0.33), towards(at, cells[0], 0.6)]
             return [Label(at, text, 0.38), Line(arrow, "#555555", 0.03, arrowhead=True)]
-        if len(cells) == 2 and dist(*cells) == 1:
+        if len(cells) == 2 and share_a_side(*cells):
             return [Dot(middle(cells), WHITE, 0.19), Label(middle(cells), text, 0.24)]
         return [Outline(cells), Label(min(cells), f"Σ{text}", 0.25, corner=True)]
+
+    def _claims(self, board: Board) -> Iterable[Claim]:
+        return clue_claims(self, board)
+
+    def _sentences(self, board: Board, clear: bool) -> Iterator[str]:
+        if clear and outside(self.cells, board.side):
+            yield (
+                "A number with an arrow, outside the grid, is the sum of the digits that the arrow"
+                " points along. They may repeat."
+            )
+        else:
+            yield f"The digits in {every_cell(self.cells)} add up to {self.total}, and may repeat."
 
 
 class Quad(_WithValues):
@@ -162,12 +233,24 @@ class Quad(_WithValues):
 
     def _marks(self, board: Board) -> Iterator[Mark]:
         at = middle(self.cells)
-        if len(self.cells) != 4 or any(dist(at, cell) > 1 for cell in self.cells):
+        if not self._looks_usual(board):
             yield Outline(self.cells)
             at = min(self.cells)[0] - 0.5, min(self.cells)[1] - 0.5
         yield Dot(at, WHITE, 0.3)
         for line in divide(1 + len(self.values[2:3]), self.values):
             yield Label(at, "", 0.23, values=[*line])
+
+    def _looks_usual(self, board: Board) -> bool:
+        """Is it on the four cells round one corner?"""
+        r, c = min(self.cells)
+        return sorted(self.cells) == [(r, c), (r, c + 1), (r + 1, c), (r + 1, c + 1)]
+
+    def _sentences(self, board: Board, clear: bool) -> Iterator[str]:
+        if clear:
+            yield "The digits in a circle on a corner all appear in the four cells round it."
+        else:
+            values = " ".join(map(str, self.values))
+            yield f"The digits {values} all appear in {every_cell(self.cells)}."
 
 
 def _cross_off(wanted: tuple[int, ...], value: int) -> tuple[int, ...]:
@@ -196,6 +279,14 @@ class Clone(OnCells):
     def _marks(self, board: Board) -> Iterable[Mark]:
         return [Outline(self.cells, "#dbe6f5"), Outline(self.copy, "#dbe6f5")]
 
+    def _claims(self, board: Board) -> Iterable[Claim]:
+        return [("shading", self.name), *middles([*self.cells, *self.copy], self)]
+
+    def _sentences(self, board: Board, clear: bool) -> Iterator[str]:
+        # Shading never shows which cell is the partner of which.
+        cells, copy = every_cell(self.cells), every_cell(self.copy)
+        yield f"The shaded cells {cells} hold the same digits as {copy}, in that order."
+
 
 class _Extreme(OnCells):
     _repeats = True
@@ -222,14 +313,21 @@ class _Extreme(OnCells):
             chevron = [(r - down, c - right), towards(cell, other, tip), (r + down, c + right)]
             yield Line(chevron, "#555555", 0.03)
 
+    def _claims(self, board: Board) -> Iterable[Claim]:
+        return middles(self.cells, self)
+
 
 class Minimum(_Extreme):
     """Each cell is lower than those that share a side with it, other than these cells."""
 
     name, _noun, _highest = "minimum", "the minimum", False
+    _says = "A grey cell with arrowheads that point in is lower than the neighbours on those sides."
 
 
 class Maximum(_Extreme):
     """Each cell is higher than those that share a side with it, other than these cells."""
 
     name, _noun, _highest = "maximum", "the maximum", True
+    _says = (
+        "A grey cell with arrowheads that point out is higher than the neighbours on those sides."
+    )

@@ -4,14 +4,12 @@ A point is (row, column), measured in cells. Whole numbers are the centres of ce
 on an edge, and a row or column of -1 is outside the grid. Colours are "#rrggbb".
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from math import dist, hypot
+from math import hypot
 from typing import NamedTuple, TypeAlias
 
-from lazytree.sudoku._geometry import Cell
-
-Point: TypeAlias = tuple[float, float]
+from lazytree.sudoku._geometry import Cell, Point, share_a_side
 
 BLACK, GREY, PALE, WHITE = "#000000", "#999999", "#d4d4d4", "#ffffff"
 DIAGONAL = "#34bbe6"
@@ -34,7 +32,7 @@ class Circle(NamedTuple):
     radius: float
     fill: str
     stroke: str | None = None
-    square: bool = False
+    shape: str = "round"  # or "square" or "diamond"
 
 
 class Dot(NamedTuple):
@@ -64,7 +62,7 @@ class Label(NamedTuple):
     # In place of a text: these, in the grid's symbols. In the middle of a cell they are pencil
     # marks, which a value or other candidates replace.
     values: Sequence[int] = ()
-    prefix: str | None = None  # shown only where a picture has labels with different ones
+    frame: str | None = None  # the shape of a `Circle` that is drawn round it
 
 
 Mark: TypeAlias = Line | Circle | Dot | Outline | Label
@@ -81,9 +79,23 @@ def towards(start: Point, end: Point, distance: float) -> Point:
     return start[0] + down * scale, start[1] + right * scale
 
 
+def layered(lines: Iterable[Line]) -> list[Line]:
+    """Lines in the order to paint them. One that runs along another is narrowed, so both show."""
+    painted = []
+    on_top: dict[frozenset[Point], Line] = {}
+    for line in sorted(lines, key=lambda line: -line.width):
+        steps = [*map(frozenset, pairwise(line.points))]
+        below = [on_top[step] for step in steps if step in on_top]
+        if widths := [other.width for other in below if other.color != line.color]:
+            line = line._replace(width=min(line.width, 0.55 * min(widths)))
+        on_top |= dict.fromkeys(steps, line)
+        painted.append(line)
+    return painted
+
+
 def joined(pair: Sequence[Cell]) -> list[Mark]:
     """A line between two cells that share no side, since a dot alone would not say which."""
-    return [] if dist(pair[0], pair[1]) == 1 else [Line(pair, GREY, 0.04)]
+    return [] if share_a_side(*pair) else [Line(pair, GREY, 0.04)]
 
 
 def outside(cells: Sequence[Cell], side: int) -> Cell | None:
@@ -98,9 +110,9 @@ def outside(cells: Sequence[Cell], side: int) -> Cell | None:
     return before if across and max(abs(down), abs(right)) == 1 else None
 
 
-def clue(cells: Sequence[Cell], side: int, text: str, prefix: str = "") -> list[Mark]:
+def clue(cells: Sequence[Cell], side: int, text: str, frame: str | None = None) -> list[Mark]:
     """A clue outside the grid or, for cells that no such clue could mean, on a line along them."""
     if (at := outside(cells, side)) is None:
         line = Line(cells, GREY, 0.04, arrowhead=len(cells) > 1)
-        return [line, Label(cells[0], prefix + text, 0.25, corner=True)]
-    return [Label(at, text, 0.45, prefix=prefix)]
+        return [line, Label(cells[0], text, 0.25, corner=True)]
+    return [Label(at, text, 0.45, frame=frame)]

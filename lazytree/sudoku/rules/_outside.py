@@ -4,27 +4,46 @@ import operator
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 from more_itertools import powerset
 
 from lazytree.csp import Automaton, Constraint, Predicate
 from lazytree.csp._interface import Pure
-from lazytree.sudoku.rules._base import Board, OnCells, in_line
-from lazytree.sudoku.rules._marks import Mark, clue
+from lazytree.sudoku.rules._base import Board, Claim, OnCells, clue_claims, every_cell, in_line
+from lazytree.sudoku.rules._marks import Mark, clue, outside
 
 State: TypeAlias = tuple[int, ...]
 _BEFORE, _DONE = (), (0,)
 _SMALL, _LARGE = 12, 16  # above each of these sides, an automaton would have too many states
 
 
+class _Clue(OnCells):
+    _in_full: ClassVar[str]  # what it asks of {cells} that no clue outside the grid could mean
+
+    def _looks_usual(self, board: Board) -> bool:
+        return in_line(self.cells) and outside(self.cells, board.side) is not None
+
+    def _claims(self, board: Board) -> Iterable[Claim]:
+        return clue_claims(self, board)
+
+    def _sentences(self, board: Board, clear: bool) -> Iterator[str]:
+        fields = vars(self) | {"cells": every_cell(self.cells), "side": board.side}
+        yield (self._says if clear else self._in_full).format_map(fields)
+
+
 @dataclass(frozen=True)
-class Sandwich(OnCells):
+class Sandwich(_Clue):
     """The cells between the lowest and the highest value add up to the total."""
 
     total: int
 
     name, _noun, _fewest = "sandwich", "the sandwich of {total}", 2
+    _says = (
+        "A plain number outside the grid is a sandwich: the sum of the digits between the 1 and "
+        "the {side} in its row or column."
+    )
+    _in_full = "Along {cells}, the digits between the 1 and the {side} add up to {total}."
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         step = Pure(_sandwich, board.side, self.total, differ := in_line(self.cells))
@@ -37,12 +56,17 @@ class Sandwich(OnCells):
 
 
 @dataclass(frozen=True)
-class XSum(OnCells):
+class XSum(_Clue):
     """The first X cells add up to the total, where X is the first cell's value."""
 
     total: int
 
     name, _noun = "x_sum", "the X-sum of {total}"
+    _says = (
+        "A circled number outside the grid is an X-sum: the sum of the first X digits from that "
+        "side, where X is the first of them."
+    )
+    _in_full = "Along {cells}, the first X digits add up to {total}, where X is the first digit."
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         cells, side, total = self.cells, board.side, self.total
@@ -55,23 +79,28 @@ class XSum(OnCells):
             yield from (Predicate(cells[:x], Pure(_adds_up_if_x, total)) for x in sizes)
 
     def _marks(self, board: Board) -> Iterable[Mark]:
-        return clue(self.cells, board.side, str(self.total), "X")
+        return clue(self.cells, board.side, str(self.total), "round")
 
 
 @dataclass(frozen=True)
-class Skyscraper(OnCells):
+class Skyscraper(_Clue):
     """`seen` of the cells are higher than all before them."""
 
     seen: int
 
     name, _noun = "skyscraper", "the skyscraper clue {seen}"
+    _says = (
+        "A boxed number outside the grid counts skyscrapers: the digits that, seen from that "
+        "side, are higher than all before them."
+    )
+    _in_full = "Along {cells}, exactly {seen} of the digits are higher than all before them."
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         step = Pure(_skyscraper, self.seen, in_line(self.cells))
         yield Automaton(self.cells, (0, 0, 0), step, Pure(_all_seen, self.seen))
 
     def _marks(self, board: Board) -> Iterable[Mark]:
-        return clue(self.cells, board.side, str(self.seen), "▲")
+        return clue(self.cells, board.side, str(self.seen), "square")
 
 
 # An automaton may be told that its values differ. It then refuses more, and so prunes more.

@@ -1,4 +1,4 @@
-"""Marks between two cells, and the rules that say that no mark is missing."""
+"""Marks between two neighbours, and the rules that say that no mark is missing."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import ClassVar, TypeAlias
 
 from lazytree.csp import Constraint, Predicate
 from lazytree.csp._interface import Pure
-from lazytree.sudoku._geometry import Cell
+from lazytree.sudoku._geometry import Cell, share_a_side
 from lazytree.sudoku.rules._base import Board, Everywhere, OnCells, Rule, pairs_apart
 from lazytree.sudoku.rules._marks import BLACK, WHITE, Dot, Label, Mark, joined, middle
 
@@ -39,6 +39,9 @@ def _on_every_edge(side: int, *marks: _Fit) -> dict[tuple[Cell, Cell], Constrain
 class _Pair(OnCells):
     _fewest = _most = 2
 
+    def _looks_usual(self, board: Board) -> bool:
+        return share_a_side(*self.cells)
+
 
 @dataclass(frozen=True)
 class WhiteDot(_Pair):
@@ -57,6 +60,12 @@ class WhiteDot(_Pair):
         if self.difference != 1:
             yield Label(middle(self.cells), str(self.difference), 0.2)
 
+    @property
+    def _says(self) -> str:  # type: ignore[override]
+        if self.difference == 1:
+            return "A white dot joins two consecutive digits."
+        return "A white dot with a number joins two digits that differ by that number."
+
 
 @dataclass(frozen=True)
 class BlackDot(_Pair):
@@ -74,6 +83,12 @@ class BlackDot(_Pair):
         yield Dot(middle(self.cells), BLACK)
         if self.ratio != 2:
             yield Label(middle(self.cells), str(self.ratio), 0.2, WHITE)
+
+    @property
+    def _says(self) -> str:  # type: ignore[override]
+        if self.ratio == 2:
+            return "A black dot joins two digits of which one is twice the other."
+        return "A black dot with a number joins a digit to one that is so many times as large."
 
 
 class _Numeral(_Pair):
@@ -95,12 +110,14 @@ class X(_Numeral):
     """The two cells add up to 10."""
 
     name, _noun, _total = "x", "the X", 10
+    _says = "An X joins two digits that add up to 10."
 
 
 class V(_Numeral):
     """The two cells add up to 5."""
 
     name, _noun, _total = "v", "the V", 5
+    _says = "A V joins two digits that add up to 5."
 
 
 def _unmarked(board: Board, kinds: tuple[type[_Pair], ...], *marks: _Fit) -> Iterator[Constraint]:
@@ -114,6 +131,7 @@ class NonConsecutive(Everywhere):
     """Cells that share a side do not differ by 1."""
 
     name, _noun = "non_consecutive", "the non-consecutive rule"
+    _says = "Cells that share a side never hold consecutive digits."
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         return _unmarked(board, (), (_differ_by, 1))
@@ -123,6 +141,10 @@ class AllDots(Rule):
     """Cells that share a side, and have no dot, neither differ by 1 nor are one twice the other."""
 
     name, _noun = "all_dots", "the rule that all dots are given"
+    _says = (
+        "Where there is no dot between two neighbours, their digits are not consecutive, and "
+        "neither is twice the other."
+    )
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         return _unmarked(board, (WhiteDot, BlackDot), (_differ_by, 1), (_in_ratio, 2))
@@ -135,6 +157,9 @@ class AllWhiteDots(Rule):
     difference: int = 1
 
     name, _noun = "all_white_dots", "the rule that all white dots are given"
+    _says = (
+        "Where there is no dot between two neighbours, their digits do not differ by {difference}."
+    )
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         return _unmarked(board, (WhiteDot, BlackDot), (_differ_by, self.difference))
@@ -147,6 +172,9 @@ class AllBlackDots(Rule):
     ratio: int = 2
 
     name, _noun = "all_black_dots", "the rule that all black dots are given"
+    _says = (
+        "Where there is no dot between two neighbours, neither digit is {ratio} times the other."
+    )
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         return _unmarked(board, (WhiteDot, BlackDot), (_in_ratio, self.ratio))
@@ -156,6 +184,7 @@ class AllXV(Rule):
     """Cells that share a side, and have no X or V, add up to neither 10 nor 5."""
 
     name, _noun = "all_xv", "the rule that every X and V is given"
+    _says = "Where there is no X or V between two neighbours, they add up to neither 10 nor 5."
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         return _unmarked(board, (X, V), (_add_up_to, 10), (_add_up_to, 5))
@@ -165,6 +194,7 @@ class AllX(Rule):
     """Cells that share a side, and have no X or V, do not add up to 10."""
 
     name, _noun = "all_x", "the rule that every X is given"
+    _says = "Where there is no X or V between two neighbours, they do not add up to 10."
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         return _unmarked(board, (X, V), (_add_up_to, 10))
@@ -174,6 +204,7 @@ class AllV(Rule):
     """Cells that share a side, and have no X or V, do not add up to 5."""
 
     name, _noun = "all_v", "the rule that every V is given"
+    _says = "Where there is no X or V between two neighbours, they do not add up to 5."
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         return _unmarked(board, (X, V), (_add_up_to, 5))
