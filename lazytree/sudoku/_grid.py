@@ -200,6 +200,19 @@ class Grid:
 
         return as_json(self, title, author)
 
+    def link(self, title: str | None = None, author: str | None = None) -> str:
+        """An f-puzzles link, with the rules in words. SudokuPad opens the same data.
+
+        >>> grid = Grid.parse("1... ..2. .3.. ...4", rules=["anti_king"])
+        >>> grid.link(title="Kings")[:32], Grid.parse(grid.link()) == grid
+        ('https://www.f-puzzles.com/?load=', True)
+
+        A rule that a link cannot hold, or would show as another, raises `ValueError`.
+        """
+        from lazytree.sudoku.io._formats import as_link
+
+        return as_link(self, title, author)
+
     def __str__(self) -> str:
         table = _DIGITS_TABLE if self._symbols is DIGITS else _table(self._symbols)
         return self._cells.translate(table).decode() if table else " ".join(self._written())

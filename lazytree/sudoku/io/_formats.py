@@ -6,6 +6,7 @@ from collections.abc import Callable
 from more_itertools import chunked
 
 from lazytree.sudoku._grid import Grid
+from lazytree.sudoku.io._links import packed
 
 
 def as_json(grid: Grid, title: str | None = None, author: str | None = None) -> str:
@@ -19,10 +20,11 @@ def as_csv(grid: Grid) -> str:
     return "".join(",".join(row) + "\n" for row in chunked(written, len(grid)))
 
 
-def as_fpuzzles(grid: Grid) -> str:
-    from lazytree.sudoku.io._to_fpuzzles import as_link
+def as_link(grid: Grid, title: str | None = None, author: str | None = None) -> str:
+    from lazytree.sudoku.io._to_fpuzzles import to_fpuzzles  # it imports every rule
 
-    return as_link(grid)
+    notes = {name: text for name, text in [("title", title), ("author", author)] if text}
+    return packed(json.dumps(notes | to_fpuzzles(grid), separators=(",", ":")))
 
 
 def _blank(grid: Grid) -> str:
@@ -34,5 +36,5 @@ FORMATS: dict[str, Callable[[Grid], str]] = {
     "grid": lambda grid: grid.pretty() + "\n",
     "json": as_json,
     "csv": as_csv,
-    "fpuzzles": as_fpuzzles,
+    "fpuzzles": as_link,
 }

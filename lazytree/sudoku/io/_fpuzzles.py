@@ -1,14 +1,16 @@
 """From f-puzzles JSON to a puzzle. Its cells are R1C1 and so on; outside clues are in R0 or C0."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import isqrt
 from typing import Any
+
+from more_itertools import map_reduce
 
 from lazytree._support.text import clipped
 from lazytree.sudoku._alphabets import numbers
 from lazytree.sudoku._geometry import Cell
-from lazytree.sudoku._ruleset import BOXES
+from lazytree.sudoku._ruleset import BOXES, make_rules
 from lazytree.sudoku.io._cells import Puzzle
 from lazytree.sudoku.io._names import is_rule
 
@@ -23,7 +25,14 @@ LINES = {
     "renban": "renban",
     "regionsumline": "region_sum",
     "whispers": "whisper",
+    "slowthermometer": "slow_thermo",
+    "zipperline": "zipper",
+    "entropicline": "entropic",
+    "modularline": "modular",
+    "nabner": "nabner",
+    "lockout": "lockout",
 }
+INDEXERS = {f"{house}indexer": f"{house}_indexer" for house in ("row", "column", "box")}
 OUTSIDE = {
     "sandwichsum": ("sandwich", "total"),
     "xsum": ("x_sum", "total"),
@@ -32,10 +41,12 @@ OUTSIDE = {
 }
 DOTS = {"difference": "white_dot", "ratio": "black_dot"}  # their name is our field
 DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
+# In a larger grid, some solvers read a pill that holds 1 and 12 as 22, and others as 112.
+LARGEST_WITH_PILLS = 9
 
 _DRAWINGS = ["line", "cage", "text", "circle", "rectangle"]
 _NOTES = "grid size title author ruleset solution highlightConflicts fogofwar foglight"
-_NOTES += " disabledlogic truecandidatesoptions metadata"
+_NOTES += " disabledlogic truecandidatesoptions metadata triggereffect"
 _FIELDS = {  # of a mark; a line has `lines`, and any other has a `cell`
     "whispers": "lines value",
     "arrow": "lines cells",
@@ -43,12 +54,18 @@ _FIELDS = {  # of a mark; a line has `lines`, and any other has a `cell`
     "quadruple": "cells values",
     "clone": "cells cloneCells",
     "extraregion": "cells",
-    "grid": "value given region c cArray highlight candidates givenPencilMarks"
-    " centerPencilMarks cornerPencilMarks",
+    "grid": "value given region c cArray highlight highlightArray candidates"
+    " givenPencilMarks centerPencilMarks cornerPencilMarks",
 }
 _FIELDS |= dict.fromkeys(["sandwichsum", "xsum", "skyscraper"], "cell value")
+_FIELDS |= dict.fromkeys(INDEXERS, "cells")
 _FIELDS |= dict.fromkeys([*DOTS, "xv", "killercage"], "cells value")
+_NEED_REGIONS = ["disjointgroups", "regionsumline", "boxindexer"]
 _is_style = re.compile(r"\w+C|width|height|size|angle|from[A-Z]\w+|isNewConstraint").fullmatch
+
+
+class _Refused(Exception):
+    """A rule that is well formed, but that we cannot be sure to read as its setter meant."""
 
 
 def is_fpuzzles(value: dict[Any, Any]) -> bool:
@@ -85,10 +102,15 @@ def from_fpuzzles(data: Json, line: int) -> Puzzle:
         cells = [cell for row in data["grid"] for _, cell in zip(range(side), row, strict=True)]
         tokens = [str(cell.get("value") or 0) if cell.get("given") else "0" for cell in cells]
         options: Json = {"values": numbers(side), "rules": [*_pencil_marks(cells, side)]}
-        options |= _regions(cells, side) | {"diagonal": all(map(data.get, diagonals(side)))}
+        options["diagonal"] = all(map(data.get, diagonals(side)))
+        labels = [*map(_region, cells, default_regions(side))]
     except (AttributeError, TypeError, ValueError):
         raise ValueError("this f-puzzles grid is not a square of cells in regions") from None
     _check_fields("grid", cells)
+    if None in labels:
+        options["rules"] += _partial_regions(labels, data)
+        labels = [*map(str, _boxes(side, 1))]  # rows as regions ask nothing new
+    options |= _regions(labels, side)
     for key in (key for key in data if data[key] and key not in [*_NOTES.split(), *_DRAWINGS]):
         try:
             options["rules"] += _rules(key, data, side)
@@ -96,13 +118,15 @@ def from_fpuzzles(data: Json, line: int) -> Puzzle:
             raise ValueError(
                 f"the f-puzzles rule {clipped(str(lacking))!r} is not supported"
             ) from None
+        except _Refused as cause:
+            raise ValueError(f"the f-puzzles rule {key!r} {cause}") from None
         except (AttributeError, LookupError, TypeError, ValueError):
             raise ValueError(f"the f-puzzles rule {clipped(key)!r} is malformed") from None
         _check_fields(key, data[key] if isinstance(data[key], list) else [])
     for key, value in data["metadata"].items() if isinstance(data.get("metadata"), dict) else ():
         if key != "rules" and not data.get(key) and is_rule(str(key), value, options):
             raise ValueError(f"the f-puzzles metadata {clipped(str(key))!r} gives a rule")
-    return Puzzle([line], tokens, options, _remark(data, cells))
+    return Puzzle([line], tokens, options, _remark(data, cells, options))
 
 
 def _check_fields(key: str, marks: list[Any]) -> None:
@@ -114,11 +138,27 @@ def _check_fields(key: str, marks: list[Any]) -> None:
                 raise ValueError(f"the f-puzzles {key!r} has an unknown field {clipped(field)!r}")
 
 
-def _regions(cells: list[Json], side: int) -> Json:
-    labels = [cell.get("region", n) for cell, n in zip(cells, default_regions(side), strict=True)]
+def _region(cell: Json, usual: int) -> str | None:
+    """A cell with no such field is in its usual box, and one with null is in no region."""
+    label = cell.get("region", usual)
+    return None if label is None else str(label).removesuffix(".0")
+
+
+def _partial_regions(labels: list[str | None], data: Json) -> Iterator[Json]:
+    """Where some cells are in no region, the regions that there are become extra ones."""
+    side = isqrt(len(labels))
+    for key in filter(data.get, _NEED_REGIONS):
+        raise ValueError(f"the f-puzzles rule {key!r} needs every cell to be in a region")
+    regions = map_reduce(range(len(labels)), labels.__getitem__, lambda cell: divmod(cell, side))
+    for label, cells in regions.items():
+        if label is not None:
+            if len(cells) != side:
+                raise ValueError(f"region {label} has {len(cells)} cells, and needs {side}")
+            yield {"rule": "different", "cells": cells}
+
+
+def _regions(labels: Sequence[object], side: int) -> Json:
     order = {label: number for number, label in enumerate(dict.fromkeys(labels))}
-    if None in order:
-        raise ValueError
     for rows in range(2, 7):
         boxed = side in BOXES and not side % rows and 2 <= side // rows <= 6
         if boxed and [*map(order.get, labels)] == _boxes(side, rows):
@@ -148,7 +188,8 @@ def _rules(key: str, data: Json, side: int) -> Iterator[Json]:
     elif key == "negative":
         for unknown in set(negative) - {"ratio", "xv", "foglight"}:
             raise NotImplementedError(f"negative {unknown}")
-        yield from [{"rule": "all_xv"}] * ("xv" in negative)
+        if "xv" in negative:
+            yield {"rule": "all_xv"}
         if "ratio" in negative and not all_dots:
             yield from ({"rule": "all_black_dots", "ratio": ratio} for ratio in ratios)
     elif key in ("minimum", "maximum"):
@@ -174,6 +215,8 @@ def _marked(key: str, mark: Json, side: int) -> Iterator[Json]:
         circle = sorted(cells)
         if any(_cell(line[0]) not in circle for line in mark["lines"] if line):
             raise ValueError
+        if lines and len(circle) > 1 and side > LARGEST_WITH_PILLS:
+            raise _Refused("has a pill, and above 9×9 solvers disagree on the number in one")
         yield from (
             {"rule": key, "cells": circle + line[1:], "digits": len(circle)} for line in lines
         )
@@ -181,13 +224,18 @@ def _marked(key: str, mark: Json, side: int) -> Iterator[Json]:
         (name, field), (r, c) = OUTSIDE[key], _cell(mark["cell"])
         inwards = (r < 0) - (r == side), (c < 0) - (c == side)
         step = DIRECTIONS[mark["direction"]] if name == "sum" else inwards
-        yield from [{"rule": name, "cells": ray((r, c), step, side), field: value}] * bool(value)
+        if value and (name, value) != ("sum", "0"):  # no diagonal adds up to 0
+            yield {"rule": name, "cells": ray((r, c), step, side), field: value}
+    elif key in INDEXERS:
+        if cells:
+            yield {"rule": INDEXERS[key], "cells": {*cells}}
     elif key in DOTS:
         if value and not int(value):  # it could mean 0, or no value
             raise ValueError
         yield {"rule": DOTS[key], "cells": cells, key: value or None}
     elif key == "xv":
-        yield from [{"rule": {"X": "x", "V": "v"}[value.upper()], "cells": cells}] if value else ()
+        if value:
+            yield {"rule": {"X": "x", "V": "v"}[value.upper()], "cells": cells}
     elif key in ("odd", "even"):
         values = range(1 + (key == "even"), side + 1, 2)
         yield {"rule": "only", "cells": [_cell(mark["cell"])], "values": values}
@@ -196,9 +244,8 @@ def _marked(key: str, mark: Json, side: int) -> Iterator[Json]:
     elif key == "extraregion":
         yield {"rule": "different", "cells": cells}
     elif key == "quadruple":
-        yield from [{"rule": "quad", "cells": cells, "values": mark["values"]}] * bool(
-            mark["values"]
-        )
+        if mark["values"]:
+            yield {"rule": "quad", "cells": cells, "values": mark["values"]}
     elif key == "clone":
         yield {"rule": key, "cells": cells, "copy": [*map(_cell, mark["cloneCells"])]}
     else:
@@ -210,14 +257,29 @@ def _cell(name: str) -> Cell:
     return int(r) - 1, int(c) - 1
 
 
-def _remark(data: Json, cells: list[Json]) -> str:
+def _remark(data: Json, cells: list[Json], options: Json) -> str:
     """What may hold a rule that only a person can read. An editor's own drawings do not."""
     drawn = [each for key in _DRAWINGS if isinstance(data.get(key), list) for each in data[key]]
     own = {"fromConstraint", "isNewConstraint"}
+    metadata = data["metadata"] if isinstance(data.get("metadata"), dict) else {}
+    texts = [str(text) for text in (data.get("ruleset"), metadata.get("rules")) if text]
     ignored = {
         "drawn marks": any(isinstance(each, dict) and own.isdisjoint(each) for each in drawn),
         "coloured cells": any(cell.get("c") or cell.get("cArray") for cell in cells),
         "digits that are not given": any(c.get("value") and not c.get("given") for c in cells),
-        "rules text": str(data.get("ruleset") or "").strip(),
+        "rules text": any(_may_say_more(text, len(data["grid"]), options) for text in texts),
     }
     return ", ".join(name for name in ignored if ignored[name])
+
+
+def _may_say_more(text: str, side: int, options: Json) -> bool:
+    """Might this rules text hold a rule that we did not read? One that we would write does not."""
+    from lazytree.sudoku.rules._sentences import OPENING, sentences  # it imports every rule
+
+    if not text.startswith(OPENING):
+        return bool(text.strip())
+    try:
+        rules = make_rules(side, **{key: options[key] for key in options.keys() - {"values"}})
+    except ValueError:  # this is reported when the grid is built
+        return True
+    return not {*text.split("\n\n")} <= {*sentences(rules, numbers(side))}

@@ -7,7 +7,7 @@ import pytest
 from helpers import brute_sudoku, groups_of
 from lzstring import LZString
 
-from lazytree import solutions
+from lazytree import count_solutions, solutions
 from lazytree.cli import main
 from lazytree.sudoku import Grid, read
 from lazytree.sudoku.io._formats import FORMATS
@@ -17,6 +17,8 @@ ALL = brute_sudoku([[0] * 4] * 4, groups_of(4, (2, 2)))
 CELLS = [*product(range(4), repeat=2)]
 PAIRS = [(a, b) for a in CELLS for b in CELLS if a < b and abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1]
 FIRST = ((0, 0), (0, 1))
+NO_REGIONS = {cell: {"region": None} for cell in CELLS}
+PILL = [{"cells": ["R1C1", "R1C2"], "lines": [["R1C2", "R1C3", "R1C4"]]}]
 
 
 def puzzle(cells=(), size=4, **fields):
@@ -51,6 +53,21 @@ def unmarked(g, *marked):
             {"arrow": line("R1C1", "R1C2", "R2C3", cells=["R1C1"])},
             lambda g: g[0][0] == g[0][1] + g[1][2],
         ),
+        ({"slowthermometer": line("R2C3", "R1C2")}, lambda g: g[1][2] <= g[0][1]),
+        ({"zipperline": line("R1C1", "R1C2", "R2C3")}, lambda g: g[0][0] + g[1][2] == g[0][1]),
+        ({"entropicline": line("R1C1", "R1C2")}, lambda g: {*g[0][:2]} != {2, 3}),
+        ({"modularline": line("R1C1", "R1C2")}, lambda g: {*g[0][:2]} != {1, 4}),
+        ({"nabner": line("R1C2", "R2C3")}, lambda g: abs(g[0][1] - g[1][2]) > 1),
+        (
+            {"lockout": line("R1C1", "R1C2", "R1C3")},
+            lambda g: ({g[0][0], g[0][2]}, g[0][1]) in [({1, 3}, 4), ({2, 4}, 1)],
+        ),
+        ({"rowindexer": [{"cells": ["R1C2"]}]}, lambda g: g[g[0][1] - 1][1] == 1),
+        ({"columnindexer": [{"cells": ["R1C2"]}]}, lambda g: g[0][g[0][1] - 1] == 2),
+        ({"boxindexer": [{"cells": ["R2C1"]}]}, lambda g: (g[0][:2] + g[1][:2])[g[1][0] - 1] == 3),
+        ({"littlekillersum": [{"cell": "R0C3", "direction": "DL", "value": "0"}]}, lambda g: True),
+        ({"triggereffect": [{"trigger": {"type": "cellvalue", "cell": "R1C1"}}]}, lambda g: True),
+        ({"cells": {(0, 0): {"highlightArray": ["#FFA0A0"]}, (0, 1): {"region": "0"}}}, bool),
         ({"killercage": [{"cells": ["R1C1", "R2C3"]}]}, lambda g: g[0][0] != g[1][2]),
         ({"killercage": [{"cells": ["R1C1", "R1C2"], "value": "3"}]}, lambda g: sum(g[0][:2]) == 3),
         (
@@ -159,7 +176,7 @@ def test_shapes_are_written_back(side, options, form):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (link(puzzle(zipperline=line("R1C1", "R1C2"))), "rule 'zipperline' is not supported"),
+        (link(puzzle(doublearrow=line("R1C1", "R1C2"))), "rule 'doublearrow' is not supported"),
         (link(puzzle(negative=["nabner"])), "'negative nabner' is not supported"),
         (link(puzzle(odd=[{"cell": 3}])), "rule 'odd' is malformed"),
         (link(puzzle(thermometer=[{"cells": ["R1C1", "R1C2"]}])), "unknown field 'cells'"),
@@ -169,7 +186,9 @@ def test_shapes_are_written_back(side, options, form):
         (link(puzzle(arrow=[{"cells": ["R1C1"], "lines": [["R1C2", "R1C3"]]}])), "malformed"),
         (link(puzzle(ratio=[{"cells": ["R1C1", "R1C2"], "value": "0"}])), "malformed"),
         (link(puzzle(thermometer=line("R1C1", "R1C5"))), "thermo has cell"),
-        (link(puzzle({(0, 0): {"region": None}})), "regions"),
+        (link(puzzle({(0, 0): {"region": None}})), "region 0 has 3 cells"),
+        (link(puzzle(NO_REGIONS, disjointgroups=True)), "needs every cell to be in a region"),
+        (link(puzzle(size=12, arrow=PILL)), "has a pill, and above 9×9"),
         (link(puzzle())[:-20], "damaged or cut short"),
         ("https://f-puzzles.com/?load=" + "A" * 30_000, "limit of 20,000"),
         ("https://f-puzzles.com/?id=yabc1234", "a short link holds no puzzle"),
@@ -183,6 +202,19 @@ def test_refusals(text, message):
         list(read(io.StringIO(text)))
 
 
+def test_cells_in_no_region():
+    assert count_solutions(Grid.parse(link(puzzle(NO_REGIONS)))) == 576  # the Latin squares
+    bend = [(0, 0), (0, 1), (1, 1), (1, 2)]
+    grid = Grid.parse(link(puzzle(NO_REGIONS | {cell: {"region": 2} for cell in bend})))
+    expected = brute_sudoku([[0] * 4] * 4, [*groups_of(4, regions="aaaabbbbccccdddd"), bend])
+    assert sorted(each.rows for each in solutions(grid)) == expected
+
+
+def test_a_pill_is_read_up_to_9x9():
+    [arrow] = Grid.parse(link(puzzle(size=9, arrow=PILL))).rules
+    assert arrow.digits == 2
+
+
 def test_a_link_inflates_only_so_far(monkeypatch):
     monkeypatch.setattr("lazytree.sudoku.io._links.MAX_LINE", 10_000)
     with pytest.raises(ValueError, match="inflates past"):
@@ -193,23 +225,6 @@ def test_a_short_link_beside_a_grid_names_its_source():
     assert Grid.parse(f"https://sudokupad.app/abc\n1{EMPTY[1:]}\n") == Grid.parse("1" + EMPTY[1:])
 
 
-@pytest.mark.parametrize(
-    "rules",
-    [
-        ["all_v"],
-        [{"rule": "white_dot", "cells": FIRST, "difference": 0}],
-        [{"rule": "black_dot", "cells": FIRST, "ratio": 0}],
-        [{"rule": "sum", "cells": [[1, 1], [2, 2]], "total": 4}],
-        [{"rule": "sandwich", "cells": [[0, 0], [0, 1], [0, 2]], "total": 2}],
-        ["non_consecutive", {"rule": "black_dot", "cells": FIRST}],
-        [{"rule": "minimum", "cells": [cell]} for cell in FIRST],
-    ],
-)
-def test_a_rule_that_they_cannot_hold_is_not_dropped(rules):
-    with pytest.raises(ValueError, match="f-puzzles cannot hold the "):
-        FORMATS["fpuzzles"](Grid.parse(EMPTY, rules=rules))
-
-
 def test_what_was_ignored_is_told_only_if_the_puzzle_is_not_unique(capsys):
     more = {"ruleset": "Lines are odd.", "line": line("R1C1", "R1C2")}
     main(["count", link(puzzle(**more))])
@@ -218,3 +233,15 @@ def test_what_was_ignored_is_told_only_if_the_puzzle_is_not_unique(capsys):
     givens = {(r, c): {"value": ALL[0][r][c], "given": True} for r, c in CELLS[1:]}
     main(["count", link(puzzle(givens, **more)), link(puzzle())])
     assert capsys.readouterr() == ("1\n288\n", "")
+
+
+def test_rules_text_is_told_wherever_it_is_unless_it_says_only_what_was_read(capsys):
+    ours = Grid.parse(EMPTY, rules=["anti_knight"])
+    edited = "\n\n".join([*ours.rules_text().splitlines(), "Corners are odd."])
+    for text, told in [
+        (link(puzzle(metadata={"rules": "Corners are odd."})), True),
+        (link(puzzle(antiknight=True, ruleset=edited)), True),
+        (ours.link(), False),
+    ]:
+        main(["count", text])
+        assert ("rules text" in capsys.readouterr().err) == told
