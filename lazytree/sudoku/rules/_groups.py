@@ -77,7 +77,10 @@ class Only(_WithValues):
                 yield Label(cell, "", 0.26, values=sorted({*self.values}))
 
     def _claims(self, board: Board) -> Iterable[Claim]:
-        return middles(self.cells, self) if self._parity(board.side) else ()
+        if not self._parity(board.side):
+            return ()
+        # On a grey line, its circle would pass for a bulb.
+        return [*middles(self.cells, self), *((("grey", cell), self.name) for cell in self.cells)]
 
     def _sentences(self, board: Board, clear: bool) -> Iterator[str]:
         parity = self._parity(board.side)
@@ -85,7 +88,7 @@ class Only(_WithValues):
             yield "A cell with small digits in its middle holds one of them."
         elif clear:
             shape = "circle" if parity == "odd" else "square"
-            yield f"A grey {shape} with no line from it holds an {parity} digit."
+            yield f"A small grey {shape} holds an {parity} digit."
         else:
             yield from (f"The digit in {cell_name(*cell)} is {parity}." for cell in self.cells)
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 from lazytree.csp import Constraint, Predicate
 from lazytree.csp._interface import Pure
 from lazytree.sudoku._geometry import Cell
-from lazytree.sudoku.rules._base import Board, OnCells
+from lazytree.sudoku.rules._base import Board, Claim, OnCells
 from lazytree.sudoku.rules._fields import SORTED_CELLS
 from lazytree.sudoku.rules._marks import Line, Mark
 
@@ -34,6 +34,10 @@ class Indexer(OnCells):
         for r, c in self.cells:
             frame = [(r + down * self._reach, c + right * self._reach) for down, right in corners]
             yield Line(frame, self._color, 0.06)
+
+    def _claims(self, board: Board) -> Iterator[Claim]:
+        """SudokuPad shades these cells, and two shades in one cell cannot be told."""
+        return ((("indexer", cell), self.name) for cell in self.cells)
 
 
 def _both_or_neither(place: int, own: int, value: int, other_value: int) -> bool:

@@ -6,7 +6,6 @@ from random import Random
 import pytest
 from definitions import WHOLE_GRID, some_rules
 from helpers import random_rows
-from more_itertools import unique_everseen
 
 from lazytree import solutions
 from lazytree.csp import AllDifferent
@@ -62,7 +61,8 @@ def test_a_link_has_the_solutions_of_its_puzzle(name):
         rows = random_rows(random, (2, 2), 1)
         names = [name, *random.sample(sorted(NAMED), random.randrange(2))]
         rules = [rule for each in names for rule in some_rules(each, random, rows, BOXES, 1)]
-        rules = [*unique_everseen(rules, lambda rule: rule.get("cells") or rule)]  # a dot an edge
+        # A 1 beside a 2 has been given both dots, of which a link takes one.
+        rules = [*{str(rule.get("cells", rule)): rule for rule in rules}.values()]
         try:
             grid = Grid.parse(EMPTY, rules=rules)
             link = grid.link()

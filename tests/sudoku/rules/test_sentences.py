@@ -11,6 +11,7 @@ from lazytree.sudoku import Grid
 from lazytree.sudoku.rules import (
     Arrow,
     Between,
+    BoxIndexer,
     Cage,
     Clone,
     Different,
@@ -21,6 +22,7 @@ from lazytree.sudoku.rules import (
     Palindrome,
     Quad,
     Renban,
+    RowIndexer,
     Sandwich,
     Sum,
     Thermo,
@@ -94,6 +96,8 @@ def test_marks_that_meet_in_the_usual_ways_need_no_cells(rules):
         ([Palindrome(ROW[1:4]), Thermo(ROW[:2])], "r1c2 r1c3 r1c4"),
         ([Thermo(ROW[:2]), Thermo(ROW[1:3])], "r1c1 r1c2"),  # it has a bulb at each end
         ([Only([(0, 0)], EVEN), Thermo(ROW[:2])], "r1c1 is even"),  # the bulb hides it
+        ([Only([(0, 1)], [1, 3, 5]), Palindrome(ROW[:2])], "r1c2 is odd"),  # it is no bulb
+        ([RowIndexer(ROW[:2]), BoxIndexer(ROW[:1])], "row indexer are r1c1 r1c2"),
         ([Arrow([(0, 1), (0, 0), (1, 0)], 2)], "written in r1c2 r1c1"),
         ([Cage([(0, 0), (2, 2)], 5)], "r1c1 r3c3"),
         ([Cage(ROW[:2], 5), Cage(ROW[1:3], 5)], "r1c2 r1c3"),
