@@ -196,12 +196,11 @@ def _with_bar(spec: Spec, meter: Meter, index: Index) -> Iterator[None]:
                 plain.bar.clear()
             (shared if index.shares else plain).update(meter.visited, meter.solutions)
 
-        meter.on_tick = tick
-        meter.drain()
+        meter.set_on_tick(tick)
         try:
             yield
         finally:
-            meter.on_tick = None
+            meter.set_on_tick(None)
 
 
 def _is_sudoku(problem: object) -> bool:

@@ -1,10 +1,11 @@
 """The recursive generator: what every depth-first engine means, in Python or in C."""
 
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from lazytree._core.spec import spec_of
 from lazytree._core.visited import classifier
+from lazytree._core.walk import Link
 from lazytree.tree import Problem
 
 __all__ = ["solutions"]
@@ -24,14 +25,13 @@ def solutions(problem: Problem[S]) -> Iterator[S]:
     tree = spec_of(problem)
     classify = classifier(tree)  # "reject", else "duplicate", else "solution", else "enter"
 
-    def search(edge: Any, depth: int) -> Iterator[S]:
-        node = tree.node(edge)
-        kind = classify(node, depth, None)
-        if kind == "solution":
-            yield tree.state(node)
-        if tree.expands(kind, depth):
-            for child in tree.edges(node):  # when this runs dry, we have backtracked
-                yield from search(child, depth + 1)
+    def search(parent: Link | None) -> Iterator[S]:
+        for edge in tree.edges_from(parent):  # when this runs dry, we have backtracked
+            child = tree.link(edge, parent)
+            kind = classify(child)
+            if kind == "solution":
+                yield tree.state(child.node)
+            if tree.expands(kind, child.depth):
+                yield from search(child)
 
-    for root in tree.root_edges():
-        yield from search(root, 0)
+    yield from search(None)

@@ -139,7 +139,7 @@ def _check_key(tree: Spec, samples: int, random: Random) -> None:
 def _futures(
     tree: Spec, node: Any, depth: int, random: Random | None
 ) -> Iterator[tuple[Any, str, Any]]:
-    """Depth first, each valid node with what its key should settle; `random` skips some."""
+    """Depth first, each valid node with what its key should decide; `random` skips some."""
     assert tree.key
     if tree.valid and not tree.valid(node):
         return

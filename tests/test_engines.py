@@ -103,12 +103,13 @@ def test_a_checkpoint_notices_an_edit_to_a_sudoku_s_own_predicate(tmp_path):
 
 def test_a_timeout_holds_after_c_hands_over_to_python():
     meter = Meter()
-    meter.max_dose = PLENTY  # as a native cursor sets it
+    meter.set_max_dose(PLENTY)  # as a native cursor sets it
     meter.set_budget(None, 60)
     for _ in range(100):
         meter.refuel()
     assert meter.fuel > Meter.max_dose
     PythonCursor(spec_of(PROBLEMS["tree"]), meter)
+    assert meter.fuel <= Meter.max_dose
     time.sleep(0.01)
     meter.refuel()
     assert meter.fuel <= Meter.max_dose

@@ -14,6 +14,7 @@ SHARED = {
     "_of": "makes a Tree of a model's Spec",
     "_meter": "a Search's counters and latest event, for progress and pictures",
     "_cursor": "a depth-first Search's position, for saving",
+    "_halted": "keeps a Search still while its position is read from another thread",
 }
 STANDARD_LIBRARY = {"_replace", "_asdict", "_fields", "_make", "_exit"}
 

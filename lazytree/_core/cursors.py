@@ -4,47 +4,57 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from lazytree._core.depth_first import descend
-from lazytree._core.meter import PLENTY, Meter
+from lazytree._core.meter import DOSE, PLENTY, Meter
 from lazytree._core.spec import Cursor, Spec
-from lazytree._core.walk import BACKTRACK, PAUSE, PAUSED, SOLUTION, Position, Walk, lineage
+from lazytree._core.visited import Classify
+from lazytree._core.walk import BACKTRACK, PAUSE, SOLUTION, Event, Position, Walk, lineage
 
 
 class PythonCursor:
     """The `Cursor` of any tree. A `start` of None leaves nothing to visit."""
 
     def __init__(
-        self, spec: Spec, meter: Meter, start: Position | None = (), stop: Position | None = None
+        self,
+        spec: Spec,
+        meter: Meter,
+        start: Position | None = (),
+        stop: Position | None = None,
+        classify: Classify | None = None,
     ) -> None:
-        self._tree, self._meter, self._start, self._stop = spec, meter, start, stop
-        meter.event, meter.max_dose = None, Meter.max_dose
+        self._tree, self._meter, self._classify = spec, meter, classify
+        self._start, self._stop = start, stop
+        self._latest: Event | None = None  # the latest event that has a link
+        meter.set_max_dose(DOSE)
 
     def run(self) -> Walk:
         if self._start is None:
-            return iter(())
-        return self._tree.prepared(descend(self._tree, self._meter, None, self._start, self._stop))
+            return
+        for event in descend(self._tree, self._meter, self._classify, self._start, self._stop):
+            if event.link is not None:
+                self._latest = event
+            yield event
+        self._start = self._latest = None
 
     def count(self, limit: int) -> Walk:
-        meter = self._meter
-        for event in self.run() if meter.solutions < limit else ():
-            meter.solutions += event[0] is SOLUTION
-            if event[0] is PAUSE:
+        meter, walk = self._meter, self.run()
+        while meter.solutions < limit and (event := next(walk, None)):
+            if event.kind is SOLUTION:
+                meter.add_solutions()
+            elif event.kind is PAUSE:
                 yield event
-            elif meter.solutions >= limit:
-                meter.event = event
-                return
 
     def position(self) -> Position | None:
-        if self._meter.event is None or self._meter.event is PAUSED:
+        if self._latest is None:
             return self._start
-        kind, _, link, _ = self._meter.event
-        at = tuple(each[2] for each in lineage(link)[0 if self._tree.forest else 1 :])
-        if kind is PAUSE:
-            return at
-        if kind is BACKTRACK:
-            return (*at[:-1], at[-1] + 1) if at else None
-        return (*at, 0)
+        indices = tuple(link.index for link in lineage(self._latest.link))
+        here = indices if self._tree.forest else indices[1:]
+        if self._latest.kind is PAUSE:  # the node is still to be visited
+            return here
+        if self._latest.kind is BACKTRACK:  # its next sibling follows
+            return (*here[:-1], here[-1] + 1) if here else None
+        return (*here, 0)
 
-    def traced(self, spec: Spec) -> "PythonCursor":
+    def traced(self, spec: Spec) -> Cursor:
         return self
 
 
@@ -73,13 +83,13 @@ class Engine(Protocol):
 
 def count_in_steps(step: Callable[[int], tuple[int, int]], meter: Meter, limit: int) -> Walk:
     """`Cursor.count` in C, where `step(quota)` gives the solutions passed and the depth."""
-    meter.max_dose = PLENTY
+    meter.set_max_dose(PLENTY)
     while meter.solutions < limit:
         found, depth = step(min(limit - meter.solutions, 2**62))
-        meter.solutions += found
+        meter.add_solutions(found)
         if depth < 0 or meter.solutions >= limit:
             return
-        yield PAUSE, None, None, depth
+        yield Event(PAUSE, depth=depth)
 
 
 class NativeCursor:
@@ -90,18 +100,18 @@ class NativeCursor:
     ) -> None:
         self._engine, self._present, self._meter, self._stop = engine, present, meter, stop
         self.position = engine.position
-        meter.max_dose = PLENTY
+        meter.set_max_dose(PLENTY)
 
     def run(self) -> Walk:
         engine, present = self._engine, self._present
         while True:
             found, depth = self._step(1)
             if found:
-                yield SOLUTION, present(engine.solution()), None, depth
+                yield Event(SOLUTION, present(engine.solution()), None, depth)
             elif depth < 0:
                 return
             else:
-                yield PAUSE, None, None, depth
+                yield Event(PAUSE, depth=depth)
 
     def count(self, limit: int) -> Walk:
         return count_in_steps(self._step, self._meter, limit)
@@ -110,8 +120,8 @@ class NativeCursor:
         return PythonCursor(spec, self._meter, self.position(), self._stop)
 
     def _step(self, quota: int) -> tuple[int, int]:
-        meter = self._meter
-        meter.fuel, found, depth, deepest = self._engine.run(meter.fuel, quota)
-        if deepest > meter.max_depth:
-            meter.max_depth = deepest
+        fuel = self._meter.fuel
+        left, found, depth, deepest = self._engine.run(fuel, quota)
+        self._meter.spend(fuel - left)
+        self._meter.reach(deepest)
         return found, depth

@@ -4,12 +4,13 @@ import operator
 from collections.abc import Callable, Sized
 from math import inf
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from lazytree._core.walk import PAUSE, PAUSED, Event, Walk
+from lazytree._core.walk import PAUSE, PAUSED, Event, Link, Walk
 
 PLENTY = 2**30 - 1  # the largest integer that CPython holds in one digit
 NO_LIMIT = 2**200  # more solutions than any walk will count
+DOSE = 64  # the most fuel between looks at the clock, in case nodes suddenly become slow
 _TICK = 0.002  # seconds between looks at the clock
 _WIDE = 100  # children that a state may always queue, however small max_nodes is
 
@@ -45,39 +46,48 @@ class OutOfBudget(Exception):
         self.stats = stats
 
 
-class Meter:
-    """What a walk and its driver share. It starts full, and with no budget."""
-
-    # What hot loops read is in slots, which is quicker to read. The rest has class defaults,
-    # which are quicker to make: a Sudoku is solved in the time of fifty assignments.
-    __slots__ = (
-        "__dict__",
-        "cost",
-        "deadline",
-        "event",
-        "fuel",
-        "max_depth",
-        "queued",
-        "seconds",
-        "solutions",
-    )
-    granted = PLENTY
-    frontier: Sized | None = None  # None: a stack as deep as the latest event
-    max_dose = 64  # bounds the overshoot when nodes suddenly get slow; C pauses by itself
-    on_tick: Callable[[], None] | None = None  # called every few milliseconds
-    on_stop: Callable[[], None] | None = None  # called when the budget runs out
-    traceable = True  # False if the walk has no links to give, and no cursor that has
-    _max_nodes: int | None = None
-    _dose = 1  # fuel between looks at the clock; it follows the cost of a node
-    _fuelled = 0.0
+class Counters:
+    """The fields of a `Meter` that change at every node or solution."""
 
     def __init__(self) -> None:
-        self.fuel, self.deadline = PLENTY, inf
-        self.queued = 0  # fuel burnt on children that were pulled, to be visited later
-        self.solutions = self.max_depth = 0
-        self.event: Event | None = None  # the latest
-        self.cost: Any = None  # of the latest solution's path, if the walk keeps count
+        self.fuel = PLENTY
+        self.queued = 0  # fuel burnt on children that were queued, to be visited later
+        self.solutions = 0
+        self.max_depth = 0
+        self.depth = -1  # of the latest event
+        self.paused = False  # is the walk waiting for fuel?
         self.seconds = 0.0
+        self.deadline = inf
+
+    def burn(self) -> bool:
+        """Use up one unit of fuel. If there is none, return False: the walk must pause."""
+        if not self.fuel:
+            return False
+        self.fuel -= 1
+        return True
+
+    def reach(self, depth: int) -> None:
+        """Note that a state at this depth was visited."""
+        if depth > self.max_depth:
+            self.max_depth = depth
+
+
+class Meter(Counters):
+    """What a walk and its driver share. It starts full, and with no budget.
+
+    Anyone may read its fields, but only its own methods change them.
+    """
+
+    # These are class defaults, since a Sudoku is solved in the time of fifty assignments.
+    granted = PLENTY  # all the fuel that has been given, less what was taken back
+    max_dose = DOSE
+    link: Link | None = None  # of the latest event that was recorded
+    _frontier: Sized | None = None  # None stands for a stack as deep as the latest event
+    _on_tick: Callable[[], None] | None = None
+    _on_stop: Callable[[], None] | None = None
+    _max_nodes: int | None = None
+    _dose = 1  # the fuel between looks at the clock, which follows the cost of a node
+    _fuelled_at = 0.0
 
     @property
     def visited(self) -> int:
@@ -85,9 +95,56 @@ class Meter:
 
     @property
     def stats(self) -> Stats:
-        depth = self.event[3] if self.event else -1
-        frontier = depth + 1 if self.frontier is None else len(self.frontier)
+        frontier = self.depth + 1 if self._frontier is None else len(self._frontier)
         return Stats(self.visited, self.solutions, self.max_depth, frontier, self.seconds)
+
+    # What a walk calls.
+
+    def defer(self) -> None:
+        """Note that the last unit of fuel went on queueing a child, which is not yet a visit."""
+        self.queued += 1
+
+    def spend(self, nodes: int) -> None:
+        """Use up the fuel that an engine has burnt, even if it was taken back in the meantime."""
+        self.granted += max(nodes - self.fuel, 0)
+        self.fuel = max(self.fuel - nodes, 0)
+
+    def charge(self, nodes: int) -> Walk:
+        """Pay for nodes that were visited ahead of the budget, pausing whenever fuel runs out."""
+        while nodes > self.fuel:
+            nodes, self.fuel = nodes - self.fuel, 0
+            yield PAUSED
+        self.fuel -= nodes
+
+    def add_solutions(self, number: int = 1) -> None:
+        self.solutions += number
+
+    def set_solutions(self, number: int) -> None:
+        self.solutions = number
+
+    def is_late(self) -> bool:
+        return self.deadline < inf and perf_counter() >= self.deadline
+
+    def watch_frontier(self, frontier: Sized) -> None:
+        """Report the length of this container as `Stats.frontier`."""
+        self._frontier = frontier
+
+    def set_max_dose(self, dose: int) -> None:
+        """Limit the fuel between looks at the clock.
+
+        An engine that pauses by itself takes `PLENTY`. What it leaves of that is taken back when
+        a slower walk takes over.
+        """
+        self.max_dose = dose
+        if self._reads_the_clock():
+            self.ration(dose)
+
+    # What a driver calls.
+
+    def restore(self, solutions: int, visited: int) -> None:
+        """Count on from where a saved search had got to."""
+        self.solutions = solutions
+        self.granted += visited
 
     def set_budget(self, max_nodes: int | None, timeout: float | None) -> None:
         """Replace both limits, counted from now."""
@@ -98,65 +155,96 @@ class Meter:
         _check_timeout(timeout)
         self.drain()
         self._max_nodes = None if max_nodes is None else self.visited + max_nodes
-        self.deadline = inf if timeout is None else perf_counter() + timeout
         self._max_queued = max(max_nodes or 0, _WIDE)
-        self._last_visit = self.visited, self.queued
-        self._fuelled = 0.0
+        self._last_visited, self._queued_by_then = self.visited, self.queued
+        self.deadline = inf if timeout is None else perf_counter() + timeout
+        self._fuelled_at = 0.0
+
+    def set_on_tick(self, function: Callable[[], None] | None) -> None:
+        """Have a function called every few milliseconds while the walk runs."""
+        self._on_tick = function
+        self.drain()
+
+    def set_on_stop(self, function: Callable[[], None]) -> None:
+        """Have a function called when the budget runs out, or an exception ends the walk."""
+        self._on_stop = function
+
+    def stop(self) -> None:
+        if self._on_stop:
+            self._on_stop()
+
+    def record(self, event: Event) -> None:
+        """Note what the walk has just reported."""
+        self.paused = event.kind is PAUSE
+        self.link = event.link
+        self.depth = event.depth
+
+    def add_seconds(self, seconds: float) -> None:
+        self.seconds += seconds
 
     def drain(self) -> None:
         """Take back the fuel, so that the walk pauses before its next state."""
         self.granted -= self.fuel
         self.fuel = 0
 
+    def ration(self, fuel: int) -> None:
+        """Take back any fuel beyond this much."""
+        if self.fuel > fuel:
+            self.granted -= self.fuel - fuel
+            self.fuel = fuel
+
     def refuel(self, fuel: int = PLENTY) -> OutOfBudget | None:
         """Give a paused walk up to this much fuel, or return the reason why it gets none."""
         self.drain()
         if self._max_nodes is not None:
-            if (visited := self.visited) != self._last_visit[0]:
-                self._last_visit = visited, self.queued
-            # Endless children can be queued for ever with no state visited.
-            if visited >= self._max_nodes or self.queued - self._last_visit[1] > self._max_queued:
+            if self.visited >= self._max_nodes or self._is_only_queueing():
                 return self._spent("max_nodes")
-            fuel = min(fuel, self._max_nodes - visited)
-        if self.deadline < inf or self.on_tick:
-            if (now := perf_counter()) >= self.deadline:
+            fuel = min(fuel, self._max_nodes - self.visited)
+        if self._reads_the_clock():
+            now = perf_counter()
+            if now >= self.deadline:
                 return self._spent("timeout")
-            if self.on_tick:
-                self.on_tick()
-            most = self.max_dose if self.deadline < inf else max(self.max_dose, 1024)
-            quick = now - self._fuelled < _TICK
-            if quick:
-                self._dose = min(2 * self._dose, most)
-            elif most < PLENTY:  # C needs no smaller dose, and its count would be slower for one
-                self._dose = self._dose // 8 or 1
-            self._fuelled = now
-            fuel = min(fuel, self._dose, most)
-        self.fuel = fuel
+            if self._on_tick:
+                self._on_tick()
+            fuel = min(fuel, self._next_dose(now))
         self.granted += fuel
+        self.fuel = fuel
+        self.paused = False
         return None
-
-    def charge(self, nodes: int) -> Walk:
-        """Pay for nodes that were visited ahead of the budget, pausing whenever fuel runs out."""
-        while nodes > self.fuel:
-            nodes, self.fuel = nodes - self.fuel, 0
-            yield PAUSED
-        self.fuel -= nodes
 
     def finish(self, walk: Walk) -> None:
         """Run a walk that only pauses to its end. After `OutOfBudget`, call this again."""
         began = perf_counter()
-        spent = self.refuel() if self.event and self.event[0] is PAUSE else None
-        for self.event in () if spent else walk:
-            if spent := self.refuel():
-                break
+        spent = self.refuel() if self.paused else None
+        while not spent and (pause := next(walk, None)):
+            self.record(pause)
+            spent = self.refuel()
         self.seconds += perf_counter() - began
         if spent:
-            spent.stats = self.stats  # with its time
+            spent.stats = self.stats  # which now has the time
             raise spent
 
+    def _reads_the_clock(self) -> bool:
+        return self.deadline < inf or self._on_tick is not None
+
+    def _is_only_queueing(self) -> bool:
+        """Endless children can be queued for ever with no state visited, so that is limited too."""
+        if self.visited != self._last_visited:
+            self._last_visited, self._queued_by_then = self.visited, self.queued
+        return self.queued - self._queued_by_then > self._max_queued
+
+    def _next_dose(self, now: float) -> int:
+        """The dose grows while it is used up within a tick, and shrinks when it is not."""
+        most = self.max_dose if self.deadline < inf else max(self.max_dose, 1024)
+        if now - self._fuelled_at < _TICK:
+            self._dose = min(2 * self._dose, most)
+        elif most < PLENTY:  # an engine that pauses by itself would only be slowed by less
+            self._dose = min(self._dose // 8, most) or 1
+        self._fuelled_at = now
+        return self._dose
+
     def _spent(self, limit: str) -> OutOfBudget:
-        if self.on_stop:
-            self.on_stop()
+        self.stop()
         return OutOfBudget(f"{limit} ran out after {self.visited:,} nodes", stats=self.stats)
 
 

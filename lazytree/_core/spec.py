@@ -6,14 +6,13 @@ beside it. An *edge* is a child node or, in a labelled tree, `(label, node[, cos
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import chain
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from lazytree._core.meter import Meter
-from lazytree._core.walk import ENTER, SOLUTION, Kind, Link, Position, Walk, lineage
+from lazytree._core.walk import ENTER, SOLUTION, Link, Position, Walk, lineage
 from lazytree._support.costs import exact
 from lazytree._support.functions import Function, after
 
@@ -70,10 +69,9 @@ class Spec:
     weight: Function | None = None  # gives a label's odds of coming first under `shuffled`
     height: int = 0  # nodes that a search may need even if it never goes wrong
     model: Model | None = None
-    # Set-up that `start` would do at once, as a walk that only pauses; quick when repeated:
-    prepare: Callable[[], Walk] | None = None
-    # The same, for work that `valid` would do at a node, which on a large map may take seconds:
-    settle: Callable[[Any], Walk] | None = None
+    # Does the slow work that `valid` would do at a node, as a walk that only pauses, so that
+    # budgets reach it. Every walk calls it before `valid`. It must be quick when repeated.
+    prepare: Callable[[Any], Walk] | None = None
     share: Function | None = None  # a model's key for nodes with as many solutions, for `indexed`
 
     # A model sets these two if it has C. They know only the model's own tree.
@@ -94,13 +92,20 @@ class Spec:
             return self
         return model._replace(branching=branching).spec()
 
-    def prepared(self, walk: Walk) -> Walk:
-        """A walk of this tree, after its set-up, which is thus within the budget."""
-        return walk if self.prepare is None else chain(self.prepare(), walk)
-
     def root_edges(self) -> list[Any]:
         roots = self.start() if self.forest else [self.start()]
         return [(None, root, 0) if self.labelled else root for root in roots]
+
+    def edges_from(self, parent: Link | None) -> Iterable[Any]:
+        """The edges out of a node, of which there are none at the depth limit; or to the roots."""
+        if parent is None:
+            return self.root_edges()
+        return () if parent.depth == self.limit else self.edges(parent.node)
+
+    def link(self, edge: Any, parent: Link | None, index: int = 0) -> Link:
+        """The link to the node at the end of an edge."""
+        node = edge[1] if self.labelled else edge
+        return Link(edge, node, parent, 0 if parent is None else parent.depth + 1, index)
 
     def node(self, edge: Any) -> Any:
         return edge[1] if self.labelled else edge
@@ -111,25 +116,43 @@ class Spec:
     def state(self, node: Any) -> Any:
         return node if self.show is None else self.show(node)
 
+    def cost_to(self, link: Link) -> Any:
+        """The cost of the path to a link. It is kept, so that no edge is added up twice."""
+        unknown, known = [], link
+        while known.cost is None and known.parent is not None:
+            unknown.append(known)
+            known = known.parent
+        cost = 0 if known.cost is None else known.cost
+        for each in reversed(unknown):
+            each.cost = cost = cost + self.cost(each.edge)
+        return cost
+
     def path(self, link: Link | None) -> tuple[tuple[Any, ...], tuple[Any, ...], Any]:
         """The states, moves and cost of the way to a link."""
-        root, *edges = (each[0] for each in lineage(link))
-        if self.in_place:  # there is one state: take it back to the root, and forward again
-            for _, state, _, unstep in reversed(edges):
-                unstep(state)
-        states = [self.state(self.node(root))]
-        for edge in edges:
-            if self.in_place:
-                edge[0](edge[1])
-            states.append(self.state(self.node(edge)))
-        moves = [edge[0] for edge in edges] if self.labelled else states[1:]
+        links = lineage(link)
+        edges = [each.edge for each in links[1:]]
+        if self.in_place:
+            states = self._replayed(links[0].node, edges)
+        else:
+            states = [self.state(each.node) for each in links]
+        moves = [label for label, *_ in edges] if self.labelled else states[1:]
         return tuple(states), tuple(moves), sum(map(self.cost, edges))
+
+    def _replayed(self, state: Any, edges: list[Any]) -> list[Any]:
+        """Snapshots of an in-place state, which is taken back to the root and forward again."""
+        for _, _, _, unstep in reversed(edges):
+            unstep(state)
+        snapshots = [self.state(state)]
+        for step, _, _, _ in edges:
+            step(state)
+            snapshots.append(self.state(state))
+        return snapshots
 
     def seeing(self, function: Function) -> Function:
         """A function of a state, as a function of a node."""
         return after(function, self.view)
 
-    def expands(self, kind: Kind, depth: int) -> bool:
+    def expands(self, kind: str, depth: int) -> bool:
         """Are the children of a node of this kind part of the tree?"""
         return depth != self.limit and (kind is ENTER or (kind is SOLUTION and self.expand_goals))
 

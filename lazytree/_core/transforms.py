@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import Any
 
 from lazytree._core.spec import Spec
+from lazytree._core.walk import Position
 from lazytree._support.functions import Function, after, always, identity, negated
 from lazytree._support.mix import mix
 
@@ -76,10 +77,20 @@ def _shuffled(salt: int, spec: Spec) -> Spec:
         goal=after(spec.goal, inner),
         valid=spec.valid and after(spec.valid, inner),
         key=spec.key and after(spec.key, inner),
-        settle=spec.settle and after(spec.settle, inner),
+        prepare=spec.prepare and after(spec.prepare, inner),
         view=after(spec.view or identity, inner),
         show=after(spec.show or identity, inner),
     )
+
+
+def unshuffled_position(node: tuple[Any, int, Any]) -> Position:
+    """Where a node of a shuffled tree was before the shuffle."""
+    _, _, trail = node
+    indices = []
+    while trail is not None:
+        index, trail = trail
+        indices.append(index)
+    return tuple(reversed(indices))
 
 
 def _shuffled_root(spec: Spec, salt: int) -> Any:

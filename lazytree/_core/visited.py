@@ -1,28 +1,31 @@
 """What a node is to a search: invalid, else a duplicate, else a goal, else one to enter."""
 
 from collections.abc import Callable, Hashable
+from operator import attrgetter
 from typing import Any, Literal, Protocol, TypeAlias
 
 from lazytree._core.spec import Spec
-from lazytree._core.walk import DUPLICATE, ENTER, REJECT, SOLUTION, Kind
+from lazytree._core.walk import DUPLICATE, ENTER, REJECT, SOLUTION, Kind, Link
 from lazytree._support.costs import below
 
 Arrival: TypeAlias = Literal["first", "better"] | None
-Classify: TypeAlias = Callable[[Any, int, Any], Kind]  # of a node, its depth and its path's cost
+Classify: TypeAlias = Callable[[Link], Kind]
 
 
 class Visited(Protocol):
     """The keys that a search has seen."""
 
-    def add(self, key: Hashable, depth: int, cost: Any, /) -> Arrival:
-        """Record an arrival at a key; None if it is a duplicate."""
+    def add(self, key: Hashable, link: Link, /) -> Arrival:
+        """Record an arrival at a key, or return None if it is a duplicate."""
 
 
 class Once:
+    """Every arrival but the first is a duplicate."""
+
     def __init__(self) -> None:
         self.seen: set[Hashable] = set()
 
-    def add(self, key: Hashable, depth: int, cost: Any) -> Arrival:
+    def add(self, key: Hashable, link: Link) -> Arrival:
         if key in self.seen:
             return None
         self.seen.add(key)
@@ -30,33 +33,42 @@ class Once:
 
 
 class UnlessShallower:
-    """Reached shallower, a state has more of its subtree within a depth limit."""
+    """A state that is reached shallower has more of its subtree within a depth limit."""
 
     def __init__(self) -> None:
         self.depths: dict[Hashable, int] = {}
 
-    def add(self, key: Hashable, depth: int, cost: Any) -> Arrival:
-        if (before := self.depths.get(key)) is not None and before <= depth:
+    def add(self, key: Hashable, link: Link) -> Arrival:
+        before = self.depths.get(key)
+        if before is not None and before <= link.depth:
             return None
-        self.depths[key] = depth
+        self.depths[key] = link.depth
         return "first" if before is None else "better"
 
 
 class UnlessCheaper:
-    """Under a depth limit, an earlier arrival must also have been as shallow."""
+    """An arrival is a duplicate if an earlier one was as cheap and, under a limit, as shallow."""
 
-    def __init__(self, spec: Spec) -> None:
-        self.limited = spec.limit is not None
+    def __init__(self, spec: Spec, cost_of: Callable[[Link], Any] = attrgetter("cost")) -> None:
+        self.limited, self.cost_of = spec.limit is not None, cost_of
+        # For each key, the cost and depth of the arrivals that no other dominates.
         self.arrivals: dict[Hashable, list[tuple[Any, int]]] = {}
 
-    def add(self, key: Hashable, depth: int, cost: Any) -> Arrival:
-        before, depth = self.arrivals.get(key, []), depth * self.limited
+    def add(self, key: Hashable, link: Link) -> Arrival:
+        cost, depth = self.cost_of(link), link.depth if self.limited else 0
+        before, kept = self.arrivals.get(key, []), []
         for old_cost, old_depth in before:
             if old_depth <= depth and not below(cost, old_cost):
                 return None
-        kept = [old for old in before if old[0] < cost or old[1] < depth]
+            if old_cost < cost or old_depth < depth:
+                kept.append((old_cost, old_depth))
         self.arrivals[key] = [*kept, (cost, depth)]
         return "better" if before else "first"
+
+    def is_superseded(self, key: Hashable, link: Link) -> bool:
+        """Has there been a cheaper arrival since this one? Under a limit, that may be too deep."""
+        lowest_cost, _ = self.arrivals[key][-1]
+        return not self.limited and lowest_cost is not self.cost_of(link)
 
 
 def classifier(spec: Spec, visited: Visited | None = None) -> Classify:
@@ -64,10 +76,11 @@ def classifier(spec: Spec, visited: Visited | None = None) -> Classify:
     valid, key, goal = spec.valid, spec.key, spec.goal
     add = (visited or (Once() if spec.limit is None else UnlessShallower())).add
 
-    def classify(node: Any, depth: int, cost: Any) -> Kind:
+    def classify(link: Link) -> Kind:
+        node = link.node
         if valid is not None and not valid(node):
             return REJECT
-        arrival = "first" if key is None else add(key(node), depth, cost)
+        arrival = "first" if key is None else add(key(node), link)
         if arrival is None:
             return DUPLICATE
         if not goal(node):

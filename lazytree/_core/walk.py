@@ -1,12 +1,15 @@
 """What a strategy's loop, called a walk, tells the `Search` that drives it.
 
-A walk is a generator of events, and burns one unit of `meter.fuel` a state. With no fuel left
-it yields a pause before it examines a state, and reports everything that happens; with fuel it
-yields solutions only. So stepping is a fuel of one, and a pause proves that work remains.
+A walk is an iterator of events, and burns one unit of its meter's fuel for each state. With no
+fuel left it yields a pause before it examines a state, and reports everything that happens; with
+fuel it yields only solutions. So stepping is a fuel of one, and a pause proves that work remains.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import Any, Final, Literal, TypeAlias
+from dataclasses import dataclass
+from typing import Any, Final, Literal, NamedTuple, TypeAlias
 
 Kind: TypeAlias = Literal["enter", "reject", "duplicate", "solution", "backtrack"]
 ENTER: Final = "enter"
@@ -16,17 +19,33 @@ SOLUTION: Final = "solution"
 BACKTRACK: Final = "backtrack"
 PAUSE: Final = None
 
-# The edge that leads to a node, and its parent's link. A walk may add what it needs.
-Link: TypeAlias = tuple[Any, "Link | None", *tuple[Any, ...]]
-
-# The kind, the node, its link and its depth. An engine that keeps no links gives the state
-# itself as the node.
-Event: TypeAlias = tuple[Kind | None, Any, Link | None, int]
-Walk: TypeAlias = Iterator[Event]
-PAUSED: Final[Event] = PAUSE, None, None, 0
-
 # The child indices that lead from the root to a node. Tuples sort in depth-first order.
 Position: TypeAlias = tuple[int, ...]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Link:
+    """A node as a search has reached it. Following `parent` gives the path back to the root."""
+
+    edge: Any
+    node: Any
+    parent: Link | None
+    depth: int
+    index: int = 0  # of the edge among its siblings, if the walk counts them
+    cost: Any = None  # of the whole path, once that has been added up
+
+
+class Event(NamedTuple):
+    """One report of a walk. An engine that keeps no links gives the state itself as the node."""
+
+    kind: Kind | None
+    node: Any = None
+    link: Link | None = None
+    depth: int = 0
+
+
+Walk: TypeAlias = Iterator[Event]
+PAUSED: Final = Event(PAUSE)
 
 
 def lineage(link: Link | None) -> list[Link]:
@@ -34,5 +53,5 @@ def lineage(link: Link | None) -> list[Link]:
     links = []
     while link is not None:
         links.append(link)
-        link = link[1]
+        link = link.parent
     return links[::-1]

@@ -132,6 +132,7 @@ static PyMethodDef functions[] = {
     {"unique", unique, METH_O, NULL},
     {"settle", settle, METH_O, NULL},
     {"new_grid", (PyCFunction)(void (*)(void))new_grid, METH_FASTCALL, NULL},
+    {"report_as", report_as, METH_O, NULL},
     {"use", use, METH_O, NULL},
     {"in_use", in_use, METH_NOARGS, NULL},
     {0},

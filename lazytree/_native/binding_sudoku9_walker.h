@@ -163,9 +163,21 @@ static bool advance(Walker *self, Stretch *left, bool counting) {
            set(self->meter, MAX_DEPTH, Py_MAX(max_depth, left->max_depth));
 }
 
+static PyTypeObject *event_type; /* the named tuple `Event`, which Python hands over on import */
+
+static PyObject *report_as(PyObject *module, PyObject *type) {
+    if (!PyType_Check(type) || !PyType_IsSubtype((PyTypeObject *)type, &PyTuple_Type))
+        return PyErr_Format(PyExc_TypeError, "expected a named tuple");
+    Py_XSETREF(event_type, (PyTypeObject *)Py_NewRef(type));
+    Py_RETURN_NONE;
+}
+
 static PyObject *event(PyObject *kind, PyObject *state, int depth) {
+    if (!event_type) return PyErr_Format(PyExc_RuntimeError, "call report_as() first");
     PyObject *number = PyLong_FromLong(depth);
-    PyObject *tuple = number ? PyTuple_Pack(4, kind, state, Py_None, number) : NULL;
+    PyObject *tuple = number ? event_type->tp_alloc(event_type, 4) : NULL;
+    PyObject *fields[] = {kind, state, Py_None, number};
+    for (int i = 0; tuple && i < 4; i++) PyTuple_SET_ITEM(tuple, i, Py_NewRef(fields[i]));
     Py_XDECREF(number);
     return tuple;
 }

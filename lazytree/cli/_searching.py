@@ -66,7 +66,7 @@ def _watched(
             flush()
             progress.update(meter.visited, meter.solutions)
 
-        meter.on_tick = tick
+        meter.set_on_tick(tick)
         search.set_budget(timeout=timeout)
         yield progress
 

@@ -79,8 +79,7 @@ def csp_spec(network: Network, masks: Masks, present: Present = identity) -> Spe
     tree = Tree.from_nodes(root, _Node.moves, _Node.is_goal, show=show, is_valid=_Node.is_valid)
     return replace(
         spec_of(tree),
-        prepare=network.compile,
-        settle=_Node.settle,
+        prepare=_Node.prepare,
         native=partial(_Cursor, network, masks, present),
         counter=partial(solve, network, masks),
     )

@@ -38,7 +38,7 @@ def count(problem: Problem[Any], plan: Plan, progress: Progress) -> int:
     with progress:
         if plan.workers is not None or plan.executor is not None or plan.checkpoint is not None:
             return _by_spans(tree, plan, limit, meter, progress)
-        meter.on_tick = lambda: progress.update(meter.visited, meter.solutions)
+        meter.set_on_tick(lambda: progress.update(meter.visited, meter.solutions))
         meter.finish(counting(tree, meter, limit))
         progress.update(meter.visited, meter.solutions)
         return meter.solutions

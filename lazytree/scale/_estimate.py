@@ -9,9 +9,7 @@ from typing import Any, NamedTuple
 
 from lazytree._core.spec import Spec, spec_of
 from lazytree._core.visited import classifier
-from lazytree._core.walk import (
-    SOLUTION,
-)
+from lazytree._core.walk import SOLUTION, Link
 from lazytree.scale._spans import require_positions
 from lazytree.tree import Problem
 
@@ -53,25 +51,27 @@ def estimate(problem: Problem[Any], *, probes: int = 1000, seed: int | None = 0)
 def probe(tree: Spec, random: Random) -> Iterator[tuple[int, int] | None]:
     """Yield None for each state examined, and at last one guess at the nodes and solutions."""
     classify = classifier(tree)
-    nodes = solutions = depth = 0
-    weight, edges, parent = 1, tree.root_edges(), None
+    nodes = solutions = 0
+    weight = 1  # the number of nodes that each at this depth stands for
+    parent: Link | None = None
     while True:
         inner = []
-        for index, edge in enumerate(edges):
-            kind = classify(tree.node(edge), depth, None)
+        for index, edge in enumerate(tree.edges_from(parent)):
+            link = tree.link(edge, parent, index)
+            kind = classify(link)
             nodes += weight
             solutions += weight * (kind is SOLUTION)
-            if tree.expands(kind, depth):
-                inner.append((index, edge))
+            if tree.expands(kind, link.depth):
+                inner.append(link)
             yield None
         if not inner:
             yield nodes, solutions
             return
-        index, edge = inner[int(random.random() * len(inner))]
-        if tree.in_place and depth:  # the state has been stepped back since
-            edge = next(islice(tree.edges(parent), index, None))
-        weight, parent, depth = weight * len(inner), tree.node(edge), depth + 1
-        edges = tree.edges(parent)
+        chosen = inner[int(random.random() * len(inner))]
+        if tree.in_place and parent is not None:  # the state has been stepped back since
+            next(islice(tree.edges_from(parent), chosen.index, None))
+        weight *= len(inner)
+        parent = chosen
 
 
 def _mean(values: tuple[int, ...]) -> tuple[float, float]:

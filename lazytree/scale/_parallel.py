@@ -14,7 +14,7 @@ from uuid import uuid4
 
 from lazytree._core.meter import PLENTY, Meter
 from lazytree._core.spec import Spec
-from lazytree._core.walk import PAUSED, SOLUTION, Position, Walk
+from lazytree._core.walk import PAUSED, SOLUTION, Event, Position, Walk
 from lazytree.scale._pool import Pool, result_of
 from lazytree.scale._shipping import pack, run_packed
 from lazytree.scale._spans import Outcome, Span, require_positions, split
@@ -109,12 +109,14 @@ class Jobs:
 
 def in_parallel(tree: Spec, workers: int | None, executor: Executor | None) -> Search[Any]:
     jobs, meter = Jobs(tree, Pool(workers, executor), (Span(),)), Meter()
-    meter.max_dose, meter.on_stop, meter.traceable = PLENTY, jobs.rest, False
-    return Search(tree, meter, _in_order(jobs, meter))
+    meter.set_max_dose(PLENTY)
+    meter.set_on_stop(jobs.rest)
+    return Search(tree, meter, _in_order(jobs, meter), traceable=False)
 
 
 def _in_order(jobs: Jobs, meter: Meter) -> Walk:
-    meter.frontier = queue = jobs.queue
+    queue = jobs.queue
+    meter.watch_frontier(queue)
     try:
         while queue:
             if (outcome := queue[0].outcome) is None:
@@ -122,11 +124,11 @@ def _in_order(jobs: Jobs, meter: Meter) -> Walk:
                 yield PAUSED
                 continue
             paid = 0
-            meter.max_depth = max(meter.max_depth, outcome.max_depth)
+            meter.reach(outcome.max_depth)
             for nodes, solution in outcome.found:
                 yield from meter.charge(nodes - paid)
                 paid = nodes
-                yield SOLUTION, solution, None, 0
+                yield Event(SOLUTION, solution)
             yield from meter.charge(outcome.nodes - paid)
             if outcome.error is not None:
                 raise outcome.error

@@ -14,6 +14,7 @@ from lazytree.tree import Problem
 S = TypeVar("S")
 
 _WITNESSED = 5000  # states; fewer than for a checkpoint, since a program may save at every turn
+_UNSAVABLE = "only dfs(), and solutions() without workers, can be saved"
 
 
 def save(search: Search[Any]) -> str:
@@ -24,12 +25,21 @@ def save(search: Search[Any]) -> str:
     >>> search = dfs(tree)
     >>> next(search), next(search), list(resume(tree, save(search)))
     (1, 2, [4, 5, 3, 6, 7])
+
+    If another thread is inside `next`, this waits for the search to pause, and lets it go on.
     """
-    if isinstance(search, Search) and search.status in ("closed", "broken"):
-        raise ValueError("this search was closed, or broken by an exception: its position is lost")
-    if not isinstance(search, Search) or search._cursor is None:
-        raise TypeError("only dfs(), and solutions() without workers, can be saved")
-    tree, position, stats = require_positions(search._spec), search._cursor.position(), search.stats
+    if not isinstance(search, Search):
+        raise TypeError(_UNSAVABLE)
+    with search._halted():
+        cursor = search._cursor
+        if search.status in ("closed", "broken"):
+            raise ValueError(
+                "this search was closed, or broken by an exception: its position is lost"
+            )
+        if cursor is None:
+            raise TypeError(_UNSAVABLE)
+        position, stats = cursor.position(), search.stats
+    tree = require_positions(search._spec)
     pending = () if position is None else (Span(position),)
     ledger = Ledger(stats.solutions, stats.visited, pending)
     return dumps("search", fingerprint(tree), ledger, evidence(tree, ledger, _WITNESSED))
@@ -54,7 +64,7 @@ def resume(
         )
     tree, ledger = loads(text, "search", tree, "the saved search")
     meter = Meter()
-    meter.solutions, meter.granted = ledger.solutions, meter.granted + ledger.nodes
+    meter.restore(ledger.solutions, ledger.nodes)
     search = search_at(tree, meter, ledger.pending[0].start if ledger.pending else None)
     search.set_budget(max_nodes=max_nodes, timeout=timeout)
     return search

@@ -65,7 +65,7 @@ def run(
     """Count up to `quota` solutions, or without one gather a batch of them."""
     meter, began = Meter(), perf_counter()
     cursor = cursor_at(tree, meter, *span)
-    meter.max_dose = max(meter.max_dose, 1024)  # a late slice costs less than a busy clock
+    meter.set_max_dose(max(meter.max_dose, 1024))  # a late slice costs less than a busy clock
     marks: list[Position] = []
     if quota is None:
         walk = cursor.run()
@@ -97,13 +97,13 @@ def _marking(cursor: Cursor, meter: Meter, quota: int, marks: list[Position]) ->
     """As `cursor.count`, and note where solutions lie: each of the first, then ever fewer."""
     due = 1
     for event in cursor.run():
-        if event[0] is PAUSE:
+        if event.kind is PAUSE:
             yield event
-        elif event[0] is SOLUTION:
-            meter.solutions += 1
+        elif event.kind is SOLUTION:
+            meter.add_solutions()
             if meter.solutions >= due:
-                meter.event, due = event, min(due + 1 + due // 32, quota)
-                if len(marks) * event[3] < _MARKED:
+                due = min(due + 1 + due // 32, quota)
+                if len(marks) * event.depth < _MARKED:
                     marks.append((cursor.position() or ())[:-1])  # the cursor is at its first child
                 if meter.solutions >= quota:
                     return

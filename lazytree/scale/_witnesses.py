@@ -95,9 +95,9 @@ def _witness(
         # The root is the caller's own object, which a search may have changed.
         told = layers is not None and (n < _DESCRIBED or not n % _DESCRIBED)
         state = _described(tree, node, (layers or 0) * bool(depth), []) if told else ""
-        lines.append(f"{kind} {depth} {link[2]} {state}")
+        lines.append(f"{kind} {depth} {link.index} {state}")
         if go_on:
-            at = (*at[: level - 1], link[2]) if (level := depth + tree.forest) else ()
+            at = (*at[: level - 1], link.index) if (level := depth + tree.forest) else ()
             if not go_on(at):
                 length = n + 1
                 break
@@ -109,9 +109,9 @@ def _visits(tree: Spec, start: Position) -> Iterator[Any]:
     meter = Meter()
     meter.drain()
     for event in PythonCursor(tree, meter, start).run():
-        if event[0] is PAUSE:
-            meter.fuel = 1
-        elif event[0] is not BACKTRACK:
+        if event.kind is PAUSE:
+            meter.refuel(1)
+        elif event.kind is not BACKTRACK:
             yield event
 
 

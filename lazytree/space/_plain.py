@@ -70,7 +70,6 @@ class Plain:
             own.fuel = min(meter.fuel, max(due - paid, 1))
             own.granted += own.fuel
             event = next(walk, None)
-            own.event = event or own.event
             meter.max_depth = max(meter.max_depth, own.max_depth)
             meter.max_dose = own.max_dose
             meter.solutions = before + own.solutions

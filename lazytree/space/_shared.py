@@ -10,7 +10,7 @@ from typing import Any
 
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec
-from lazytree._core.walk import PAUSED, SOLUTION, Walk
+from lazytree._core.walk import PAUSED, SOLUTION, Event, Walk
 
 
 class Shared:
@@ -29,12 +29,16 @@ class Shared:
         edges_of, labelled, limit, expand = spec.edges, spec.labelled, spec.limit, spec.expand_goals
         valid, key, goal = spec.valid, spec.key, spec.goal
         assert key is not None
-        unfinished, meter.max_dose = object(), Meter.max_dose
+        unfinished = object()
+        meter.set_max_dose(Meter.max_dose)
+        top: Any = None
         edges: Any = iter(spec.root_edges())
         link: Any = None  # the stack: edge, parent's link, siblings to come, key, and two counts
         found = depth = 0
         while True:
             for edge in edges:
+                if spec.prepare:
+                    yield from spec.prepare(spec.node(edge))
                 while not meter.fuel:
                     meter.solutions = found
                     yield PAUSED
@@ -53,12 +57,13 @@ class Shared:
                     found += known
                     continue
                 link = edge, link, edges, name, found, known
+                top = spec.link(edge, top)
                 if depth > meter.max_depth:
                     meter.max_depth = depth
                 if goal(node):
                     if skip is not None and found >= skip:
                         meter.solutions = found
-                        yield SOLUTION, node, link, depth
+                        yield Event(SOLUTION, node, top, depth)
                     found += 1
                     edges = iter(edges_of(node)) if expand and depth != limit else ()
                 else:
@@ -70,6 +75,7 @@ class Shared:
                     self.size = meter.solutions = found
                     return
                 edge, link, edges, name, before, known = link
+                top = top.parent
                 depth -= 1
                 if known is None:
                     counts[name] = found - before

@@ -5,7 +5,7 @@ from typing import Any
 
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec
-from lazytree._core.walk import PAUSED, SOLUTION, Walk
+from lazytree._core.walk import PAUSED, SOLUTION, Event, Walk
 from lazytree.space._shared import cycle
 
 
@@ -19,6 +19,8 @@ def live_states(spec: Spec, meter: Meter) -> Walk:
     edges: Any = iter(spec.root_edges())
     while True:
         for edge in edges:
+            if spec.prepare:
+                yield from spec.prepare(spec.node(edge))
             while not meter.fuel:
                 yield PAUSED
             meter.fuel -= 1
@@ -38,7 +40,7 @@ def live_states(spec: Spec, meter: Meter) -> Walk:
                 node, name, _ = path[proven]
                 if not key or name[0] not in shown:
                     shown.add(key and name[0])
-                    yield SOLUTION, spec.state(node), None, proven
+                    yield Event(SOLUTION, spec.state(node), None, proven)
                 proven += 1
             break
         else:

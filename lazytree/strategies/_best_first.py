@@ -116,7 +116,7 @@ class _Beam(Generic[S]):
         if self._key is None:
             return True
         before = len(self._kept)
-        self._kept.add(self._key(node._family[0].node(node._edge)))
+        self._kept.add(self._key(node._link.node))
         return len(self._kept) > before
 
     def __len__(self) -> int:

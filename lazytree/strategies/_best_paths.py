@@ -7,17 +7,31 @@ They also share a heuristic, which is learnt from the part of the graph that has
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from heapq import heapify, heappop, heappush
 from itertools import count
 from math import inf
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+from lazytree._core.admit import admitter
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec, spec_of
 from lazytree._core.visited import UnlessCheaper
-from lazytree._core.walk import PAUSE, PAUSED, SOLUTION, Walk, lineage
+from lazytree._core.walk import (
+    DUPLICATE,
+    ENTER,
+    PAUSE,
+    PAUSED,
+    REJECT,
+    SOLUTION,
+    Event,
+    Kind,
+    Link,
+    Walk,
+    lineage,
+)
 from lazytree._support.costs import below, checked, exact
 from lazytree._support.functions import Function, require_function
 from lazytree.search import Path, Search
@@ -48,17 +62,20 @@ def best_paths(
     if heuristic is not None:
         require_function("heuristic", heuristic)
     guess = heuristic and spec.seeing(heuristic)
-    # In a tree, each goal has one path.
-    walk = (
-        _deviate(spec, meter, spec.key, guess) if spec.key else cheapest_first(spec, meter, guess)
-    )
-    paths = (
-        (kind, None if kind is PAUSE else Path(*spec.path(link)), None, depth)
-        for kind, _, link, depth in walk
-        if kind is SOLUTION or kind is PAUSE
-    )
-    meter.traceable = False
-    return Search(spec, meter, paths, max_nodes, timeout, strategy="best_paths")
+    if spec.key is None:  # in a tree, each goal has one path
+        walk = cheapest_first(spec, meter, guess)
+    else:
+        walk = _Yen(spec, meter, spec.key, guess).walk()
+    paths = _as_paths(spec, walk)
+    return Search(spec, meter, paths, max_nodes, timeout, strategy="best_paths", traceable=False)
+
+
+def _as_paths(spec: Spec, walk: Walk) -> Walk:
+    for event in walk:
+        if event.kind is SOLUTION:
+            yield Event(SOLUTION, Path(*spec.path(event.link)), None, event.depth)
+        elif event.kind is PAUSE:
+            yield event
 
 
 @dataclass
@@ -69,6 +86,13 @@ class _Deviation:
     depth: int
     taken: frozenset[int]  # indices of edges
     visited: UnlessCheaper | None  # None once its cheapest path is found
+
+    def admits(self, key: Hashable, link: Link) -> bool:
+        """Is this the cheapest way yet to its key, among these paths?"""
+        assert self.visited is not None
+        repeats_a_key = self.depths.get(key, inf) <= self.depth
+        is_taken = link.depth == self.depth + 1 and link.index in self.taken
+        return not repeats_a_key and not is_taken and bool(self.visited.add(key, link))
 
 
 class _Remaining:
@@ -96,74 +120,102 @@ class _Remaining:
         self.bounds = {key: max(old, learnt.get(key, inf)) for key, old in self.bounds.items()}
 
 
-def _deviate(spec: Spec, meter: Meter, key: Function, guess: Function | None) -> Walk:
-    """A link here is (edge, parent's link, the edge's index, path cost, key)."""
-    remaining, ticks, roots = _Remaining(), count(0, -1), spec.root_edges()
-    everything = _Deviation({}, -1, frozenset(), UnlessCheaper(spec))
-    heap: list[tuple[Any, int, int, Any, _Deviation]] = [(0, next(ticks), -1, None, everything)]
-    meter.frontier, repeats = heap, 0
+class _Entry(NamedTuple):
+    """A path in the heap, which ends at `link`. One with no link stands before the roots."""
 
-    def expand(link: Any, depth: int, deviation: _Deviation, visited: UnlessCheaper) -> Walk:
-        edges: Iterable[Any] = spec.edges(spec.node(link[0])) if link else roots
-        new = link and link[4] not in remaining.expanded
-        for index, edge in enumerate(edges):
-            if not meter.fuel:
-                yield PAUSED
-            meter.fuel -= 1
-            node, price = spec.node(edge), checked(spec.cost(edge)) if link else 0
-            if spec.valid and not spec.valid(node):
+    total: Any
+    tie: int
+    link: Link | None
+    key: Hashable
+    deviation: _Deviation
+
+
+class _Yen:
+    """The A* searches of all the deviations, on one heap."""
+
+    def __init__(self, spec: Spec, meter: Meter, key: Function, guess: Function | None) -> None:
+        self.spec, self.meter, self.key, self.guess = spec, meter, key, guess
+        self.remaining = _Remaining()
+        self.heap: list[_Entry] = []
+        self.ties = count(0, -1)
+        self.repeats = 0  # expansions of known keys since the bounds were last learnt
+
+    def walk(self) -> Walk:
+        spec, heap = self.spec, self.heap
+        self.meter.watch_frontier(heap)
+        self.push(0, None, None, _Deviation({}, -1, frozenset(), UnlessCheaper(spec)))
+        while heap and heap[0].total < inf:
+            entry = heappop(heap)
+            total, _, link, key, deviation = entry
+            if deviation.visited is None:
                 continue
-            name, cost = key(node), link[3] + price if link else 0
-            if name not in remaining.bounds:
-                bound = max(exact(guess(node)), 0) if guess else 0
-                remaining.bounds[name] = remaining.guesses[name] = bound
-            if new:
-                remaining.sources[name].append((link[4], price))
-            if (
-                deviation.depths.get(name, inf) > deviation.depth
-                and not (depth == deviation.depth and index in deviation.taken)
-                and visited.add(name, depth + 1, cost)
-            ):
-                total, child = _plus(cost, remaining.bounds[name]), (edge, link, index, cost, name)
-                heappush(heap, (total, next(ticks), depth + 1, child, deviation))
-        if new:
-            remaining.expanded.add(link[4])
-            if not spec.goal(spec.node(link[0])):
-                del remaining.guesses[link[4]]
+            if link is not None and link.depth > deviation.depth:
+                now = _plus(link.cost, self.remaining.bounds[key])
+                if below(total, now):  # its bound has risen while it waited
+                    self.push(now, link, key, deviation)
+                    continue
+                if spec.goal(link.node):
+                    yield Event(SOLUTION, link.node, link, link.depth)
+                    self.split(deviation, link)
+                    continue
+            if link is None or link.depth != spec.limit:
+                yield from self.expand(entry)
+            if self.repeats > len(self.remaining.expanded):  # so learning takes a fixed share
+                self.repeats = 0
+                yield from self.remaining.learn(self.meter)
 
-    while heap and heap[0][0] < inf:
-        total, _, depth, link, deviation = heappop(heap)
-        if deviation.visited is None:
-            continue
-        if depth > deviation.depth:
-            if below(total, now := _plus(link[3], remaining.bounds[link[4]])):
-                heappush(heap, (now, next(ticks), depth, link, deviation))
-                continue
-            meter.max_depth = max(meter.max_depth, depth)
-            if spec.goal(spec.node(link[0])):
-                yield SOLUTION, None, link, depth
-                for at, rest in _split(spec, deviation, link):
-                    heappush(heap, (link[3], next(ticks), rest.depth, at, rest))
-                deviation.visited = None
-                continue
-        if depth != spec.limit:
-            repeats += bool(link and link[4] in remaining.expanded)
-            yield from expand(link, depth, deviation, deviation.visited)
-        if repeats > len(remaining.expanded):  # so learning takes a fixed share of the time
-            repeats = 0
-            yield from remaining.learn(meter)
+    def push(self, total: Any, link: Link | None, key: Hashable, deviation: _Deviation) -> None:
+        heappush(self.heap, _Entry(total, next(self.ties), link, key, deviation))
 
+    def expand(self, entry: _Entry) -> Walk:
+        spec, remaining, parent = self.spec, self.remaining, entry.link
+        admit = admitter(spec, self.meter, partial(self.arrive, entry))
+        for index, edge in enumerate(spec.edges_from(parent)):
+            yield from admit(spec.link(edge, parent, index))
+        if parent is None:
+            return
+        if entry.key in remaining.expanded:
+            self.repeats += 1
+            return
+        remaining.expanded.add(entry.key)
+        if not spec.goal(parent.node):
+            del remaining.guesses[entry.key]
 
-def _split(spec: Spec, deviation: _Deviation, goal: Any) -> Iterable[tuple[Any, _Deviation]]:
-    """The rest of a deviation, without its path to this goal: one part for each state on it."""
-    links: list[Any] = lineage(goal)
-    depths = {link[4]: depth for depth, link in enumerate(links)}
-    for link in links[deviation.depth + 1 :]:
-        depth = depths[link[4]] - 1
-        taken = deviation.taken if depth == deviation.depth else frozenset()
-        yield link[1], _Deviation(depths, depth, taken | {link[2]}, UnlessCheaper(spec))
-    if spec.expand_goals:
-        yield goal, _Deviation(depths, len(links) - 1, frozenset(), UnlessCheaper(spec))
+    def arrive(self, entry: _Entry, link: Link) -> Kind:
+        """Note a child's edge, and push the child if its path belongs to the deviation."""
+        spec, remaining, deviation, parent = self.spec, self.remaining, entry.deviation, entry.link
+        price = 0 if parent is None else checked(spec.cost(link.edge))
+        if spec.valid and not spec.valid(link.node):
+            return REJECT
+        key = self.key(link.node)
+        link.cost = 0 if parent is None else parent.cost + price
+        if key not in remaining.bounds:
+            bound = max(exact(self.guess(link.node)), 0) if self.guess else 0
+            remaining.bounds[key] = remaining.guesses[key] = bound
+        if parent is not None and entry.key not in remaining.expanded:
+            remaining.sources[key].append((entry.key, price))
+        if not deviation.admits(key, link):
+            return DUPLICATE
+        self.push(_plus(link.cost, remaining.bounds[key]), link, key, deviation)
+        return ENTER
+
+    def split(self, deviation: _Deviation, goal: Link) -> None:
+        """Replace a deviation by its other paths than this: one part for each state on it."""
+        links = lineage(goal)
+        keys = {link: self.key(link.node) for link in links}
+        depths = {key: link.depth for link, key in keys.items()}
+
+        def branch_at(link: Link | None, depth: int, taken: frozenset[int]) -> None:
+            part = _Deviation(depths, depth, taken, UnlessCheaper(self.spec))
+            self.push(goal.cost, link, None if link is None else keys[link], part)
+
+        for link in links[deviation.depth + 1 :]:
+            depth = link.depth - 1
+            taken = deviation.taken if depth == deviation.depth else frozenset()
+            branch_at(link.parent, depth, taken | {link.index})
+        if self.spec.expand_goals:
+            branch_at(goal, goal.depth, frozenset())
+        deviation.visited = None
 
 
 def _plus(cost: Any, bound: Any) -> Any:

@@ -1,21 +1,21 @@
-"""Branch and bound: each solution beats the one before, and the last is the best."""
+"""Branch and bound: each solution beats the one before, and the last is the best.
 
-from collections.abc import Callable, Hashable, Iterator
+Two states with one key have the same future, but their pasts may have cost more or less. One is
+skipped as a duplicate only if an earlier one is known to *dominate* it: to be at least as good.
+"""
+
+import copy
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable
 from contextlib import suppress
-from itertools import islice
 from math import inf
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from lazytree._core.depth_first import descend
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec, spec_of
-from lazytree._core.visited import Arrival, classifier
-from lazytree._core.walk import (
-    ENTER,
-    REJECT,
-    SOLUTION,
-    Kind,
-)
+from lazytree._core.visited import Arrival, UnlessCheaper, Visited, classifier
+from lazytree._core.walk import ENTER, REJECT, SOLUTION, Kind, Link
 from lazytree._support.costs import below, exact
 from lazytree._support.functions import Function, require_function
 from lazytree.search import Search
@@ -23,8 +23,7 @@ from lazytree.tree import Problem
 
 S = TypeVar("S")
 
-_PROBE = 2000  # keys that are looked at to find a way to any solution
-_UNKNOWN: Any = object()
+_KEPT = 32  # earlier arrivals at a key that a new one is compared with
 
 
 def branch_and_bound(
@@ -32,6 +31,7 @@ def branch_and_bound(
     objective: Callable[[S], Any],
     *,
     bound: Callable[[S], Any] | None = None,
+    so_far: Callable[[S], Any] | None = None,
     max_nodes: int | None = None,
     timeout: float | None = None,
 ) -> Search[S]:
@@ -43,110 +43,141 @@ def branch_and_bound(
     [(3, 3), (3, 1), (1, 1)]
 
     `bound(state)` must be at most the objective of every solution at or under the state. A
-    state whose bound cannot beat the best so far is rejected. With `key`, a state is entered
-    again if its own objective, so far, is lower than that of those before it.
+    state whose bound cannot beat the best so far is rejected.
+
+    On a tree with a `key`, `so_far(state)` says which of two states that share one is better:
+    the lower is never the worse. Without it, an objective that varies among unfinished states
+    is taken for their cost so far. If it is constant there, or raises, only equal states are
+    duplicates.
     """
     spec, meter = spec_of(problem), Meter()
     require_function("objective", objective)
-    if bound is not None:
-        require_function("bound", bound)
+    for name, given in [("bound", bound), ("so_far", so_far)]:
+        if given is not None:
+            require_function(name, given)
     value_of, bound_of = spec.seeing(objective), bound and spec.seeing(bound)
-    classify = classifier(spec, _UnlessBetter(spec, value_of, bound_of))
+    visited: Visited
+    if so_far is None:
+        visited = _ByObjective(spec, value_of, bound_of)
+    else:
+        visited = _BySoFar(spec, spec.seeing(so_far))
+    classify = classifier(spec, visited)
     best = None
 
-    def examine(node: Any, depth: int, edge: Any) -> Kind:
+    def examine(link: Link) -> Kind:
         nonlocal best
-        kind = classify(node, depth, node)
+        kind = classify(link)
         if kind is SOLUTION:
-            value = value_of(node)
+            value = value_of(link.node)
             if best is None or value < best:
                 best = value
                 return SOLUTION
             kind = ENTER if spec.expand_goals else REJECT
-        if kind is ENTER and bound_of and best is not None and not bound_of(node) < best:
+        if kind is ENTER and bound_of and best is not None and not bound_of(link.node) < best:
             return REJECT
         return kind
 
-    return Search(
-        spec, meter, descend(spec, meter, examine), max_nodes, timeout, strategy="branch_and_bound"
-    )
+    walk = descend(spec, meter, examine)
+    return Search(spec, meter, walk, max_nodes, timeout, strategy="branch_and_bound")
 
 
-class _UnlessBetter:
-    """States with one key have the same future, but their pasts may have cost more or less.
+class _BySoFar:
+    """Dominance as the user has stated it."""
 
-    The objective and the bound tell which is better. If the objective is only for solutions, each
-    state is played on to one, by the same keys. Failing that, only an equal state is a
-    duplicate. A cycle is one in any case.
+    def __init__(self, spec: Spec, so_far: Function) -> None:
+        self.visited = UnlessCheaper(spec, lambda link: exact(so_far(link.node)))
+
+    def add(self, key: Hashable, link: Link) -> Arrival:
+        return "first" if self.visited.add(key, link) else None  # a better goal is yielded too
+
+
+class _Seen(NamedTuple):
+    """One arrival at a key."""
+
+    node: Any
+    depth: int  # 0 unless the tree has a depth limit
+    is_goal: bool  # False unless goals are expanded
+    value: Any  # its objective, or None if it has none
+    bound: Any
+
+
+class _ByObjective:
+    """Dominance by equal nodes, or by the objective once that is seen not to be a placeholder.
+
+    An objective that is meant only for solutions may give 0, say, for every other state. Such
+    ties prove nothing. So objectives are compared only after two states that have children have
+    had different ones. Goals and other states are told apart in this, where both have children.
     """
 
     def __init__(self, spec: Spec, objective: Function, bound: Function | None) -> None:
         self.spec, self.objective, self.bound = spec, objective, bound
-        self.arrivals: dict[Hashable, list[tuple[Any, Any, int]]] = {}
-        self.path: dict[Hashable, None] = {}  # the keys from the root down, as an ordered set
-        self.toward: dict[Hashable, Hashable] = {}  # the next key on some way to a solution
-        self.dead: set[Hashable] = set()
+        self.arrivals: dict[Hashable, deque[_Seen]] = defaultdict(deque)
+        self.path: list[tuple[Hashable, _Seen]] = []  # from the root down
+        self.keys_on_path: set[Hashable] = set()
+        self.first_value: dict[bool, Any] = {}  # of a state with children, by whether it is a goal
+        self.varies = {False: False, True: False}
 
-    def add(self, key: Hashable, depth: int, node: Any) -> Arrival:
-        while len(self.path) > depth:
-            self.path.popitem()
-        if key in self.path:
+    def add(self, key: Hashable, link: Link) -> Arrival:
+        self.backtrack_to(link.depth)
+        if key in self.keys_on_path and self.spec.limit is None:  # a cycle, which would never end
             return None
-        depth *= self.spec.limit is not None
-        ranks = self.ranks(node, node) or self.ranks_at_the_end(node)
-        new, before = (
-            (ranks, None if ranks else self.spec.state(node), depth),
-            self.arrivals.get(key, []),
-        )
-        if any(_as_good(old, new) for old in before):
-            return None
-        self.arrivals[key] = [*(old for old in before if not _as_good(new, old)), new]
-        self.path[key] = None
-        return "first"  # a goal too is worth another look
-
-    def ranks(self, node: Any, valued: Any) -> tuple[Any, ...] | None:
-        with suppress(Exception):  # at a solution, the search itself will meet it again
-            value = exact(self.objective(valued))
-            if value is not None and value not in (inf, -inf) and value == value:
-                return (value, exact(self.bound(node))) if self.bound else (value,)
-        return None
-
-    def ranks_at_the_end(self, node: Any) -> tuple[Any, ...] | None:
-        key, end = self.spec.key, node
-        if key is None or self.spec.in_place:
-            return None
-        self.find_a_way(node, key)
-        if key(node) in self.dead:
-            return (0,)
-        while not self.spec.goal(end):
-            wanted = self.toward.get(key(end), _UNKNOWN)
-            end = next((child for child in self.children(end) if key(child) == wanted), _UNKNOWN)
-            if end is _UNKNOWN:
+        new, before = self.describe(link), self.arrivals[key]
+        for old in before:
+            if self.dominates(old, new):
                 return None
-        return self.ranks(node, end)
+        kept = (old for old in before if not self.dominates(new, old))
+        self.arrivals[key] = deque([*kept, new], _KEPT)
+        self.path.append((key, new))
+        self.keys_on_path.add(key)
+        return "first"  # a better goal is yielded too
 
-    def find_a_way(self, node: Any, key: Function) -> None:
-        stack, parents = [node], {key(node): _UNKNOWN}
-        while stack and len(parents) < _PROBE:
-            if (name := key(node := stack.pop())) in self.toward or self.spec.goal(node):
-                while parents[name] is not _UNKNOWN:
-                    self.toward[parents[name]], name = name, parents[name]
-                return
-            for child in () if name in self.dead else self.children(node):
-                if key(child) not in parents:
-                    parents[key(child)] = name
-                    stack.append(child)
-        if not stack:
-            self.dead.update(parents)
+    def backtrack_to(self, depth: int) -> None:
+        """Cut the path back to a new node's parent, which is now known to have a child."""
+        while len(self.path) > depth:
+            key, _ = self.path.pop()
+            self.keys_on_path.discard(key)
+        if self.path:
+            _, parent = self.path[-1]
+            if parent.value is not None and not self.varies[parent.is_goal]:
+                first = self.first_value.setdefault(parent.is_goal, parent.value)
+                self.varies[parent.is_goal] = below(first, parent.value) or below(
+                    parent.value, first
+                )
 
-    def children(self, node: Any) -> Iterator[Any]:
-        nodes = map(self.spec.node, islice(self.spec.edges(node), _PROBE))
-        return filter(self.spec.valid, nodes) if self.spec.valid else nodes
+    def describe(self, link: Link) -> _Seen:
+        spec, node = self.spec, link.node
+        is_goal = spec.expand_goals and bool(spec.goal(node))
+        value, bound = self.ranks(node)
+        if spec.in_place:  # the one state is about to change
+            node = object() if value is not None and self.varies[is_goal] else _copied(node)
+        return _Seen(node, 0 if spec.limit is None else link.depth, is_goal, value, bound)
+
+    def ranks(self, node: Any) -> tuple[Any, Any]:
+        """A node's objective and bound, if the objective is a finite thing that can be ordered."""
+        try:
+            value = exact(self.objective(node))
+            if value is not None and value <= value and value not in (inf, -inf):
+                return value, exact(self.bound(node)) if self.bound else 0
+        except Exception:  # if this is a solution, the search itself will meet the error again
+            pass
+        return None, None
+
+    def dominates(self, one: _Seen, other: _Seen) -> bool:
+        if one.depth > other.depth:
+            return False
+        if self.varies[one.is_goal] and one.value is not None and other.value is not None:
+            return not below(other.value, one.value) and not below(other.bound, one.bound)
+        return _are_equal(one.node, other.node)
 
 
-def _as_good(one: tuple[Any, Any, int], other: tuple[Any, Any, int]) -> bool:
-    if one[2] > other[2] or bool(one[0]) != bool(other[0]):
+def _copied(state: Any) -> Any:
+    with suppress(Exception):
+        return copy.deepcopy(state)
+    return object()  # which equals nothing
+
+
+def _are_equal(one: Any, other: Any) -> bool:
+    try:
+        return (one == other) is True
+    except ValueError:  # the truth of an array that is part of a state
         return False
-    if one[0]:
-        return not any(map(below, other[0], one[0]))
-    return (one[1] == other[1]) is True  # arrays compare to arrays

@@ -12,14 +12,7 @@ from lazytree._core.depth_first import descend
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec, spec_of
 from lazytree._core.visited import Arrival, UnlessCheaper, classifier, stale
-from lazytree._core.walk import (
-    DUPLICATE,
-    ENTER,
-    REJECT,
-    SOLUTION,
-    Kind,
-    Walk,
-)
+from lazytree._core.walk import DUPLICATE, ENTER, REJECT, SOLUTION, Kind, Link, Walk
 from lazytree._support.costs import below, checked, exact
 from lazytree._support.functions import require_function
 from lazytree.search import Search
@@ -77,8 +70,8 @@ class _OnceARound:
         self.depths: dict[Hashable, int] = {}
         self.seen: set[Hashable] = set()
 
-    def add(self, key: Hashable, depth: int, cost: Any) -> Arrival:
-        if key in self.seen or self.depths.setdefault(key, depth) < depth:
+    def add(self, key: Hashable, link: Link) -> Arrival:
+        if key in self.seen or self.depths.setdefault(key, link.depth) < link.depth:
             return None
         self.seen.add(key)
         return "first"
@@ -89,12 +82,12 @@ def _by_depth(spec: Spec, meter: Meter) -> Walk:
     classify = classifier(spec, visited)
     bound, cut_short = -1, True
 
-    def examine(node: Any, depth: int, edge: Any) -> Kind:
+    def examine(link: Link) -> Kind:
         nonlocal cut_short
-        kind = classify(node, depth, None)
-        if depth < bound:
+        kind = classify(link)
+        if link.depth < bound:  # an earlier round has yielded the goals at this depth
             return stale(spec) if kind is SOLUTION else kind
-        cut_short = cut_short or spec.expands(kind, depth)
+        cut_short = cut_short or spec.expands(kind, link.depth)
         return kind
 
     while cut_short:
@@ -103,43 +96,52 @@ def _by_depth(spec: Spec, meter: Meter) -> Walk:
         yield from descend(replace(spec, limit=bound), meter, examine)
 
 
-def _by_cost(spec: Spec, meter: Meter, guess: Callable[[Any], Any]) -> Walk:
-    key, visited = spec.key, UnlessCheaper(spec)
-    # Goals are looked for only within the bound.
-    classify = classifier(replace(spec, goal=lambda node: False), visited)
-    path: list[tuple[Any, Any]] = []  # for each depth: the cost, and the highest total so far
-    cuts: dict[Any, Any] = {}  # key -> the lowest total at which this round left it unexplored
-    yielded: set[Any] = set()
+class _CostBound:
+    """The tests of IDA*, which reject a node whose cost plus heuristic is over the bound."""
 
-    def examine(node: Any, depth: int, edge: Any) -> Kind:
-        cost = peak = 0
-        if depth:
-            cost, peak = path[depth - 1]
-            cost += checked(spec.cost(edge)) if spec.labelled else 1
-        kind = classify(node, depth, cost)
+    def __init__(self, spec: Spec, heuristic: Callable[[Any], Any]) -> None:
+        self.spec, self.heuristic = spec, heuristic
+        self.visited = UnlessCheaper(spec)
+        # The goal test waits until a node is known to be within the bound.
+        self.classify = classifier(replace(spec, goal=lambda node: False), self.visited)
+        self.last_bound: Any = -1
+        self.bound: Any = 0
+        self.peaks: list[Any] = []  # for each depth of the path, the highest total down to there
+        self.cuts: dict[Hashable, Any] = {}  # the lowest total at which this round cut off a key
+        self.yielded: set[Hashable] = set()
+
+    def examine(self, link: Link) -> Kind:
+        spec, parent, depth = self.spec, link.parent, link.depth
+        link.cost = 0 if parent is None else parent.cost + checked(spec.cost(link.edge))
+        kind = self.classify(link)
         if kind is REJECT or kind is DUPLICATE:
             return kind
-        name = key and key(node)
-        spot = name, 0 if key is None or spec.limit is None else depth
-        total = cost + max(exact(guess(node)), 0)
-        if total > bound and below(bound, total):
-            cuts[spot] = min(total, cuts.get(spot, inf))
+        key = None if spec.key is None else spec.key(link.node)
+        place = key if spec.key is None or spec.limit is None else (key, depth)
+        total = link.cost + max(exact(self.heuristic(link.node)), 0)
+        if below(self.bound, total):
+            self.cuts[place] = min(total, self.cuts.get(place, inf))
             return REJECT
-        if key is not None:
-            cuts.pop(spot, None)
-        peak = max(peak, total)
-        path[depth:] = [(cost, peak)]
-        if not spec.goal(node):
+        if spec.key is not None:
+            self.cuts.pop(place, None)
+        peak = max(self.peaks[depth - 1], total) if depth else total
+        self.peaks[depth:] = [peak]
+        if not spec.goal(link.node):
             return ENTER
-        if not below(last_bound, peak) if key is None else name in yielded:
-            return stale(spec)
-        yielded.add(name)
-        return SOLUTION
+        # Without a key, a goal is new if the last round's bound cut off the path to it.
+        is_new = below(self.last_bound, peak) if spec.key is None else key not in self.yielded
+        self.yielded.add(key)
+        return SOLUTION if is_new else stale(spec)
 
-    last_bound: Any = -1
-    bound: Any = 0
-    while bound < inf:
-        yield from descend(spec, meter, examine)
-        last_bound, bound = bound, min(cuts.values(), default=inf)
-        visited.arrivals.clear()
-        cuts.clear()
+    def loosen(self) -> None:
+        """Begin a round that reaches the cheapest node that the last one cut off."""
+        self.last_bound, self.bound = self.bound, min(self.cuts.values(), default=inf)
+        self.visited.arrivals.clear()
+        self.cuts.clear()
+
+
+def _by_cost(spec: Spec, meter: Meter, heuristic: Callable[[Any], Any]) -> Walk:
+    tests = _CostBound(spec, heuristic)
+    while tests.bound < inf:
+        yield from descend(spec, meter, tests.examine)
+        tests.loosen()

@@ -8,14 +8,9 @@ from typing import Any, TypeVar
 from lazytree._core.depth_first import descend
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec, spec_of
-from lazytree._core.transforms import seeded
+from lazytree._core.transforms import seeded, unshuffled_position
 from lazytree._core.visited import classifier, stale
-from lazytree._core.walk import (
-    SOLUTION,
-    Kind,
-    Walk,
-    lineage,
-)
+from lazytree._core.walk import SOLUTION, Kind, Link, Walk
 from lazytree._support.mix import mix, salt_of
 from lazytree.search import Search
 from lazytree.tree import Problem
@@ -63,13 +58,13 @@ def _rounds(spec: Spec, meter: Meter, salt: int) -> Walk:
                 return
             yield edge
 
-    def examine(node: Any, depth: int, edge: Any) -> Kind:
+    def examine(link: Link) -> Kind:
         nonlocal allowance
         allowance -= 1
-        kind = classify(node, depth, None)
+        kind = classify(link)
         if kind is SOLUTION:
             key = shuffled.key
-            name = key(node) if key else tuple(link[0] for link in lineage(node[2]))
+            name = key(link.node) if key else unshuffled_position(link.node)
             if name in yielded:
                 return stale(spec)
             yielded.add(name)

@@ -64,7 +64,7 @@ def draw(
 
     def add(link: Link, text: str, mark: str = "") -> None:
         spots[id(link)] = link, _Spot(printable(clipped(text, 100 if label else _LONGEST)), mark)
-        spots[id(link[1])][1].children.append(spots[id(link)][1])
+        spots[id(link.parent)][1].children.append(spots[id(link)][1])
 
     with suppress(OutOfBudget):
         for step in steps:
@@ -72,13 +72,13 @@ def draw(
             if step.kind is BACKTRACK:
                 left.add(id(link))
                 continue
-            if id(link[1]) not in spots:  # visited before this call
+            if id(link.parent) not in spots:  # visited before this call
                 earlier += 1
-                spots[id(link[1])] = link[1], _Spot(f"(earlier, at depth {step.depth - 1})")
-                top.children.append(spots[id(link[1])][1])
+                spots[id(link.parent)] = link.parent, _Spot(f"(earlier, at depth {step.depth - 1})")
+                top.children.append(spots[id(link.parent)][1])
             text = str(label(step.state) if label else step.state)
             if not label and len(text) > _LONGEST and tree.labelled and not tree.in_place:
-                text = str(link[0][0]) if step.depth else "start"
+                text = str(link.edge[0]) if step.depth else "start"
             add(link, text, {ENTER: "", REJECT: "dead end"}.get(step.kind, step.kind))
             if step.kind is ENTER or (step.kind is SOLUTION and tree.expand_goals):
                 expanded[id(link)] = step.depth
@@ -90,7 +90,7 @@ def draw(
         if depth == tree.limit or tree.in_place:
             more = depth != tree.limit and key not in left
         else:  # a round that is cut short backtracks too, so ask the tree
-            more = ilen(islice(tree.edges(tree.node(link[0])), shown + 1)) > shown
+            more = ilen(islice(tree.edges(link.node), shown + 1)) > shown
         if more:
             spot.children.append(_Spot("...", "unexplored"))
         elif not shown and not spot.mark:

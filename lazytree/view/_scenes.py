@@ -37,7 +37,7 @@ def scene_of(search: Search[Any], render: Callable[[Any], object]) -> Scene:
             sudoku = sudoku or sudoku_scene(search, puzzle_of(model, step.state))
             return sudoku.still(step)
         # A user's own tree of grids, whose moves we do not know.
-        root = search._spec.state(search._spec.node(lineage(latest_link(search))[0][0]))
+        root = search._spec.state(lineage(latest_link(search))[0].node)
         alike = isinstance(root, Grid) and len(root) == len(step.state)
         return Still(Marked(step.state, root if alike else None), [])
 
@@ -76,7 +76,7 @@ def sudoku_scene(search: Search[Grid], puzzle: Grid) -> Scene:
         nonlocal known
         links = path()
         known = {id(link): known.get(id(link)) or (link, is_guess(link)) for link in links}
-        roles = {link[0][0][:2]: "guess" for link, guess in known.values() if guess}
+        roles = {link.edge[0][:2]: "guess" for link, guess in known.values() if guess}
         if links and step.kind in (REJECT, BACKTRACK):
             before = search._spec.state(_parent_node(links[-1]))
             roles |= {(r, c): "undone" for r, c in before.empty_cells() if step.state[r][c]}
@@ -84,7 +84,7 @@ def sudoku_scene(search: Search[Grid], puzzle: Grid) -> Scene:
         return Still(Marked(step.state, puzzle, roles), legend)
 
     def line(step: Step[Grid]) -> str:
-        moves = (link[0][0] for link in path()[-1:])
+        moves = (link.edge[0] for link in path()[-1:])
         move = "".join(f"{cell_name(r, c)}={puzzle.symbols[v - 1]}" for r, c, v in moves)
         return f"{move or 'start':<10} {step.state}"
 
@@ -93,10 +93,10 @@ def sudoku_scene(search: Search[Grid], puzzle: Grid) -> Scene:
 
 def latest_link(search: Search[Any]) -> Link:
     """The link of the step that a search has just taken."""
-    event = search._meter.event
-    assert event is not None and event[2] is not None
-    return event[2]
+    link = search._meter.link
+    assert link is not None
+    return link
 
 
 def _parent_node(link: Link) -> Any:
-    return link[1] and link[1][0][1]
+    return link.parent and link.parent.node

@@ -71,7 +71,7 @@ class Field(Store):
                 support = remember(partial(_support, table))
                 self.directions.append((stride, size, step, layout.periodic[axis], support))
         self.heap: list[tuple[float, int, int]] = []  # (entropy, cell, mask), some out of date
-        self.work: Walk = iter(())  # of a node that is half settled
+        self.work: Walk = iter(())  # of a node that is half propagated
 
     def begin(self) -> Generator[Event, None, Version | None]:
         for cell, mask in self.layout.fixed:
@@ -163,31 +163,31 @@ def _cells(changes: list[Change]) -> set[int]:
 class Choice:
     """A node of the tree. Shuffling makes all of a node's children, so each propagates late."""
 
-    __slots__ = ("cell", "field", "parent", "settled", "tile", "version")
+    __slots__ = ("cell", "field", "parent", "propagated", "tile", "version")
 
     def __init__(self, field: Field, parent: Version | None, cell: int = 0, tile: int = 0) -> None:
         self.field, self.parent, self.cell, self.tile = field, parent, cell, tile
         self.version: Version | None = None
-        self.settled = False
+        self.propagated = False
 
-    def settle(self) -> Walk:
+    def prepare(self) -> Walk:
         """Propagate, with pauses. Whoever needs the field next finishes what is left of that."""
         consume(self.field.work)
-        if not self.settled:
-            self.field.work = self._settle()
+        if not self.propagated:
+            self.field.work = self._propagate()
         return chain(self.field.work)  # which a walk that is dropped cannot close
 
-    def _settle(self) -> Walk:
+    def _propagate(self) -> Walk:
         field, parent = self.field, self.parent
         work = field.collapse(parent, self.cell, self.tile) if parent else field.begin()
         self.version = yield from work
-        self.settled = True
+        self.propagated = True
         yield from field.tidy()
 
     def holds(self) -> bool:
         """Is this free of contradiction? Afterwards the field shows it, or else its parent."""
         field, parent = self.field, self.parent
-        consume(field.work if self.settled else self.settle())
+        consume(field.work if self.propagated else self.prepare())
         field.checkout(self.version or parent or field.version)
         return self.version is not None
 

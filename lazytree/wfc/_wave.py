@@ -101,7 +101,7 @@ class Wave:
             self._root, self._moves, Choice.is_collapsed, show=self._show, is_valid=Choice.holds
         )
         spec = replace(
-            spec_of(tree), weight=self._weight, height=prod(self._shape), settle=Choice.settle
+            spec_of(tree), weight=self._weight, height=prod(self._shape), prepare=Choice.prepare
         )
         return seeded(spec, salt_of(self.seed))
 

@@ -16,7 +16,7 @@ from more_itertools import take
 
 from lazytree import OutOfBudget, Tree, count_solutions, resume, save, solutions
 from lazytree._core.spec import spec_of
-from lazytree._core.walk import PAUSED, SOLUTION
+from lazytree._core.walk import PAUSED, SOLUTION, Event
 from lazytree.scale._spans import Span, run
 
 DATA = Path(__file__).parents[1] / "data"
@@ -203,7 +203,7 @@ def test_a_run_outlasts_a_node_that_is_longer_than_its_slice():
             for _ in range(5):
                 yield PAUSED
                 time.sleep(0.01)
-            yield SOLUTION, (), None, 0
+            yield Event(SOLUTION, ())
 
         def position(self):
             return None if self.meter.solutions else ()

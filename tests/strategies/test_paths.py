@@ -142,12 +142,12 @@ def test_branch_and_bound_enters_a_key_again_when_it_is_better(objective):
     assert list(branch_and_bound(tree, objective)) == [("t", 6), ("t", 3)]
 
 
-def test_a_key_still_saves_work_when_the_objective_is_only_for_solutions():
+def test_so_far_lets_a_key_save_work_when_the_objective_is_only_for_solutions():
     def more(s):
         return [(*s, w) for w in range(10) if w not in s]
 
     tree = Tree((), more, lambda s: len(s) == 8, key=frozenset)
-    search = branch_and_bound(tree, lambda s: s[7] * 0 - sum(s), max_nodes=10 * 2**10)
+    search = branch_and_bound(tree, lambda s: s[7] * 0 - sum(s), so_far=len, max_nodes=10 * 2**10)
     assert set(last(search)) == set(range(2, 10))
 
 

@@ -124,7 +124,6 @@ def test_blank_lines_around_a_sample_are_cells_only_at_its_width():
 def test_a_timeout_reaches_into_one_propagation(name, monkeypatch):
     """With a clock that ticks once a look, the root and its first child each outlast a timeout."""
     monkeypatch.setattr("lazytree._core.meter.perf_counter", count().__next__)
-    monkeypatch.setattr("lazytree.search.perf_counter", lambda: 0)
     wave = Wave("ab", lambda a, b, axis: a != b, (150, 150), seed=1)
     options = {"best_first": {"score": len}, "restarts": {"seed": 1}}.get(name, {})
     search, stops = getattr(lazytree, name)(wave, **options), []

@@ -9,11 +9,10 @@ from math import inf
 from typing import Any
 
 from lazytree._core.cursors import PythonCursor
-from lazytree._core.depth_first import descend
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec
 from lazytree._core.visited import classifier
-from lazytree._core.walk import PAUSE, REJECT, SOLUTION, Event, Kind, Position, Walk, lineage
+from lazytree._core.walk import PAUSE, REJECT, SOLUTION, Event, Kind, Link, Position, Walk, lineage
 from lazytree.csp._propagators._base import Masks
 from lazytree.csp._solver._solve import solve
 from lazytree.csp._tree._assignment import Assignment
@@ -32,9 +31,9 @@ class SkippingCursor(PythonCursor):
         network: Network,
         masks_of: Callable[[Any], Masks],
     ) -> None:
-        super().__init__(spec, meter, *span)
-        self._span, self._network, self._masks_of = span, network, masks_of
-        self._classify = classifier(spec)
+        super().__init__(spec, meter, *span, self._examine)
+        self._network, self._masks_of = network, masks_of
+        self._tests = classifier(spec)
         self._turn = _PATIENCE
         self._fruitful = 0  # so many ancestors, from the root, have a solution under them
         self._question: tuple[Walk, Meter] | None = None  # about the one after those
@@ -42,16 +41,17 @@ class SkippingCursor(PythonCursor):
         self._empty = inf  # the depth of an ancestor that has none
 
     def run(self) -> Walk:
-        for event in descend(self._tree, self._meter, self._examine, *self._span):
+        for event in super().run():
             yield event
-            if event[0] is PAUSE and self._turn <= 0 and event[3] <= self._empty:
+            if event.kind is PAUSE and self._turn <= 0 and event.depth <= self._empty:
                 self._turn = _WALK_TURN
                 yield from self._consult(event)
 
-    def _examine(self, node: Any, depth: int, edge: Any) -> Kind:
+    def _examine(self, link: Link) -> Kind:
+        depth = link.depth
         if depth > self._empty:
             return REJECT
-        self._empty, kind = inf, self._classify(node, depth, None)
+        self._empty, kind = inf, self._tests(link)
         if kind is SOLUTION:
             self._fruitful, self._question, self._turn = depth, None, _PATIENCE
         elif depth <= self._fruitful:
@@ -64,12 +64,12 @@ class SkippingCursor(PythonCursor):
 
     def _consult(self, pause: Event) -> Walk:
         """Give the solver its turn. Its pauses are the walk's, which hold the position."""
-        ancestors = lineage(pause[2])[:-1]
+        ancestors = lineage(pause.link)[:-1]
         for _ in range(_SOLVER_TURN):
             if self._fruitful >= len(ancestors):
                 return
             if not self._question:
-                masks, own = self._masks_of(self._tree.node(ancestors[self._fruitful][0])), Meter()
+                masks, own = self._masks_of(ancestors[self._fruitful].node), Meter()
                 if self._witnesses and self._within(self._witnesses[-1], masks):
                     self._fruitful += 1
                     continue
@@ -78,7 +78,7 @@ class SkippingCursor(PythonCursor):
             walk, own = self._question
             own.refuel(1)
             answered = next(walk, None) is None
-            self._meter.fuel -= 1
+            self._meter.spend(1)
             if not self._meter.fuel or own.fuel:  # the latter: it paused within a long node
                 yield pause
             if answered:

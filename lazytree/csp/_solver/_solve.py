@@ -32,11 +32,11 @@ def solve(
         yield from NativeCursor(engine, identity, meter, None).count(limit)
     else:
         for event in NativeCursor(engine, identity, meter, None).run():
-            if event[0] is PAUSE:
+            if event.kind is PAUSE:
                 yield event
                 continue
-            found.append(event[1])
-            meter.solutions += 1
+            found.append(event.node)
+            meter.add_solutions()
             if meter.solutions >= limit:
                 return
 
@@ -58,7 +58,7 @@ def _in_python(
         if not meter.fuel:
             yield PAUSED
         culprits = yield from network.for_solver.run(state, changed)
-        meter.fuel -= 1
+        meter.spend(1)
         for variable in compress(count(), map(ne, before, state)) if stack else ():
             stack[-1][2].setdefault(variable, before[variable])
         if culprits is not None:
@@ -75,7 +75,7 @@ def _in_python(
             stack.append((changed, before[changed] ^ state[changed], {}))
             continue
         else:
-            meter.solutions += 1
+            meter.add_solutions()
             if found is not None:
                 found.append(assignment(network, state))
         if not stack:

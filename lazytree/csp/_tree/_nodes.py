@@ -41,9 +41,10 @@ class _Node:
         self._network, self._blocks, self._changed = network, blocks, changed
         self._branch: int | None = None  # the variable, once it has been propagated
 
-    def settle(self) -> Walk:
+    def prepare(self) -> Walk:
         if self._branch is not None:
             return
+        yield from self._network.compile()
         masks = _joined(self._blocks)
         if (yield from self._network.for_tree.run(masks, self._changed)) is not None:
             self._branch = _FAILED  # and it shows the masks from before
@@ -60,7 +61,7 @@ class _Node:
 
     def branch(self) -> int:
         if self._branch is None:
-            consume(self.settle())
+            consume(self.prepare())
         assert self._branch is not None
         return self._branch
 

@@ -118,7 +118,7 @@ class Constraints:
     def solutions(self, masks: Sequence[int], limit: int, meter: Meter) -> list[bytes]:
         """Up to `limit` solutions within the masks, in no set order, on the meter's budget."""
         found: list[Assignment] = []
-        meter.solutions, meter.event = 0, None
+        meter.set_solutions(0)
         meter.finish(solve(self.network, masks, meter, limit, found))
         return [bytes(solution.values()) for solution in found]
 
@@ -139,7 +139,7 @@ class Constraints:
             yield from takewhile(lambda _: trial.fuel, solve(self._direct, masks, trial, limit))
             yield from meter.charge(trial.visited)
             if trial.fuel:
-                meter.solutions = trial.solutions
+                meter.set_solutions(trial.solutions)
                 return
         yield from solve(self.network, masks, meter, limit)
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from lazytree._core.cursors import PythonCursor, count_in_steps
 from lazytree._core.meter import PLENTY, Meter
 from lazytree._core.spec import Cursor, Spec
-from lazytree._core.walk import PAUSED, Position, Walk
+from lazytree._core.walk import PAUSED, Event, Position, Walk
 from lazytree._native import sudoku9
 from lazytree.sudoku._ruleset import Ruleset
 
@@ -65,10 +65,10 @@ def settled(cells: bytes, rules: Ruleset) -> tuple[int, int, bytes | None]:
 def count(cells: bytes, meter: Meter, limit: int) -> Walk:
     """Count into the meter, up to `limit`."""
     found, nodes, _ = sudoku9.settle(cells)
-    meter.max_dose = PLENTY
+    meter.set_max_dose(PLENTY)
     if 0 <= found < 2 or found >= limit:
         yield from meter.charge(nodes)
-        meter.solutions = min(found, limit)
+        meter.set_solutions(min(found, limit))
         return
     counter, left, nodes = sudoku9.Counter(cells), 1, 0
     while left and meter.solutions < limit:
@@ -76,10 +76,11 @@ def count(cells: bytes, meter: Meter, limit: int) -> Walk:
         paid = nodes
         left, found, nodes = counter.run(min(limit, 2**62), min(meter.fuel, _SLICE))
         yield from meter.charge(nodes - paid)
-        meter.solutions = min(found, limit)
+        meter.set_solutions(min(found, limit))
 
 
 if TYPE_CHECKING or sudoku9:
+    sudoku9.report_as(Event)
 
     class NineCursor(sudoku9.Walker):
         """The `Cursor` of a plain grid. What is done once a solution is in its base class."""

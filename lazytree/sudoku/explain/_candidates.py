@@ -47,7 +47,7 @@ def supported(network: Network, meter: Meter, given: Sequence[int], alike: int =
 
     def witness(within: list[int]) -> bool:
         found: list[Assignment] = []
-        meter.solutions, meter.event = 0, None
+        meter.set_solutions(0)
         meter.finish(solve(network, within, meter, 1, found, unseen))
         for cell, value in enumerate(found[0].values() if found else ()):
             unseen[cell] &= ~(alike if alike >> value - 1 & 1 else 1 << value - 1)
