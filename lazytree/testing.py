@@ -39,8 +39,8 @@ def check_tree(
 
     It also finds an unstep that does not restore the state, children that differ between
     calls or share mutable parts, a `make_state` that hands out one state twice, moves that are
-    `(state, cost)`, and a key that joins states with different futures. `key` is by default the
-    tree's, as in `indexed`.
+    `(state, cost)`, a key that joins states with different futures, and a constraint whose
+    `narrow` lets through what it has excluded. `key` is by default the tree's, as in `indexed`.
     """
     tree, random = spec_of(problem), Random(seed)
     if tree.in_place and tree.start() is tree.start():
@@ -48,6 +48,8 @@ def check_tree(
     if key is not None:
         require_function("key", key)
         tree = replace(tree, key=tree.seeing(key))
+    if tree.model and tree.model.check:
+        tree.model.check(samples, random)
     if tree.root_edges():
         _check_states(tree, samples, random)
         if tree.key:

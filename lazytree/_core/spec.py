@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
+from random import Random
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from lazytree._core.meter import Meter
@@ -43,6 +44,13 @@ class Model(NamedTuple):
     trees: Mapping[int, Callable[[], Spec]]  # by branching number; none may ever change
     branching: int = 0  # by default the newest
     transforms: tuple[Transform, ...] = ()  # applied to that tree since
+    needs_witnesses: bool = False  # it calls a user's code, which its data does not describe
+    check: Callable[[int, Random], None] | None = None  # tests that code, on so many samples
+
+    @property
+    def known_by_data(self) -> bool:
+        """Does its data say all that the tree is? If not, a saved file holds witnesses too."""
+        return not (self.needs_witnesses or self.transforms)
 
     def spec(self) -> Spec:
         bare = self._replace(branching=self.branching or max(self.trees), transforms=())

@@ -1,5 +1,5 @@
 from array import array
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 class Problem:
@@ -7,7 +7,7 @@ class Problem:
         self,
         words: int,
         names: tuple[Hashable, ...],
-        domains: tuple[tuple[tuple[Any, ...], bytes], ...],
+        domains: tuple[tuple[Sequence[Any], bytes], ...],
         scopes: tuple[tuple[int, ...], ...],
         filters: tuple[tuple[int, bytes, int, bytes, object], ...],
         solution_type: type,

@@ -16,18 +16,18 @@ typedef struct {
     PyObject *names, *domains, *filters, *scopes; /* tuples, which keep what is borrowed alive */
     PyObject *solution_type;
     int *places;
-    bool calls;
 } Problem;
 
+/* A new reference. */
 static PyObject *value_of(const Problem *self, int variable, int bit) {
-    return PyTuple_GetItem(PyTuple_GET_ITEM(PyTuple_GET_ITEM(self->domains, variable), 0), bit);
+    return PySequence_GetItem(PyTuple_GET_ITEM(PyTuple_GET_ITEM(self->domains, variable), 0), bit);
 }
 
 static int holds(void *context, const Propagator *c, const int *bits) {
     PyObject *values = PyTuple_New(c->size);
     for (int i = 0; values && i < c->size; i++) {
         PyObject *value = value_of(context, c->scope[i], bits[i]);
-        if (value) PyTuple_SET_ITEM(values, i, Py_NewRef(value));
+        if (value) PyTuple_SET_ITEM(values, i, value);
         else Py_CLEAR(values);
     }
     PyObject *answer = values ? PyObject_Call(c->function, values, NULL) : NULL;
@@ -42,6 +42,23 @@ static bool malformed(void) {
     return false;
 }
 
+/* The function takes the packed masks and the words in each, and gives them narrowed, or None. */
+static int narrow(void *context, const Propagator *c, Word *masks) {
+    int words = ((const Problem *)context)->problem.words;
+    Py_ssize_t size = (Py_ssize_t)c->size * words * sizeof(Word);
+    PyObject *answer = PyObject_CallFunction(c->function, "y#i", (const char *)masks, size, words);
+    if (!answer) return -1;
+    int outcome = answer != Py_None;
+    if (PyBytes_Check(answer) && PyBytes_GET_SIZE(answer) == size) {
+        memcpy(masks, PyBytes_AS_STRING(answer), size);
+    } else if (answer != Py_None) {
+        malformed();
+        outcome = -1;
+    }
+    Py_DECREF(answer);
+    return outcome;
+}
+
 static bool is_tuple(PyObject *thing, Py_ssize_t size) {
     return PyTuple_Check(thing) && PyTuple_GET_SIZE(thing) == size;
 }
@@ -52,6 +69,35 @@ static const void *packed(PyObject *tuple, int index, int *count) {
     if (!PyBytes_Check(bytes)) return NULL;
     *count = (int)(PyBytes_GET_SIZE(bytes) / 8);
     return PyBytes_AS_STRING(bytes);
+}
+
+/* Fill in a propagator that has its scope. A condition's inner one is allocated with its own. */
+static bool read_filter(const CspProblem *p, Propagator *c, PyObject *filter) {
+    int numbers;
+    if (!is_tuple(filter, 5) || !(c->numbers = packed(filter, 1, &numbers)) ||
+        !(c->masks = packed(filter, 3, &c->n_masks)))
+        return malformed();
+    long kind = PyLong_AsLong(PyTuple_GET_ITEM(filter, 0));
+    long words = PyLong_AsLong(PyTuple_GET_ITEM(filter, 2));
+    if (kind < 0 || kind >= LOCKED || words < 1 || words > p->words) return malformed();
+    c->kind = (Kind)kind, c->words = (int)words, c->n_masks /= c->words;
+    c->function = PyTuple_GET_ITEM(filter, 4);
+    if (kind != CONDITIONAL) return true;
+    if (numbers < 3 || c->numbers[2] < 0 || c->numbers[2] > numbers - 3) return malformed();
+    const int64_t size = c->numbers[2], *places = c->numbers + 3;
+    if (!(c->inner = calloc(1, sizeof(Propagator) + size * sizeof(int)))) return PyErr_NoMemory();
+    int *scope = (int *)(c->inner + 1);
+    for (int i = 0; i < size; i++) {
+        if (places[i] < 0 || places[i] >= c->size) return malformed();
+        scope[i] = c->scope[places[i]];
+    }
+    c->inner->scope = scope, c->inner->size = (int)size;
+    return read_filter(p, c->inner, c->function);
+}
+
+static void free_inner(Propagator *c) {
+    if (c->inner) free_inner(c->inner);
+    free(c->inner);
 }
 
 static bool read_problem(Problem *self) {
@@ -76,27 +122,17 @@ static bool read_problem(Problem *self) {
             return malformed();
     }
     for (int i = 0; i < p->n_given; i++) {
-        PyObject *filter = PyTuple_GET_ITEM(self->filters, i);
         PyObject *scope = PyTuple_GET_ITEM(self->scopes, i);
         Propagator *c = &p->given[i];
-        int numbers;
-        if (!is_tuple(filter, 5) || !(c->numbers = packed(filter, 1, &numbers)) ||
-            !(c->masks = packed(filter, 3, &c->n_masks)))
-            return malformed();
-        long kind = PyLong_AsLong(PyTuple_GET_ITEM(filter, 0));
-        long words = PyLong_AsLong(PyTuple_GET_ITEM(filter, 2));
-        if (kind < 0 || kind >= LOCKED || words < 1 || words > p->words) return malformed();
-        c->kind = (Kind)kind, c->words = (int)words, c->n_masks /= c->words;
-        c->function = PyTuple_GET_ITEM(filter, 4);
         c->scope = place, c->size = (int)PyTuple_GET_SIZE(scope);
-        self->calls |= kind == CALL;
         for (int j = 0; j < c->size; j++) {
             long variable = PyLong_AsLong(PyTuple_GET_ITEM(scope, j));
             if (variable < 0 || variable >= p->n) return malformed();
             *place++ = (int)variable;
         }
+        if (!read_filter(p, c, PyTuple_GET_ITEM(self->filters, i))) return false;
     }
-    p->holds = holds, p->context = self;
+    p->holds = holds, p->narrow = narrow, p->context = self;
     return csp_prepare(p) || PyErr_NoMemory();
 }
 
@@ -127,6 +163,8 @@ static int problem_traverse(Problem *self, visitproc visit, void *arg) {
 static void problem_free(Problem *self) {
     PyObject_GC_UnTrack(self);
     csp_release(&self->problem);
+    for (int i = 0; self->problem.given && i < self->problem.n_given; i++)
+        free_inner(&self->problem.given[i]);
     free(self->problem.variables), free(self->problem.given), free(self->places);
     Py_DECREF(self->names);
     Py_DECREF(self->domains);
@@ -209,13 +247,13 @@ static PyObject *engine_run(Engine *self, PyObject *args) {
     if (!PyArg_ParseTuple(args, "KK", &fuel, &quota)) return NULL;
     CspRun run = {.fuel = fuel, .quota = quota, .work = BRIEF};
     CspStatus status = self->methods->run(self->search, &run);
-    if (status == CSP_PAUSED && run.fuel && !self->problem->calls) {
+    if (status == CSP_PAUSED && run.fuel && !self->problem->problem.calls_python) {
         run.work = SLICE;
         Py_BEGIN_ALLOW_THREADS
         status = self->methods->run(self->search, &run);
         Py_END_ALLOW_THREADS
     }
-    if (status == CSP_RAISED) return NULL;
+    if (status == CSP_RAISED) return PyErr_Occurred() ? NULL : PyErr_NoMemory();
     return Py_BuildValue("KKii", (unsigned long long)run.fuel, quota - run.quota,
                          status == CSP_EXHAUSTED ? -1 : run.depth, run.max_depth);
 }
@@ -228,7 +266,9 @@ static PyObject *engine_solution(Engine *self, PyObject *unused) {
         if (bits[x] == self->shown[x]) continue;
         PyObject *value = value_of(problem, x, bits[x]);
         PyObject *name = PyTuple_GET_ITEM(problem->names, x);
-        if (!value || PyDict_SetItem(self->latest, name, value)) return NULL;
+        bool stored = value && !PyDict_SetItem(self->latest, name, value);
+        Py_XDECREF(value);
+        if (!stored) return NULL;
         self->shown[x] = bits[x];
     }
     return PyObject_CallOneArg(problem->solution_type, self->latest);

@@ -8,7 +8,7 @@ static bool is_arc(const Propagator *c) {
     return c->kind == TABLE || (c->kind == DIFFERENT && c->size == 2);
 }
 
-static bool is_group(const Propagator *c) { return c->kind == DIFFERENT || c->kind == SETS; }
+static bool is_group(const Propagator *c) { return c->traits & ALL_DIFFER; }
 
 static bool forbids_equal_bits(const Propagator *table) {
     for (int bit = 0; bit < table->numbers[0]; bit++)
@@ -58,7 +58,7 @@ static bool group_terms(const CspProblem *p, const Propagator *c, Term *terms) {
         int best[MAX_GROUPED], most = 0;
         for (int seed = 0; seed < c->size; seed++) {
             if (!(left[seed >> 6] >> (seed & 63) & 1)) continue;
-            /* The second member settles which constraint a group lies in, so try each. */
+            /* The second member decides which constraint a group lies in, so try each. */
             Word seconds[ROW];
             for (int w = 0; w < ROW; w++) seconds[w] = left[w] & fits[seed][w];
             if (!most) best[most++] = seed;
@@ -85,12 +85,17 @@ static bool group_terms(const CspProblem *p, const Propagator *c, Term *terms) {
     return true;
 }
 
-/* Propagators run in this order, so that a costly one sees what the cheap ones have done. */
-static int rank(const Propagator *c) {
-    if (c->kind == DIFFERENT) return 0;
-    if (c->kind == CALL) return 5;
-    if (c->kind == DIAGRAM) return c->n_masks < 64 ? 2 : 4;
-    return c->size < 5 ? 1 : c->size < 10 ? 2 : 3;
+/* Fill in what the table of kinds says of a propagator. */
+static void classify(CspProblem *p, Propagator *c) {
+    size_t scratch = 0;
+    if (c->inner) classify(p, c->inner);
+#define CLASSIFY(name, filter, its_traits, its_rank, its_scratch) \
+    case name: c->traits = its_traits, c->rank = its_rank, scratch = its_scratch; break;
+    switch (c->kind) { CSP_KINDS(CLASSIFY) }
+    if (scratch > p->scratch) p->scratch = scratch;
+    p->calls_python |= (c->traits & CALLS_PYTHON) != 0;
+    /* The second number of a condition says whether its propagator has a variable twice. */
+    if (c->inner && c->numbers[1]) c->inner->traits &= ~IDEMPOTENT;
 }
 
 static void add_arcs(CspProblem *p, const Propagator *c) {
@@ -113,7 +118,8 @@ static void add_watches(CspProblem *p, int number) {
         Variable *v = &p->variables[c->scope[i]];
         if (!v->n_watches || v->watches[v->n_watches - 1].word != number >> 6)
             v->watches[v->n_watches++] = (Watch){number >> 6, 0};
-        c->repeats |= (v->watches[v->n_watches - 1].bits & bit) != 0;
+        bool repeated = v->watches[v->n_watches - 1].bits & bit;
+        if (repeated) c->traits &= ~IDEMPOTENT;
         v->watches[v->n_watches - 1].bits |= bit;
         if (is_group(c)) v->groups[v->n_groups++] = c;
     }
@@ -133,16 +139,13 @@ static bool is_repeated(const CspProblem *p, const Propagator *c) {
 
 bool csp_prepare(CspProblem *p) {
     size_t arcs = 0, places = 0;
-    for (const Propagator *c = p->given; c < p->given + p->n_given; c++) {
+    for (Propagator *c = p->given; c < p->given + p->n_given; c++) {
+        classify(p, c);
         *(is_arc(c) ? &arcs : &places) += c->size;
         for (int i = 0; i < c->size; i++) {
             Variable *v = &p->variables[c->scope[i]];
             ++*(is_arc(c) ? &v->n_arcs : &v->n_groups);
         }
-        if (c->size > p->widest) p->widest = c->size;
-        if (c->kind != DIAGRAM) continue;
-        if (c->numbers[0] > p->most_nodes) p->most_nodes = (int)c->numbers[0];
-        if (c->n_masks > p->most_edges) p->most_edges = c->n_masks;
     }
     Arc *arc = p->blocks[0] = malloc((arcs + 1) * sizeof(Arc));
     const Propagator **group = p->blocks[1] = malloc((places + 1) * sizeof(Propagator *));
@@ -164,13 +167,16 @@ bool csp_prepare(CspProblem *p) {
     int count = 0;
     for (const Propagator *c = p->given; c < p->given + p->n_given; c++)
         if (is_arc(c)) add_arcs(p, c);
-    for (int turn = 0; turn <= 5; turn++)
+    for (int rank = 0; rank <= LAST_RANK; rank++)
         for (const Propagator *c = p->given; c < p->given + p->n_given; c++)
-            if (!is_arc(c) && rank(c) == turn && !is_repeated(p, c)) p->propagators[count++] = *c;
+            if (!is_arc(c) && c->rank == rank && !is_repeated(p, c)) p->propagators[count++] = *c;
     p->n_plain = count;
     for (Propagator *c = p->propagators; p->peers && c < p->propagators + p->n_plain; c++) {
         if (c->kind == BOUNDS && group_terms(p, c, term)) c->terms = term, term += c->size;
-        if (is_group(c)) p->propagators[count] = *c, p->propagators[count++].kind = LOCKED;
+        if (!is_group(c)) continue;
+        Propagator *locked = &p->propagators[count++];
+        *locked = *c, locked->kind = LOCKED;
+        classify(p, locked);
     }
     p->n_propagators = count;
     for (int number = 0; number < count; number++) add_watches(p, number);

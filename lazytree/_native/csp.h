@@ -1,4 +1,4 @@
-/* Constraint problems: the tree of lazytree/csp/_tree.py, and a solver that is free to search in
+/* Constraint problems: the tree of lazytree/csp/_tree/, and a solver that is free to search in
  * its own order. Nothing here knows of Python. */
 #ifndef LAZYTREE_CSP_H
 #define LAZYTREE_CSP_H
@@ -8,10 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef uint64_t Word;
+#include "csp_kinds.h"
 
-/* All but the last are filters in lazytree/csp/, where the layout of their data is given. */
-typedef enum { DIFFERENT, SETS, TABLE, BOUNDS, DIAGRAM, CALL, BALANCE, LOCKED } Kind;
+typedef uint64_t Word;
 
 /* A term of a sum, as the solver orders them: terms of one weight that must differ are a group. */
 typedef struct {
@@ -20,16 +19,17 @@ typedef struct {
     int64_t weight;
 } Term;
 
-typedef struct {
+typedef struct Propagator {
     Kind kind;
+    int traits, rank; /* from the table of kinds */
     int size, words; /* variables in the scope; words in each of `masks` */
     int n_masks;
-    bool repeats;    /* a variable is in the scope twice */
     const int *scope;
     const int64_t *numbers;
     const Word *masks;
-    void *function; /* of a CALL */
-    Term *terms;    /* of BOUNDS, if the solver can reason about them in groups */
+    void *function;           /* that it calls, if it calls Python */
+    struct Propagator *inner; /* of a CONDITIONAL */
+    Term *terms;              /* of BOUNDS, if the solver can reason about them in groups */
 } Propagator;
 
 /* One direction of a table. Without `rows`, the two variables just differ. */
@@ -61,12 +61,15 @@ typedef struct {
     Propagator *given;
     /* Is a CALL true of the values with these bits? -1 if it raised an error. */
     int (*holds)(void *context, const Propagator *, const int *bits);
+    /* Narrow these masks of a NARROWING in place. 0 if it cannot hold, -1 if it raised an error. */
+    int (*narrow)(void *context, const Propagator *, Word *masks);
     void *context;
 
     /* csp_prepare fills in the rest. */
     Propagator *propagators; /* all but the arcs, cheapest first; then those for the solver alone */
     int n_plain, n_propagators;
-    int widest, most_nodes, most_edges; /* of any scope or diagram */
+    size_t scratch; /* the most ints that any propagator needs */
+    bool calls_python;
     int peer_words;
     Word *peers; /* for each variable, the set that must differ from it; NULL if too costly */
     void *blocks[4];

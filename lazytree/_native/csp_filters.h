@@ -1,4 +1,4 @@
-/* The propagators of lazytree/csp/_filters.py. Each returns false if it fails. They run only when
+/* The propagators of lazytree/csp/_propagators/. Each returns false if it fails. They run only when
  * every decided value has left the variables that must differ from it. */
 #include "csp_store.h"
 
@@ -26,7 +26,7 @@ static bool filter_different(Store *s, const Propagator *c) {
 }
 
 /* Singles and hidden singles, among masks that are to take all of these values between them. */
-static inline bool settle(Word *masks, int n, Word values) {
+static inline bool apply_singles(Word *masks, int n, Word values) {
     for (;;) {
         Word once = 0, twice = 0, decided = 0, clash = 0;
         for (int i = 0; i < n; i++) {
@@ -45,7 +45,7 @@ static inline bool settle(Word *masks, int n, Word values) {
 }
 
 static bool filter_sets(Store *s, const Propagator *c) {
-    Word masks[64], kept[64], trial[64], decided = 0, possible = 0;
+    Word masks[64], kept[64], within[64], decided = 0, possible = 0;
     int open[64], n = 0;
     if (c->size > 64) return false;
     for (int i = 0; i < c->size; i++) {
@@ -59,14 +59,31 @@ static bool filter_sets(Store *s, const Propagator *c) {
     for (const Word *set = c->masks, *end = set + c->n_masks; set < end; set++) {
         if ((*set & ~possible) | (decided & ~*set)) continue;
         Word news = 0, missing = 0;
-        for (int i = 0; i < n; i++) news |= (trial[i] = masks[i] & *set) & ~kept[i];
-        if ((any && !news) || !settle(trial, n, *set & ~decided)) continue;
-        for (int i = 0; i < n; i++) missing |= masks[i] ^ (kept[i] |= trial[i]);
+        for (int i = 0; i < n; i++) news |= (within[i] = masks[i] & *set) & ~kept[i];
+        if ((any && !news) || !apply_singles(within, n, *set & ~decided)) continue;
+        for (int i = 0; i < n; i++) missing |= masks[i] ^ (kept[i] |= within[i]);
         if (!missing) return true;
         any = true;
     }
     for (int i = 0; any && i < n; i++) keep_word(s, open[i], kept[i]);
     return any;
+}
+
+/* Only a table under a condition comes here: any other has become two arcs. */
+static bool filter_table(Store *s, const Propagator *c) {
+    const Word *rows = c->masks;
+    for (int side = 0; side < 2; side++) {
+        Word supported[W];
+        EACH_WORD(w) supported[w] = 0;
+        EACH_WORD(w) EACH_BIT(value, DOMAIN(c->scope[side])[w]) {
+            const Word *row = rows + (size_t)(64 * w + low_bit(value)) * c->words;
+            for (int u = 0; u < c->words; u++) supported[u] |= row[u];
+            s->work -= c->words;
+        }
+        if (!keep(s, c->scope[!side], supported)) return false;
+        rows += c->numbers[0] * c->words;
+    }
+    return true;
 }
 
 /* The least and the most that a term can be. */
@@ -129,19 +146,24 @@ static bool check_balance(const Store *s, const Propagator *c) {
     return least <= c->numbers[1] && most >= c->numbers[0];
 }
 
+typedef struct {
+    int source, target, edge;
+} Passage;
+
 /* Forwards, list the edges that can be passed. Backwards, keep those that lead on to the end. */
 static bool filter_diagram(Store *s, const Propagator *c) {
     const int nodes = (int)c->numbers[0], words = NARROW ? 1 : c->words;
     const int64_t *first_node = c->numbers + 1, *first_edge = first_node + c->size + 1;
     const int64_t *targets = first_edge + nodes;
-    bool *restrict reached = s->reached, *restrict alive = reached + nodes;
-    Passage *restrict passages = s->passages;
+    int *restrict starts = s->scratch; /* of each layer's passages */
+    Passage *restrict passages = (Passage *)(starts + c->size);
+    bool *restrict reached = (bool *)(passages + c->n_masks + 1), *restrict alive = reached + nodes;
     int n = 0;
     memset(reached, 0, 2 * nodes * sizeof(bool));
     reached[0] = alive[nodes - 1] = true;
     for (int i = 0; i < c->size; i++) {
         const Word *domain = DOMAIN(c->scope[i]);
-        s->places[i] = n;
+        starts[i] = n;
         for (int node = (int)first_node[i], last = (int)first_node[i + 1]; node < last; node++) {
             if (!reached[node]) continue;
             const int end = (int)first_edge[node + 1];
@@ -153,14 +175,14 @@ static bool filter_diagram(Store *s, const Propagator *c) {
                 n += common != 0;
             }
         }
-        if (n == s->places[i]) return false;
-        for (int j = s->places[i]; j < n; j++) reached[passages[j].target] = true;
+        if (n == starts[i]) return false;
+        for (int j = starts[i]; j < n; j++) reached[passages[j].target] = true;
     }
     s->work -= n + nodes / 4;
-    for (int i = c->size; i--; n = s->places[i]) {
+    for (int i = c->size; i--; n = starts[i]) {
         Word supported[W];
         EACH_WORD(w) supported[w] = 0;
-        for (const Passage *each = passages + s->places[i]; each < passages + n; each++) {
+        for (const Passage *each = passages + starts[i]; each < passages + n; each++) {
             bool leads_on = alive[each->target];
             alive[each->source] |= leads_on;
             for (int w = 0; w < words; w++)
@@ -171,23 +193,18 @@ static bool filter_diagram(Store *s, const Propagator *c) {
     return true;
 }
 
-static bool filter_call(Store *s, const Propagator *c) {
-    int *bits = s->places, last = 0, open = 0;
-    for (int i = 0; i < c->size; i++) {
-        bits[i] = first_bit(s, DOMAIN(c->scope[i]));
-        if (is_open(s, DOMAIN(c->scope[i]))) last = i, open++;
-        if (open > 1) return true;
+static bool filter_rows(Store *s, const Propagator *c) {
+    Word *supported = s->scratch;
+    const int64_t *row = c->numbers + 1, *end = row + c->numbers[0] * c->size;
+    memset(supported, 0, (size_t)c->size * W * sizeof(Word));
+    s->work -= 2 * c->numbers[0];
+    for (; row < end; row += c->size) {
+        int fits = 0;
+        while (fits < c->size && has_bit(s, DOMAIN(c->scope[fits]), (int)row[fits])) fits++;
+        for (int i = 0; fits == c->size && i < c->size; i++)
+            supported[(size_t)i * W + (row[i] >> 6)] |= 1ull << (row[i] & 63);
     }
-    Word kept[W];
-    EACH_WORD(w) {
-        kept[w] = 0;
-        EACH_BIT(value, DOMAIN(c->scope[last])[w]) {
-            bits[last] = 64 * w + low_bit(value);
-            int holds = s->p->holds(s->p->context, c, bits);
-            if (holds < 0) return !(s->raised = true);
-            if (holds) kept[w] |= value;
-            s->work -= 300;
-        }
-    }
-    return keep(s, c->scope[last], kept);
+    for (int i = 0; i < c->size; i++)
+        if (!keep(s, c->scope[i], supported + (size_t)i * W)) return false;
+    return true;
 }

@@ -1,8 +1,10 @@
 /* Propagation: first all that follows from each changed variable alone, then the next propagator
  * that is awake, and so on until nothing is left to do. */
 #include "csp_strong.h"
-
-#define OVERDRAFT 500000 /* work that a node may take beyond what is left, before it pauses */
+#include "csp_calls.h"
+#include "csp_members.h"
+#include "csp_graphs.h"
+#include "csp_conditional.h"
 
 static inline bool blame(Store *s, int x, int y) {
     s->pair[0] = x, s->pair[1] = y;
@@ -57,26 +59,22 @@ static inline bool follow(Store *s, int x) {
     return true;
 }
 
-/* Run a propagator. One that comes to rest by itself need not be woken by its own changes. */
+static inline bool run_filter(Store *s, const Propagator *c) {
+    s->work -= c->size * W;
+#define RUN(name, filter, traits, rank, scratch) \
+    case name: return filter(s, c);
+    switch (c->kind) { CSP_KINDS(RUN) }
+    return true;
+}
+
+/* Run a propagator. One that reaches its own fixpoint need not be woken by its own changes. */
 static inline bool filter(Store *s, int number) {
     const Propagator *c = &s->p->propagators[number];
-    bool fine = true;
-    s->work -= c->size * W;
+    Word *awake = &s->awake[number >> 6], own = 1ull << (number & 63);
     s->culprits = c->scope, s->n_culprits = c->size;
-    switch (c->kind) {
-    case DIFFERENT: return filter_different(s, c);
-    case LOCKED: return !NARROW || filter_locked(s, c);
-    case BOUNDS:
-        if (NARROW && s->strong && c->terms) return filter_groups(s, c);
-        fine = filter_bounds(s, c);
-        break;
-    case SETS: fine = filter_sets(s, c); break;
-    case DIAGRAM: fine = filter_diagram(s, c); break;
-    case CALL: fine = filter_call(s, c); break;
-    case BALANCE: return check_balance(s, c);
-    case TABLE: break; /* it has become two arcs */
-    }
-    if (!c->repeats) s->awake[number >> 6] &= ~(1ull << (number & 63));
+    bool fine = run_filter(s, c);
+    if (s->midway) *awake |= own, s->resume = number;
+    else if (c->traits & IDEMPOTENT && !is_grouped(s, c)) *awake &= ~own;
     return fine;
 }
 
@@ -92,12 +90,14 @@ static inline int take_awake(Store *s, int from, int end) {
     return -1;
 }
 
-/* Propagators run in sweeps. The solver's own get one only when all the others are at rest. */
+/* Propagators run in sweeps. The solver's own get one only when all the others are at their fixpoint. */
 static bool propagate(Store *s) {
     const int plain = s->p->n_plain, allowed = s->strong ? s->p->n_propagators : plain;
     bool fine = true;
-    for (int last = -1; fine;) {
-        if ((s->midway = s->work < -OVERDRAFT)) return true;
+    int last = s->resume - 1;
+    s->resume = 0;
+    while (fine && !s->raised) {
+        if ((s->midway = must_pause(s))) return true;
         if (s->n_changed) {
             int x = s->changed[--s->n_changed];
             s->is_changed[x] = false;
@@ -109,5 +109,5 @@ static bool propagate(Store *s) {
         fine = filter(s, last);
     }
     forget_work(s);
-    return fine;
+    return fine && !s->raised;
 }

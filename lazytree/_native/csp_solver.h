@@ -6,6 +6,8 @@
 #define FIRST_RUN 16 /* failures before the first restart */
 #define GROWTH 1.2   /* of each run over the last */
 #define PLENTY 64    /* solutions, after which costly inference must pay its way */
+#define LARGE 2048   /* variables, past which a decision may not look at them all */
+#define WINDOW 64    /* open variables that it then looks at */
 
 /* The variable has this value or, once that has been searched, has not. */
 typedef struct {
@@ -19,7 +21,8 @@ typedef struct {
     bool finished;
     int depth; /* decisions on the path that have yet to be searched */
     Decision *path, *old_paths; /* the latter end to end, as they were at each restart */
-    size_t length, old_length;
+    size_t length, room, old_length;
+    int window; /* where the next scan of a large problem begins; -1 for a scan of it all */
     double patience, run_length;
     uint64_t found, failed;
     double *failures; /* by variable */
@@ -35,7 +38,7 @@ static void write_solution(const Store *s, int *bits) {
 static void ask(Solver *solver) {
     solver->depth = 0, solver->length = solver->old_length = 0;
     solver->patience = solver->run_length = FIRST_RUN;
-    solver->found = solver->failed = 0;
+    solver->found = solver->failed = 0, solver->window = -1;
     solver->store.strong = true;
     solver->finished = !reset(&solver->store);
 }
@@ -52,7 +55,6 @@ static void *begin_solver(const CspProblem *p, const CspTask *task) {
     if (!solver) return NULL;
     size_t n = p->n + 1, mask = WORDS(p) * sizeof(Word);
     if (!open_store(&solver->store, p, task->masks) ||
-        !(solver->path = malloc((count_values(&solver->store) + 1) * sizeof(Decision))) ||
         !(solver->failures = malloc(n * sizeof(double))) ||
         !(solver->solution = calloc(n, sizeof(int))) ||
         (task->prefer && !(solver->prefer = malloc(n * mask))))
@@ -72,7 +74,7 @@ static void note_failure(Solver *solver) {
     const Store *s = &solver->store;
     for (int i = 0; i < s->n_culprits; i++) solver->failures[s->culprits[i]] += 2.0 / s->n_culprits;
     if (solver->length) solver->failures[solver->path[solver->length - 1].variable]++;
-    solver->failed++, solver->patience--;
+    solver->failed++, solver->patience--, solver->window = -1;
 }
 
 /* A value that a group must hold, and has two places for, is as good a choice as a variable with
@@ -99,26 +101,41 @@ static void consider_places(Solver *solver, Decision *best, double most) {
     }
 }
 
-/* The open variable with most failures for the square of its size; -1 if there is none. */
+/* The open variable with most failures for the square of its size; -1 if there is none.
+ * While a large problem meets no failure, the choice is among the next few, to take linear time. */
 static Decision decide(Solver *solver) {
     Store *s = &solver->store;
     Decision best = {.variable = -1, .mark = s->changes};
     double failures = 0, square = 1;
-    for (int x = 0; x < s->p->n; x++) {
+    const int n = s->p->n;
+    const bool windowed = n > LARGE && solver->window >= 0;
+    int scanned = 0, wanted = windowed ? WINDOW : n;
+    for (int x = windowed ? solver->window : 0; scanned < n && wanted; scanned++, x++) {
+        if (x == n) x = 0;
         if (!is_open(s, DOMAIN(x))) continue;
         double size = size_of(s, DOMAIN(x));
         if (solver->failures[x] * square > failures * size * size)
             best.variable = x, failures = solver->failures[x], square = size * size;
+        wanted--;
     }
-    s->work -= s->p->n * W;
+    s->work -= scanned * W;
+    solver->window = best.variable;
     if (best.variable < 0) return best;
     best.bit = first_bit(s, DOMAIN(best.variable));
     if (solver->prefer) EACH_WORD(w) {
         Word preferred = DOMAIN(best.variable)[w] & solver->prefer[(size_t)best.variable * W + w];
         if (preferred) return best.bit = 64 * w + low_bit(preferred), best;
     }
-    if (NARROW && s->strong && square > 4) consider_places(solver, &best, failures / square);
+    if (NARROW && s->strong && square > 4 && !windowed)
+        consider_places(solver, &best, failures / square);
     return best;
+}
+
+static bool grow_path(Solver *solver) {
+    size_t room = 2 * solver->room + 64;
+    Decision *path = realloc(solver->path, room * sizeof(Decision));
+    if (path) solver->path = path, solver->room = room;
+    return path;
 }
 
 /* Go back to the root. If there is no memory to note the path, just go on. */
@@ -188,6 +205,8 @@ static CspStatus run_solver(void *self, CspRun *run) {
         } else {
             Decision next = decide(solver);
             if (next.variable >= 0) {
+                if (solver->length == solver->room && !grow_path(solver))
+                    return solver->finished = true, CSP_RAISED;
                 solver->path[solver->length++] = next, solver->depth++;
                 keep_range(s, next.variable, next.bit, next.bit);
                 continue;

@@ -4,6 +4,7 @@
 #define W WORDS(s->p)
 #define EACH_WORD(w) for (int w = 0; w < W; w++)
 #define DOMAIN(x) (s->domains + (size_t)(x) * W)
+#define OVERDRAFT 500000 /* work that a node may take beyond what is left, before it pauses */
 #define EACH_BIT(bit, word) \
     for (Word bit##s_left = (word), bit; (bit = bit##s_left & -bit##s_left); bit##s_left ^= bit)
 
@@ -13,26 +14,24 @@ typedef struct {
 } Change;
 
 typedef struct {
-    int source, target, edge;
-} Passage;
-
-typedef struct {
     const CspProblem *p;
     bool strong; /* may infer more than the tree does */
-    bool raised; /* an error, in a CALL */
+    bool raised; /* an error in a user's function, or memory has run out */
     bool midway; /* a long propagation has paused */
     Word *domains;
-    Change *trail; /* each change removes a value, so there is room for all */
-    size_t changes;
+    int supposing; /* conditions that are being tried out, whose changes must wake nobody */
+    Change *trail;
+    size_t changes, room;
     int *changed, n_changed; /* variables whose arcs have yet to be followed */
     bool *is_changed;
     Word *awake;         /* the set of propagators that have yet to see some change */
     const int *culprits; /* the variables of what failed last */
     int n_culprits, pair[2];
     int64_t work;
-    int *places; /* these three are scratch for the propagators */
-    bool *reached;
-    Passage *passages;
+    void *scratch; /* for the propagator that is running */
+    int resume;    /* the number of a propagator that paused, or 0 */
+    int next_value; /* where a CALL that paused goes on, or 0 */
+    Word *held;     /* the values before that one of which it was true */
 } Store;
 
 static inline int low_bit(Word word) { return __builtin_ctzll(word); }
@@ -79,7 +78,30 @@ static inline bool is_open(const Store *s, const Word *mask) {
     return NARROW ? several(*mask) : first_bit(s, mask) != last_bit(s, mask);
 }
 
+static inline bool has_bit(const Store *s, const Word *mask, int bit) {
+    return mask[NARROW ? 0 : bit >> 6] >> (bit & 63) & 1;
+}
+
+static inline bool must_pause(const Store *s) { return s->work < -OVERDRAFT; }
+
+static bool fail_with_error(Store *s) {
+    s->raised = true;
+    return false;
+}
+
+static bool grow_trail(Store *s) {
+    size_t room = 2 * s->room + 8 * ((size_t)s->p->n + W);
+    Change *trail = realloc(s->trail, room * sizeof(Change));
+    if (!trail) return fail_with_error(s);
+    s->trail = trail, s->room = room;
+    return true;
+}
+
+/* Make sure that the trail can hold a change to every word of one domain. */
+static inline bool make_room(Store *s) { return s->changes + W <= s->room || grow_trail(s); }
+
 static inline void wake(Store *s, int x) {
+    if (s->supposing) return;
     const Variable *v = &s->p->variables[x];
     for (const Watch *watch = v->watches, *end = watch + v->n_watches; watch < end; watch++)
         s->awake[watch->word] |= watch->bits;
@@ -93,6 +115,7 @@ static inline bool keep(Store *s, int x, const Word *mask) {
     Word *domain = DOMAIN(x), lost = 0, left = 0;
     EACH_WORD(w) lost |= domain[w] & ~mask[w], left |= domain[w] & mask[w];
     if (!lost || !left) return left;
+    if (!make_room(s)) return false;
     EACH_WORD(w) if (domain[w] & ~mask[w]) {
         s->trail[s->changes++] = (Change){domain + w - s->domains, domain[w]};
         domain[w] &= mask[w];
@@ -123,6 +146,7 @@ static inline bool discard(Store *s, int x, int bit) {
     Word *word = DOMAIN(x) + (NARROW ? 0 : bit >> 6), one = 1ull << (bit & 63);
     if (!(*word & one)) return true;
     if (*word == one && !is_open(s, DOMAIN(x))) return false;
+    if (!make_room(s)) return false;
     s->trail[s->changes++] = (Change){word - s->domains, *word};
     *word ^= one;
     wake(s, x);
@@ -141,7 +165,7 @@ static void forget_work(Store *s) {
 
 /* Start afresh from the domains as they stand, with all still to do. False if one is empty. */
 static bool reset(Store *s) {
-    s->changes = 0, s->midway = false;
+    s->changes = 0, s->midway = false, s->resume = s->next_value = 0;
     for (int x = 0; x < s->p->n; x++) {
         if (next_bit(s, DOMAIN(x), 0) < 0) return false;
         wake(s, x);
@@ -151,27 +175,19 @@ static bool reset(Store *s) {
     return true;
 }
 
-static size_t count_values(const Store *s) {
-    size_t values = 0;
-    for (int x = 0; x < s->p->n; x++) values += size_of(s, DOMAIN(x));
-    return values;
-}
-
 /* The store must be zeroed. It can hold any domains within these masks. */
 static bool open_store(Store *s, const CspProblem *p, const Word *masks) {
     s->p = p;
-    size_t n = p->n + 1, widest = p->widest + 1;
+    size_t n = p->n + 1;
     if (!(s->domains = malloc(n * W * sizeof(Word)))) return false;
     memcpy(s->domains, masks, (n - 1) * W * sizeof(Word));
-    return (s->trail = malloc((count_values(s) + 1) * sizeof(Change))) &&
-           (s->changed = malloc(n * sizeof(int))) && (s->is_changed = calloc(n, sizeof(bool))) &&
+    return (s->changed = malloc(n * sizeof(int))) && (s->is_changed = calloc(n, sizeof(bool))) &&
            (s->awake = calloc((p->n_propagators >> 6) + 1, sizeof(Word))) &&
-           (s->places = malloc(widest * sizeof(int))) &&
-           (s->reached = malloc((p->most_nodes + 1) * 2 * sizeof(bool))) &&
-           (s->passages = malloc((p->most_edges + 1) * sizeof(Passage)));
+           (s->scratch = malloc((p->scratch + 1) * sizeof(int))) &&
+           (s->held = malloc(W * sizeof(Word)));
 }
 
 static void close_store(Store *s) {
     free(s->domains), free(s->trail), free(s->changed), free(s->is_changed), free(s->awake);
-    free(s->places), free(s->reached), free(s->passages);
+    free(s->scratch), free(s->held);
 }

@@ -8,7 +8,7 @@ static bool filter_locked(Store *s, const Propagator *c) {
     Word masks[64], possible = 0, decided = 0, needed = 0;
     const Word *peers[64];
     int n = 0;
-    if (c->size > 64) return true;
+    if (!NARROW || c->size > 64) return true;
     for (int i = 0; i < c->size; i++) {
         Word mask = masks[n] = s->domains[c->scope[i]];
         peers[n] = p->peers + c->scope[i] * p->peer_words;
@@ -124,4 +124,12 @@ static bool filter_groups(Store *s, const Propagator *c) {
         }
     }
     return true;
+}
+
+static inline bool is_grouped(const Store *s, const Propagator *c) {
+    return NARROW && s->strong && c->terms;
+}
+
+static inline bool filter_sum(Store *s, const Propagator *c) {
+    return is_grouped(s, c) ? filter_groups(s, c) : filter_bounds(s, c);
 }

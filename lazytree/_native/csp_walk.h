@@ -10,6 +10,7 @@
 /* An ancestor of the next node: the variable that it branches on, and the child being visited. */
 typedef struct {
     int variable, bit, index, end;
+    int first_open; /* all the variables before this one are decided */
     size_t mark;
 } Level;
 
@@ -78,16 +79,18 @@ static Node visit(Walk *walk) {
     }
     if (!propagate(s)) return DEAD;
     if (s->midway) return MIDWAY;
-    int best = -1, fewest = INT32_MAX;
-    for (int x = 0; x < s->p->n && fewest > 2; x++) {
+    int first_open = walk->depth ? walk->levels[walk->depth - 1].first_open : 0;
+    while (first_open < s->p->n && !is_open(s, DOMAIN(first_open))) first_open++;
+    int best = -1, fewest = INT32_MAX, x = first_open;
+    for (; x < s->p->n && fewest > 2; x++) {
         if (!is_open(s, DOMAIN(x))) continue;
         int size = size_of(s, DOMAIN(x));
         if (size < fewest) best = x, fewest = size;
     }
-    s->work -= s->p->n * W;
+    s->work -= (1 + x - first_open) * W;
     if (best < 0) return GOAL;
     int bit = first_bit(s, DOMAIN(best));
-    walk->levels[walk->depth++] = (Level){best, bit, 0, INT32_MAX, s->changes};
+    walk->levels[walk->depth++] = (Level){best, bit, 0, INT32_MAX, first_open, s->changes};
     return INNER;
 }
 

@@ -1,7 +1,7 @@
 """Sets of small numbers, as the bits of an integer."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -12,3 +12,11 @@ def bits(mask: int) -> Iterator[int]:
     while mask:
         yield (mask & -mask).bit_length() - 1
         mask &= mask - 1
+
+
+def mask_of(numbers: Collection[int]) -> int:
+    """The mask with these bits set. Unlike a sum of powers of two, it takes linear time."""
+    octets = bytearray(max(numbers, default=0) // 8 + 1)
+    for number in numbers:
+        octets[number // 8] |= 1 << number % 8
+    return int.from_bytes(octets, "little")

@@ -8,7 +8,6 @@ from typing import Any
 
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Model, Spec
-from lazytree._support.functions import identity
 from lazytree.scale._estimate import probe
 from lazytree.scale._spans import Ledger, Span
 from lazytree.scale._witnesses import Evidence, Witness, gather
@@ -17,20 +16,20 @@ from lazytree.strategies._depth_first import search_at
 VERSION = 2
 _SAMPLED = 400  # states, at the start of a tree and again along random descents
 _ADVICE = "; to start again, delete it"
-_FUNCTIONS = Model("tree", list, {}, transforms=(identity,))
+_FUNCTIONS = Model("tree", list, {}, needs_witnesses=True)
 
 
 def fingerprint(tree: Spec, version: int = VERSION) -> dict[str, Any]:
     """What is known of a problem without witnesses: a model's data, and a depth limit."""
     model = tree.model or _FUNCTIONS
-    rest = _sample(tree) if version == 1 and model.transforms else tree.limit
-    digest = _digest([model.data(), rest if model.transforms else None])
+    rest = _sample(tree) if version == 1 and not model.known_by_data else tree.limit
+    digest = _digest([model.data(), None if model.known_by_data else rest])
     return {"model": model.name, "branching": model.branching, "digest": digest}
 
 
 def evidence(tree: Spec, ledger: Ledger, states: int) -> Evidence | None:
     """A model is known by its data. Functions have none, so they are known by what they do."""
-    return gather(tree, ledger, states) if (tree.model or _FUNCTIONS).transforms else None
+    return None if (tree.model or _FUNCTIONS).known_by_data else gather(tree, ledger, states)
 
 
 def dumps(kind: str, problem: dict[str, Any], ledger: Ledger, seen: Evidence | None) -> str:

@@ -69,7 +69,7 @@ def run(
     marks: list[Position] = []
     if quota is None:
         walk = cursor.run()
-    elif tree.model and not tree.model.transforms:  # it is known by its data, and needs no marks
+    elif tree.model and tree.model.known_by_data:  # so it needs no marks
         walk = cursor.count(quota)
     else:
         walk = _marking(cursor, meter, quota, marks)

@@ -18,15 +18,15 @@ from machine import check_any_mix
 import lazytree
 from lazytree import OutOfBudget, bfs, count_solutions, dfs, resume, save, solutions
 from lazytree.csp import CSP, AllDifferent, Automaton, Constraint, Predicate, Sum
-from lazytree.csp.constraints import _compiler
+from lazytree.csp.constraints import _predicate
 from lazytree.testing import check_tree
 
 
 @pytest.mark.parametrize("tables", [True, False])
 def test_random_problems_agree_with_brute_force(tables, monkeypatch):
     if not tables:
-        monkeypatch.setattr(_compiler, "MAX_PAIRS", 0)
-        monkeypatch.setattr(_compiler, "MAX_TUPLES", 0)
+        monkeypatch.setattr(_predicate, "MAX_PAIRS", 0)
+        monkeypatch.setattr(_predicate, "MAX_TUPLES", 0)
     for seed in range(300):
         domains, constraints = random_problem(seed, 5)
         problem, expected = CSP(domains, constraints), brute_force(domains, constraints)
@@ -129,7 +129,7 @@ def test_equal_values_of_different_types_clash_but_come_back_as_given():
         (lambda: CSP({"x": [1]}, [AllDifferent("xy")]), ValueError, "AllDifferent.*unknown.*'y'"),
         (lambda: Sum("xy", 3, [1]), ValueError, "1 weights for 2 variables"),
         (lambda: Sum("xy", 3, [1, 0.5]), TypeError, "integers as weights"),
-        (lambda: Sum("xy", 3, {"x": 1, "y": 2}), TypeError, "as a list"),
+        (lambda: Sum("xy", 3, {1, 2}), TypeError, "not a set"),
         (lambda: Sum("xy", 2.5), TypeError, "an integer or a range"),
         (lambda: CSP({"x": [1, "a"]}, [Sum("x", 1)]), TypeError, "Sum.*integers.*'x'"),
         (lambda: CSP({"x": [1], "y": [1.0]}, [Sum("xy", 2)]), TypeError, "integers.*'y'"),

@@ -11,7 +11,8 @@ from machine import check_any_mix
 from lazytree import OutOfBudget, count_solutions, dfs, resume, save, solutions
 from lazytree._native import csp
 from lazytree.csp import CSP, AllDifferent, Predicate, Sum
-from lazytree.csp.constraints import _compiler
+from lazytree.csp._solver._engine import native_problem
+from lazytree.csp.constraints import _predicate
 
 needs_c = pytest.mark.skipif(not csp, reason="needs the C engines")
 
@@ -20,8 +21,8 @@ needs_c = pytest.mark.skipif(not csp, reason="needs the C engines")
 @pytest.mark.parametrize("tables", [True, False])
 def test_c_walks_the_very_same_tree(tables, monkeypatch):
     if not tables:
-        monkeypatch.setattr(_compiler, "MAX_PAIRS", 0)
-        monkeypatch.setattr(_compiler, "MAX_TUPLES", 0)
+        monkeypatch.setattr(_predicate, "MAX_PAIRS", 0)
+        monkeypatch.setattr(_predicate, "MAX_TUPLES", 0)
     for seed in range(400):
         problem = CSP(*random_problem(seed, 7))
         native, python = solutions(problem), dfs(problem)
@@ -38,7 +39,7 @@ def test_c_walks_the_very_same_tree(tables, monkeypatch):
 def test_a_total_with_no_real_ceiling_stays_in_c():
     at_least = CSP(dict.fromkeys(range(12), range(4)), [Sum(range(12), range(30, 2**64))])
     assert count_solutions(at_least) == 17_472  # by inclusion and exclusion
-    assert at_least._network.native
+    assert at_least._network.derived(native_problem)
 
 
 @needs_c

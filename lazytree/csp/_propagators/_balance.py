@@ -1,9 +1,10 @@
-"""`Balance`."""
+"""A check on sums that cover the same variables in two ways."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from lazytree.csp._domains import largest_magnitude
 from lazytree.csp._propagators._base import Filter, Masks
 
 
@@ -15,7 +16,7 @@ class Balance(Filter):
     low: int
     high: int
     parts: Sequence[tuple[int, int, int]]  # each one's length, lowest total and highest
-    values: Sequence[tuple[int, ...]]  # for each variable, by bit
+    values: Sequence[Sequence[int]]  # for each variable, by bit
 
     def narrow(self, masks: Masks) -> Masks | None:
         pairs = [*zip(self.values, masks, strict=True)]
@@ -29,4 +30,4 @@ class Balance(Filter):
         return self.low, self.high, *chain.from_iterable(self.parts)
 
     def magnitude(self) -> int:
-        return sum(abs(end) for values in self.values for end in values[:1] + values[-1:])
+        return 2 * sum(map(largest_magnitude, self.values))

@@ -1,28 +1,34 @@
-"""The propagators. Each takes its variables' masks, and gives them narrowed, or None if it fails.
+"""A filter takes the masks of its variables, and gives them narrowed, or None if it fails.
 
-Each is monotone: given less, it never leaves more. So the order in which they run does not change
-where they come to rest, and C, which has its own order, gives the same tree. Each also comes to
-rest by itself, and is exact once all its variables are decided.
+Every filter is monotone: given fewer values, it never ends up leaving more. So the fixpoint of
+many filters does not depend on the order in which they run, and C, which has its own order, gives
+the same tree. Every filter is also exact once all its variables are decided.
 """
 
 import sys
 from array import array
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import ClassVar, NamedTuple, TypeAlias, TypeVar
+from typing import ClassVar, NamedTuple, TypeAlias
 
-from lazytree._core.walk import Event
+from lazytree.csp._pausing import Pausing, result_of
 
 Scope: TypeAlias = tuple[int, ...]  # variables, by number
 Masks: TypeAlias = Sequence[int]
+Arc: TypeAlias = Mapping[int, int]  # from a mask of one variable to what it supports of another
 Packed: TypeAlias = tuple[int, bytes, int, bytes, object]
 
 
 class Filter:
-    kind: ClassVar[int]  # as in csp.h
+    kind: ClassVar[int]  # its row in the table of csp_kinds.h; checkpoints hold this number too
+    idempotent: ClassVar[bool] = True  # one call reaches its own fixpoint
 
     def narrow(self, masks: Masks) -> Masks | None:
         raise NotImplementedError
+
+    def arcs(self) -> tuple[Arc, Arc] | None:
+        """Both directions of a binary filter that is a mere look-up."""
+        return None
 
     def numbers(self) -> Iterable[int]:
         """All that defines it, but for its masks."""
@@ -31,18 +37,37 @@ class Filter:
     def masks(self) -> Iterable[int]:
         return ()
 
+    def attachment(self) -> object:
+        """A Python object that its twin in C needs, such as a function to call."""
+        return None
+
     def magnitude(self) -> int:
-        """Of the largest number that it may compute."""
+        """A bound on the numbers that it may compute."""
         return 0
 
     @cached_property
     def packed(self) -> Packed:
-        """For C: the kind, the numbers, the words in a mask, the masks, and any function."""
+        """For C: the kind, the numbers, the words in a mask, the masks, and the attachment."""
         if self.magnitude() >= 2**60:
             raise OverflowError
         masks, numbers = list(self.masks()), array("q", self.numbers()).tobytes()
         words = (max(masks, default=0).bit_length() + 63) // 64 or 1
-        return self.kind, numbers, words, pack(masks, words), getattr(self, "holds", None)
+        return self.kind, numbers, words, pack(masks, words), self.attachment()
+
+
+class SlowFilter(Filter):
+    """A filter that may call a user's function many times over, and so has to be able to pause."""
+
+    def narrowing(self, masks: Masks) -> Pausing[Masks | None]:
+        raise NotImplementedError
+
+    def narrow(self, masks: Masks) -> Masks | None:
+        return result_of(self.narrowing(masks))
+
+
+class Propagator(NamedTuple):
+    scope: Scope
+    filter: Filter
 
 
 def pack(masks: Masks, words: int) -> bytes:
@@ -54,12 +79,10 @@ def pack(masks: Masks, words: int) -> bytes:
     return packed.tobytes()
 
 
-T = TypeVar("T")
-
-
-Pausing: TypeAlias = Generator[Event, None, T]
-
-
-class Propagator(NamedTuple):
-    scope: Scope
-    filter: Filter
+def unpack(packed: bytes, words: int) -> list[int]:
+    numbers = array("Q", packed)
+    if words == 1:
+        return numbers.tolist()
+    if sys.byteorder == "big":
+        numbers.byteswap()
+    return [int.from_bytes(numbers[i : i + words], "little") for i in range(0, len(numbers), words)]

@@ -1,4 +1,4 @@
-"""`Supports`."""
+"""Arc consistency for any relation between two variables."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from operator import or_
 
 from lazytree._support.masks import bits
 from lazytree.csp._domains import Domain
-from lazytree.csp._propagators._base import Filter, Masks
+from lazytree.csp._propagators._base import Arc, Filter, Masks
 
 _REMEMBERED = 4096  # masks whose supports a table keeps
 
@@ -27,9 +27,7 @@ class Supports(dict[int, int]):
 
 
 @dataclass(eq=False)
-class Table(Filter):
-    """Any relation between two variables."""
-
+class BinaryTable(Filter):
     kind = 2
     forward: Supports
     backward: Supports
@@ -38,21 +36,25 @@ class Table(Filter):
         second = masks[1] & self.forward[masks[0]]
         return [masks[0] & self.backward[second], second] if second else None
 
+    def arcs(self) -> tuple[Arc, Arc]:
+        return self.forward, self.backward
+
     def numbers(self) -> Iterable[int]:
         """For each direction its rows, then the most values that may fail to support a value."""
-        sizes = len(self.forward.rows), len(self.backward.rows)
-        forward = sizes[0] - min(map(int.bit_count, self.backward.rows), default=0)
-        return *sizes, forward, sizes[1] - min(map(int.bit_count, self.forward.rows), default=0)
+        firsts, seconds = len(self.forward.rows), len(self.backward.rows)
+        forward = firsts - min(map(int.bit_count, self.backward.rows), default=0)
+        backward = seconds - min(map(int.bit_count, self.forward.rows), default=0)
+        return firsts, seconds, forward, backward
 
     def masks(self) -> Iterable[int]:
         return chain(self.forward.rows, self.backward.rows)
 
 
-def table(rows: Masks, first: Domain, second: Domain) -> Table:
+def binary_table(rows: Masks, first: Domain, second: Domain) -> BinaryTable:
     """`rows` has a mask of the second variable for each of the first's own values."""
     forward, backward = [0] * len(first.values), [0] * len(second.values)
     for bit, row in zip(first.bits, rows, strict=True):
         forward[bit] = row
         for other in second.bits:
             backward[other] |= (row >> other & 1) << bit
-    return Table(Supports(forward), Supports(backward))
+    return BinaryTable(Supports(forward), Supports(backward))

@@ -1,20 +1,21 @@
-"""`Bounds`."""
+"""Bounds consistency for a weighted sum."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from lazytree.csp._domains import largest_magnitude
 from lazytree.csp._propagators._base import Filter, Masks
 
 
 @dataclass(eq=False)
 class Bounds(Filter):
-    """A weighted sum: each term must fit between what the others add up to at least and at most."""
+    """Each term must fit between what the others add up to at least and at most."""
 
     kind = 3
     totals: range  # rising, not empty, and within reach
     weights: Sequence[int]  # none is zero
-    values: Sequence[tuple[int, ...]]  # for each variable, by bit
+    values: Sequence[Sequence[int]]  # for each variable, by bit
 
     def narrow(self, masks: Masks) -> Masks | None:
         masks, low, high = list(masks), self.totals[0], self.totals[-1]
@@ -31,31 +32,33 @@ class Bounds(Filter):
                 ends.append((first, last))
             if least > high or most < low or (least == most and least not in self.totals):
                 return None
-            slack, settled = min(high - least, most - low), True
+            rise, fall = high - least, most - low  # how far a term may be from either end
+            slack, changed = min(rise, fall), False
             for i, (first, last) in enumerate(ends):
                 if last - first > slack:
-                    floor, ceiling, weight = (
-                        last - most + low,
-                        first + high - least,
-                        self.weights[i],
-                    )
-                    if weight < 0:
-                        floor, ceiling = ceiling, floor
-                    begin = bisect_left(self.values[i], -(-floor // weight))
-                    end = bisect_right(self.values[i], ceiling // weight)
-                    masks[i] &= (1 << end) - 1 >> begin << begin
+                    masks[i] &= self._with_term_between(i, last - fall, first + rise)
                     if not masks[i]:
                         return None
-                    settled = False
-            if settled:
+                    changed = True
+            if not changed:
                 return masks
+
+    def _with_term_between(self, i: int, floor: int, ceiling: int) -> int:
+        """The mask of the values that put term i between these two, inclusive."""
+        weight = self.weights[i]
+        if weight < 0:
+            floor, ceiling = ceiling, floor
+        lowest, highest = -(-floor // weight), ceiling // weight  # rounded inwards
+        begin, end = bisect_left(self.values[i], lowest), bisect_right(self.values[i], highest)
+        return (1 << end) - (1 << begin) if begin < end else 0
 
     def numbers(self) -> Iterable[int]:
         return self.totals[0], self.totals[-1], self.totals.step, *self.weights
 
     def magnitude(self) -> int:
         terms = zip(self.weights, self.values, strict=True)
-        return sum(abs(weight) * max([64, *map(abs, v[:1] + v[-1:])]) for weight, v in terms)
+        return sum(abs(weight) * max(64, largest_magnitude(values)) for weight, values in terms)
 
 
+# The empty sum is 0, so these two hold always and never. They have no variables.
 ALWAYS, NEVER = Bounds(range(1), (), ()), Bounds(range(1, 2), (), ())

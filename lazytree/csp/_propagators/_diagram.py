@@ -1,7 +1,7 @@
-"""`Edge`."""
+"""Arc consistency on a multi-valued decision diagram (MDD)."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
 from typing import TypeAlias
@@ -9,6 +9,7 @@ from typing import TypeAlias
 from lazytree.csp._propagators._base import Filter, Masks
 
 Edge: TypeAlias = tuple[int, int, int]  # from a node, on any value of a mask, to a node
+Moves: TypeAlias = dict[Hashable, int]  # from one state: each next state, and the values to it
 
 
 @dataclass(eq=False)
@@ -46,3 +47,22 @@ class Diagram(Filter):
 
     def masks(self) -> Iterable[int]:
         return (mask for layer in self.layers for _, mask, _ in layer)
+
+
+def merged_layer(
+    layer: Mapping[Hashable, Moves], below: Mapping[Hashable, int]
+) -> tuple[dict[Hashable, int], list[Edge]]:
+    """Each state's node, and their edges, given the nodes of the states in the layer below.
+
+    States with the same future become one node, and a state with no future gets none.
+    """
+    nodes: dict[tuple[tuple[int, int], ...], int] = {}
+    node_of = {}
+    for state, moves in layer.items():
+        targets: dict[int, int] = {}
+        for after, mask in moves.items():
+            if (target := below.get(after)) is not None:
+                targets[target] = targets.get(target, 0) | mask
+        if targets:
+            node_of[state] = nodes.setdefault(tuple(sorted(targets.items())), len(nodes))
+    return node_of, [(node, mask, to) for edges, node in nodes.items() for to, mask in edges]

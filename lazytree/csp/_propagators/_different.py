@@ -1,4 +1,4 @@
-"""`Different`."""
+"""All different, by naked and hidden singles."""
 
 from lazytree.csp._propagators._base import Filter, Masks
 

@@ -1,4 +1,4 @@
-"""`Sets`."""
+"""All different, and one of some sets of values: a killer cage's combinations."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from operator import attrgetter
 from typing import Any
 
@@ -26,16 +25,21 @@ def open_engine(
     words = network.words
     if not csp or len(masks) * words > _MAX_WORDS:
         return None
-    if network.native is None:
-        with suppress(OverflowError):  # a sum that needs more than 64 bits is left to Python
-            scopes, filters = network.compiled
-            data = _packed(network.domains), tuple(scopes), _packed(filters)
-            network.native = csp.Problem(words, network.variables, *data, Assignment)
-    if network.native is None:
+    if (problem := network.derived(native_problem)) is None:
         return None
     start, stop = map(_indices, span) if span else _NO_SPAN
     first = pack(prefer or (), words)
-    return csp.Engine(network.native, pack(masks, words), first, span is not None, start, stop)
+    return csp.Engine(problem, pack(masks, words), first, span is not None, start, stop)
+
+
+def native_problem(network: Network) -> "csp.Problem | None":
+    """The problem as C holds it. A sum that needs more than 64 bits is left to Python."""
+    scopes, filters = network.compiled
+    try:
+        data = _packed(network.domains), tuple(scopes), _packed(filters)
+    except OverflowError:
+        return None
+    return csp.Problem(network.words, network.variables, *data, Assignment)
 
 
 def _packed(parts: Iterable[Any]) -> tuple[Any, ...]:

@@ -1,7 +1,7 @@
 """Solutions in whatever order is quickest: the search turns to the variables that have failed."""
 
-from itertools import compress, count
-from operator import ne
+from collections.abc import Sequence
+from itertools import chain, islice
 
 from lazytree._core.cursors import NativeCursor
 from lazytree._core.meter import Meter
@@ -9,8 +9,13 @@ from lazytree._core.walk import PAUSE, PAUSED, Walk
 from lazytree._support.functions import identity
 from lazytree.csp._propagators._base import Masks
 from lazytree.csp._solver._engine import open_engine
+from lazytree.csp._solver._groups import strong_propagation
 from lazytree.csp._tree._assignment import Assignment, assignment
 from lazytree.csp._tree._network import Network
+from lazytree.csp._tree._propagation import Trail
+
+_LARGE = 2048  # variables, past which a decision may not look at them all
+_WINDOW = 64  # open variables that it then looks at
 
 
 def solve(
@@ -49,30 +54,28 @@ def _in_python(
     found: list[Assignment] | None,
     prefer: Masks,
 ) -> Walk:
+    propagation = network.derived(strong_propagation)
     failures, state = [0.25] * len(masks), list(masks)
-    # For each decision, what is left to try: its variable's other values, and the masks that have
-    # changed since, as they were.
-    stack: list[tuple[int, int, dict[int, int]]] = []
-    changed, before = None, state.copy()
+    trail: Trail = []
+    stack: list[tuple[int, int, int]] = []  # a variable, its other values, and the trail's length
+    changed = window = None
     while meter.solutions < limit:
         if not meter.fuel:
             yield PAUSED
-        culprits = yield from network.for_solver.run(state, changed)
+        culprits = yield from propagation.run(state, changed, trail)
         meter.spend(1)
-        for variable in compress(count(), map(ne, before, state)) if stack else ():
-            stack[-1][2].setdefault(variable, before[variable])
         if culprits is not None:
             for variable in culprits:
                 failures[variable] += 2 / len(culprits)
             if changed is not None:
                 failures[changed] += 1
-        elif urgency := {
-            i: failures[i] / m.bit_count() ** 2 for i, m in enumerate(state) if m & m - 1
-        }:
-            changed, before = max(urgency, key=urgency.__getitem__), state.copy()
-            choices = state[changed] & prefer[changed] or state[changed]
-            state[changed] = choices & -choices
-            stack.append((changed, before[changed] ^ state[changed], {}))
+        elif (chosen := _most_urgent(state, failures, window)) is not None:
+            changed = window = chosen
+            choices = state[chosen] & prefer[chosen] or state[chosen]
+            value = choices & -choices
+            stack.append((chosen, state[chosen] ^ value, len(trail)))
+            trail.append((chosen, state[chosen]))
+            state[chosen] = value
             continue
         else:
             meter.add_solutions()
@@ -80,8 +83,20 @@ def _in_python(
                 found.append(assignment(network, state))
         if not stack:
             return
-        changed, others, trail = stack.pop()
-        for variable, mask in trail.items():
-            state[variable] = mask
-        before = state.copy()
-        state[changed] = others
+        changed, others, length = stack.pop()
+        while len(trail) > length:
+            variable, state[variable] = trail.pop()
+        trail.append((changed, state[changed]))
+        state[changed], window = others, None
+
+
+def _most_urgent(state: Masks, failures: Sequence[float], window: int | None) -> int | None:
+    """The open variable with most failures for the square of its size, as in dom/wdeg.
+
+    While a large problem meets no failure, the choice is among the next few from `window` on, so
+    that it takes linear time.
+    """
+    start, wanted = (window, _WINDOW) if window is not None and len(state) > _LARGE else (0, None)
+    variables = chain(range(start, len(state)), range(start))
+    undecided = islice((i for i in variables if state[i] & state[i] - 1), wanted)
+    return max(undecided, key=lambda i: failures[i] / state[i].bit_count() ** 2, default=None)

@@ -1,34 +1,86 @@
-"""`calls_predicates`."""
+"""What tells one problem from another in a checkpoint. Files depend on it, so it never changes."""
 
+from collections.abc import Hashable
 from enum import Enum
+from functools import partial
+from itertools import zip_longest
 from numbers import Number
+from types import FunctionType, MethodType
 from typing import Any
 
 from lazytree.csp._domains import in_order
+from lazytree.csp._functions import Pure, contents_of
+from lazytree.csp._propagators._base import Filter
+from lazytree.csp._propagators._bounds import ALWAYS, NEVER
 from lazytree.csp._tree._network import Network
-from lazytree.csp.constraints._compiler import fits_table
-from lazytree.csp.constraints._predicate import Predicate
 
 
-def calls_predicates(network: Network) -> bool:
-    """Is some predicate too big for a table, so that no data says what it does?"""
+def needs_witnesses(network: Network) -> bool:
+    """Does the search call a user's code, so that no data says all that the problem means?"""
     return any(
-        isinstance(each, Predicate) and not fits_table([network.domains[v] for v in set(scope)])
-        for each, scope in zip(network.constraints, network.scopes, strict=True)
+        constraint._calls_back(network.domains, scope)
+        for constraint, scope in zip(network.constraints, network.scopes, strict=True)
     )
 
 
 def identity_of(network: Network) -> list[Any]:
-    """Plain data that tells this problem from another, but for predicates that have no table."""
+    """Plain data that tells this problem from another, but for the code that the search calls."""
     domains = {domain: i for i, domain in enumerate(dict.fromkeys(network.domains))}
-    filters = {f: i for i, f in enumerate(dict.fromkeys(f for _, f in network.propagators))}
+    data = {each: _data(each) for each in set(network.compiled[1])}
+    entries = [(each, data[network.compiled[1][i]]) for i, each in enumerate(_entries(network))]
+    numbers = {entry: i for i, entry in enumerate(dict.fromkeys(entries))}
     return [
         _plain(network.variables),
         [domains[domain] for domain in network.domains],
-        [_plain((domain.own, domain.mask)) for domain in domains],
-        [(scope, filters[each]) for scope, each in network.propagators],
-        [(each.kind, _plain((*each.numbers(), *each.masks()))) for each in filters],
+        [_plain((tuple(domain.own), domain.mask)) for domain in domains],
+        [(scope, numbers[each]) for scope, each in zip(network.compiled[0], entries, strict=True)],
+        [(kind, parts.split()) for _, (kind, parts) in numbers],
     ]
+
+
+def _data(each: Filter) -> tuple[int, str]:
+    """Its kind and numbers. They are one string, because that is hashed only once."""
+    return each.kind, " ".join(map(hex, [*each.numbers(), *each.masks()]))
+
+
+def _entries(network: Network) -> list[Hashable]:
+    """A key for each propagator. Those with equal keys and equal data are listed once."""
+    keys: list[Hashable] = []
+    each = zip_longest(network.constraints, network.scopes, network.propagators)
+    for constraint, given, (scope, compiled) in each:
+        functions = () if constraint is None else constraint._functions()
+        if not functions or compiled in (ALWAYS, NEVER):
+            keys.append(compiled)
+            continue
+        repeats = tuple(map(scope.index, given)) if len(scope) < len(given) else ()
+        domains = tuple(network.domains[variable] for variable in given)
+        keys.append((*map(_likeness, functions), repeats, domains))
+    return keys
+
+
+def _likeness(thing: Any, levels: int = 4) -> Hashable:
+    """A key for functions that look alike. It proves nothing, and only groups equal data."""
+    kind = type(thing)
+    if kind is Pure:
+        return thing.func, thing.args
+    if kind in (int, str, type(None)):
+        return kind.__name__, thing
+    if not levels or kind not in (tuple, FunctionType, partial, MethodType):
+        return id(thing)
+    if kind is tuple:
+        return tuple, *[_likeness(part, levels - 1) for part in thing]
+    code = (id(thing.__code__), id(thing.__globals__)) if kind is FunctionType else id(kind)
+    return code, _likeness(_bound_values(thing), levels - 1) if levels > 1 else None
+
+
+def _bound_values(function: Any) -> tuple[Any, ...]:
+    if isinstance(function, MethodType):
+        return function.__func__, function.__self__
+    if isinstance(function, partial):
+        keywords = function.keywords
+        return function.func, function.args, tuple(keywords), tuple(keywords.values())
+    defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+    return *defaults, *map(contents_of, function.__closure__ or ())
 
 
 def _plain(thing: object) -> object:

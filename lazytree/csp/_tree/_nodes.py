@@ -1,25 +1,28 @@
 """The tree of a constraint problem, which Python and C must give alike.
 
-Every state is propagated until it rests, the root too, and is invalid if that fails. A state
+Every state is propagated to a fixpoint, the root too, and is invalid if that fails. A state
 branches on its first open variable with fewest values, one child a value, from the lowest bit.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import reduce
+from dataclasses import replace
+from functools import partial, reduce
 from itertools import count
 from math import inf
 from operator import iadd, itemgetter
 from typing import Any, TypeAlias
 
-from more_itertools import consume
+from more_itertools import consume, sliced
 
+from lazytree._core.spec import Spec, spec_of
 from lazytree._core.walk import Walk
 from lazytree._support.masks import bits
 from lazytree.csp._propagators._base import Masks
 from lazytree.csp._tree._assignment import Assignment, assignment
 from lazytree.csp._tree._network import Network
+from lazytree.tree import Tree
 
 Present: TypeAlias = Callable[[Assignment], Any]
 
@@ -31,7 +34,7 @@ _NONE_OPEN = inf, _SOLVED
 _Block: TypeAlias = tuple[list[int], tuple[float, int] | None]
 
 
-class _Node:
+class Node:
     """Its masks are in blocks, and it shares with its parent those that are equal: otherwise a
     path through thousands of variables would take memory for the square of their number."""
 
@@ -46,7 +49,7 @@ class _Node:
             return
         yield from self._network.compile()
         masks = _joined(self._blocks)
-        if (yield from self._network.for_tree.run(masks, self._changed)) is not None:
+        if (yield from self._network.for_tree.run(masks, self._changed, [])) is not None:
             self._branch = _FAILED  # and it shows the masks from before
             return
         blocks, best = list[_Block](), _NONE_OPEN
@@ -75,7 +78,7 @@ class _Node:
         self.branch()
         return _joined(self._blocks)
 
-    def moves(self) -> Iterator[tuple[object, _Node]]:
+    def moves(self) -> Iterator[tuple[object, Node]]:
         network, variable = self._network, self.branch()
         name, values = network.variables[variable], network.domains[variable].values
         block, place = divmod(variable, _BLOCK)
@@ -83,12 +86,20 @@ class _Node:
         for bit in bits(masks[place]):
             chosen = self._blocks.copy()
             chosen[block] = [*masks[:place], 1 << bit, *masks[place + 1 :]], None
-            yield (name, values[bit]), _Node(network, chosen, variable)
+            yield (name, values[bit]), Node(network, chosen, variable)
+
+
+def tree_spec(network: Network, masks: Masks, present: Present) -> Spec:
+    """The tree under these masks, whose states are `present(assignment)`."""
+    blocks: list[_Block] = [([*block], None) for block in sliced(masks, _BLOCK)]
+    root, show = partial(Node, network, blocks, None), partial(_show, network, present)
+    tree = Tree.from_nodes(root, Node.moves, Node.is_goal, show=show, is_valid=Node.is_valid)
+    return replace(spec_of(tree), prepare=Node.prepare)
 
 
 def _joined(blocks: list[_Block]) -> list[int]:
     return reduce(iadd, map(itemgetter(0), blocks), [])
 
 
-def _show(network: Network, present: Present, node: _Node) -> Any:
+def _show(network: Network, present: Present, node: Node) -> Any:
     return present(assignment(network, node.masks()))

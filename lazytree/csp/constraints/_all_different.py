@@ -2,8 +2,11 @@
 
 from collections.abc import Hashable, Iterable
 
-from lazytree.csp._domains import in_order
-from lazytree.csp.constraints._base import Constraint
+from lazytree.csp._propagators._base import Scope
+from lazytree.csp._propagators._bounds import NEVER
+from lazytree.csp._propagators._different import DIFFERENT
+from lazytree.csp.constraints._base import Compiling, Constraint, unordered_variables
+from lazytree.csp.constraints._compiler import Compiler
 
 
 class AllDifferent(Constraint):
@@ -17,5 +20,11 @@ class AllDifferent(Constraint):
     A variable that is given twice cannot differ from itself, so there is no solution.
     """
 
+    _all_differ = True
+
     def __init__(self, variables: Iterable[Hashable]) -> None:
-        self.variables = in_order(variables)
+        self.variables = unordered_variables(variables)
+
+    def _compile(self, scope: Scope, compiler: Compiler) -> Compiling:
+        yield from ()
+        return scope, DIFFERENT if len(set(scope)) == len(scope) else NEVER

@@ -1,26 +1,143 @@
-"""The strongest propagator for a sum that is still cheap."""
+"""`Sum`, which compiles to the strongest filter that is still cheap."""
 
 import operator
-from collections.abc import Hashable, Iterable, Mapping
+import warnings
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations, repeat
 from math import comb
+from numbers import Number
 from reprlib import repr as brief
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from lazytree.csp._domains import Domain, _sequence, in_order
+from lazytree._support.ranges import clipped
+from lazytree.csp._domains import Domain, largest_magnitude
 from lazytree.csp._propagators._base import Filter, Scope
-from lazytree.csp._propagators._binary import table
+from lazytree.csp._propagators._binary import binary_table
 from lazytree.csp._propagators._bounds import NEVER, Bounds
 from lazytree.csp._propagators._sets import Sets
-from lazytree.csp.constraints._base import Constraint
+from lazytree.csp.constraints._base import (
+    Compiling,
+    Constraint,
+    ordered_variables,
+    unordered_variables,
+)
+from lazytree.csp.constraints._compiler import Compiler
 
 Weights: TypeAlias = tuple[int, ...]
+_Goal: TypeAlias = tuple[int | range | None, int | None, int | None]  # total, at least, at most
 
 _MAX_SUBSETS, _MAX_SETS = 13_000, 600  # tried and kept, for a sum of different values
 
 
-def collected(scope: Scope, weights: Weights | None) -> tuple[Scope, Weights]:
+class Sum(Constraint):
+    """The values, each times its weight, add up to `total`: an integer, or any in a range.
+
+    >>> from lazytree import solutions
+    >>> from lazytree.csp import CSP
+    >>> coins = {"twos": 2, "fives": 5}
+    >>> purse = dict.fromkeys(coins, range(9))
+    >>> list(solutions(CSP(purse, [Sum(coins, 13, weights=coins)])))
+    [{'twos': 4, 'fives': 1}]
+    >>> list(solutions(CSP(purse, [Sum(["twos", "fives"], weights=[2, 5], at_most=3)])))
+    [{'twos': 0, 'fives': 0}, {'twos': 1, 'fives': 0}]
+
+    `at_least` and `at_most` bound the sum, inclusively, in place of a total or beside it. Values
+    and weights are integers, of either sign or zero. By default each weight is 1.
+    """
+
+    # An instance has these only if they were given, and so equals one from an older pickle.
+    at_least: int | None = None
+    at_most: int | None = None
+
+    def __init__(
+        self,
+        variables: Iterable[Hashable],
+        total: int | range | None = None,
+        weights: Iterable[int] | Mapping[Any, int] | None = None,
+        *,
+        at_least: int | None = None,
+        at_most: int | None = None,
+    ) -> None:
+        by_position = weights is not None and not isinstance(weights, Mapping)
+        self.variables = (ordered_variables if by_position else unordered_variables)(variables)
+        self.total = total
+        if total is not None and not isinstance(total, range):
+            self.total = self._integer(total, "an integer or a range as total")
+        self.weights = None if weights is None else self._listed(weights)
+        if at_least is not None:
+            self.at_least = self._integer(at_least, "an integer as at_least")
+        if at_most is not None:
+            self.at_most = self._integer(at_most, "an integer as at_most")
+        if total is None and at_least is None and at_most is None:
+            raise TypeError(f"{self._title} needs a total, at_least or at_most")
+        if weights is None and type(variables) is not list and _holds_numbers(variables):
+            warnings.warn(
+                f"{self._title} reads only the keys of this dict. If its numbers are weights, "
+                "pass it as weights too; if not, pass list() of it",
+                stacklevel=2,
+            )
+
+    def _integer(self, given: Any, wanted: str) -> int:
+        try:
+            return operator.index(given)
+        except TypeError:
+            raise TypeError(f"{self._title} needs {wanted}, got {given!r}") from None
+
+    def _listed(self, weights: Iterable[int] | Mapping[Any, int]) -> Weights:
+        if isinstance(weights, (set, frozenset)):
+            raise TypeError(f"{self._title} takes its weights as a list or a dict, not a set")
+        if isinstance(weights, Mapping):
+            if missing := [variable for variable in self.variables if variable not in weights]:
+                raise ValueError(f"{self._title} has no weight for {missing[0]!r}")
+            weights = [weights[variable] for variable in self.variables]
+        try:
+            listed = tuple(map(operator.index, weights))
+        except TypeError:
+            got = brief(weights)
+            raise TypeError(f"{self._title} needs integers as weights, got {got}") from None
+        if len(listed) != len(self.variables):
+            sizes = f"{len(listed)} weights for {len(self.variables)} variables"
+            raise ValueError(f"{self._title} has {sizes}")
+        return listed
+
+    def _arguments(self) -> list[str]:
+        weights = None if self.weights is None else list(self.weights)
+        named = {"weights": weights, "at_least": self.at_least, "at_most": self.at_most}
+        keywords = [f"{name}={value}" for name, value in named.items() if value is not None]
+        total = [] if self.total is None else [repr(self.total)]
+        return [*super()._arguments(), *total, *keywords]
+
+    def _check(self, domains: Sequence[Domain], scope: Scope) -> None:
+        for name, variable in zip(self.variables, scope, strict=True):
+            if not domains[variable].integral:
+                found = f"{name!r} has {brief(list(domains[variable].own))}"
+                raise TypeError(f"{self._title} adds up integers, and {found}")
+
+    def _compile(self, scope: Scope, compiler: Compiler) -> Compiling:
+        yield from ()
+        weights = self.weights
+        if len(set(scope)) < len(scope) or (weights and 0 in weights):
+            scope, weights = _collected(scope, weights)
+        domains, differ = compiler.domains_of(scope), len(scope) > 1 and compiler.differ(scope)
+        small = 0 < len(domains) <= 128 and len(domains[0].values) <= 64
+        goal = self.total, self.at_least, self.at_most
+        return scope, (_remembered if small else _filter)(domains, weights, goal, differ)
+
+    def _plain_totals(self, domains: Sequence[Domain], scope: Scope) -> range | None:
+        if {*(self.weights or [1])} != {1}:
+            return None
+        goal = self.total, self.at_least, self.at_most
+        return _within_reach([domains[variable] for variable in scope], (1,) * len(scope), goal)
+
+
+def _holds_numbers(variables: object) -> bool:
+    if not isinstance(variables, Mapping):
+        return False
+    return any(isinstance(value, Number) for value in variables.values())
+
+
+def _collected(scope: Scope, weights: Weights | None) -> tuple[Scope, Weights]:
     """The same sum, with each variable once and no weight of zero."""
     terms = dict.fromkeys(scope, 0)
     for variable, weight in zip(scope, weights or repeat(1), strict=False):
@@ -28,19 +145,12 @@ def collected(scope: Scope, weights: Weights | None) -> tuple[Scope, Weights]:
     return tuple(filter(terms.get, terms)), tuple(filter(None, terms.values()))
 
 
-def sum_filter(
-    domains: tuple[Domain, ...], weights: Weights | None, total: int | range, differ: bool
-) -> Filter:
-    """The terms are collected, and `differ` says that their values must."""
-    small = 0 < len(domains) <= 128 and len(domains[0].values) <= 64
-    return (_remembered if small else _filter)(domains, weights, total, differ)
-
-
 def _filter(
-    domains: tuple[Domain, ...], weights: Weights | None, total: int | range, differ: bool
+    domains: tuple[Domain, ...], weights: Weights | None, goal: _Goal, differ: bool
 ) -> Filter:
+    """The terms have been collected, and `differ` says that their values must."""
     weights = weights or (1,) * len(domains)
-    if not (totals := within_reach(domains, weights, total)):
+    if not (totals := _within_reach(domains, weights, goal)):
         return NEVER
     if differ and len(set(weights)) == 1 and len(domains[0].values) <= 64:
         values, size = domains[0].integers, len(domains)
@@ -54,54 +164,21 @@ def _filter(
         first, second = domains
         terms = [(weights[1] * second.integers[bit], 1 << bit) for bit in second.bits]
         starts = [weights[0] * first.integers[bit] for bit in first.bits]
-        return table([sum(bit for y, bit in terms if x + y in totals) for x in starts], *domains)
+        rows = [sum(bit for term, bit in terms if start + term in totals) for start in starts]
+        return binary_table(rows, first, second)
     return Bounds(totals, weights, [domain.integers for domain in domains])
 
 
 _remembered = lru_cache(4096)(_filter)
 
 
-def within_reach(domains: tuple[Domain, ...], weights: Weights, total: int | range) -> range:
-    """The totals, rising. "At least 5" may be range(5, sys.maxsize), which C could not take."""
-    totals = range(total, total + 1) if isinstance(total, int) else total
-    totals = totals if totals.step > 0 else totals[::-1]
-    ends = (each.integers[:1] + each.integers[-1:] or (0,) for each in domains)
-    most = sum(
-        abs(weight) * max(map(abs, each)) for weight, each in zip(weights, ends, strict=True)
-    )
-    first, last = -((most + totals.start) // totals.step), (most - totals.start) // totals.step
-    return totals[max(first, 0) : max(last + 1, 0)]
-
-
-class Sum(Constraint):
-    """The values, each times its weight, add up to `total`: an integer, or any in a range.
-
-    >>> from lazytree import solutions
-    >>> from lazytree.csp import CSP
-    >>> coins = CSP({"twos": range(9), "fives": range(9)}, [Sum(["twos", "fives"], 13, [2, 5])])
-    >>> list(solutions(coins))
-    [{'twos': 4, 'fives': 1}]
-
-    Values and weights are integers, of either sign or zero. By default each weight is 1.
-    """
-
-    def __init__(
-        self,
-        variables: Iterable[Hashable],
-        total: int | range,
-        weights: Iterable[int] | None = None,
-    ) -> None:
-        self.variables = in_order(variables) if weights is None else _sequence(variables)
-        if isinstance(weights, Mapping | set | frozenset):
-            raise TypeError(f"{self} takes its weights as a list, in the order of its variables")
-        try:
-            self.total = total if isinstance(total, range) else operator.index(total)
-        except TypeError:
-            raise TypeError(f"{self} needs an integer or a range as total, got {total!r}") from None
-        try:
-            self.weights = None if weights is None else tuple(map(operator.index, weights))
-        except TypeError:
-            raise TypeError(f"{self} needs integers as weights, got {brief(weights)}") from None
-        if self.weights is not None and len(self.weights) != len(self.variables):
-            sizes = f"{len(self.weights)} weights for {len(self.variables)} variables"
-            raise ValueError(f"{self} has {sizes}")
+def _within_reach(domains: Sequence[Domain], weights: Weights, goal: _Goal) -> range:
+    """The totals that are allowed, rising, but for those beyond any sum, which C could not hold."""
+    terms = zip(weights, domains, strict=True)
+    reach = sum(abs(weight) * largest_magnitude(domain.integers) for weight, domain in terms)
+    total, at_least, at_most = goal
+    low = -reach if at_least is None else max(-reach, at_least)
+    high = reach if at_most is None else min(reach, at_most)
+    if total is None:
+        return range(low, high + 1)
+    return clipped(total, low, high)

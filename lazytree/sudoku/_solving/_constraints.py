@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from itertools import chain, product, takewhile
+from random import Random
 from typing import Any
 
 from lazytree._core.meter import Meter
@@ -20,9 +21,10 @@ from lazytree.csp import AllDifferent, Assignment, Sum
 from lazytree.csp._interface import (
     Network,
     Propagator,
-    calls_predicates,
+    check_constraints,
     csp_spec,
     identity_of,
+    needs_witnesses,
     solve,
 )
 from lazytree.sudoku._geometry import Cell
@@ -56,9 +58,12 @@ class Constraints:
         """With only these of its parts."""
         return self if len(parts) == len(self.parts) else Constraints(self._rules, parts)
 
-    def calls_predicates(self) -> bool:
-        """Has a user's own rule a predicate that no data describes?"""
-        return any(isinstance(part, Own) for part in self.parts) and calls_predicates(self._direct)
+    def needs_witnesses(self) -> bool:
+        """Does the search call the code of a user's own rule, which no data describes?"""
+        return any(isinstance(part, Own) for part in self.parts) and needs_witnesses(self._direct)
+
+    def check(self, samples: int, random: Random) -> None:
+        check_constraints(self._direct, samples, random)
 
     @cached_property
     def network(self) -> Network:

@@ -30,12 +30,10 @@ def grid_tree(cells: bytes, rules: Ruleset, wrap: Wrap, branching: str) -> Tree[
         for number, make in _TREES[branching].items()
         if _serves(make, rules)
     }
-    spec = Model("sudoku", partial(_data, cells, rules, branching), trees).spec()
-    if rules.extra and constraints_of(rules).calls_predicates():
-        from lazytree.csp._interface import witnessed
-
-        spec = witnessed(spec)
-    return Tree._of(spec)
+    model = Model("sudoku", partial(_data, cells, rules, branching), trees)
+    if rules.extra and (constraints := constraints_of(rules)).needs_witnesses():
+        model = model._replace(needs_witnesses=True, check=constraints.check)
+    return Tree._of(model.spec())
 
 
 def _data(cells: bytes, rules: Ruleset, branching: str) -> list[Any]:

@@ -10,7 +10,7 @@ from more_itertools import map_reduce, split_into
 from lazytree._core.meter import Meter
 from lazytree._support.masks import bits
 from lazytree.csp import AllDifferent, Constraint
-from lazytree.csp._interface import Combination, Masks, Network, Propagator, Sets
+from lazytree.csp._interface import Masks, Network, Propagator, Sets, all_differ
 from lazytree.sudoku._geometry import cell_name
 from lazytree.sudoku._ruleset import Ruleset
 from lazytree.sudoku._solving._lazy import constraints_of
@@ -42,7 +42,7 @@ def read_rules(rules: Ruleset, meter: Meter) -> tuple[list[int], list[Relation],
     for rule, own, propagators in zip(listed, constraints, compiled, strict=True):
         relations += _pieces(rule, side, [each for each in propagators if each[0]])
         for constraint, (scope, _) in zip(own, propagators, strict=True):
-            if isinstance(constraint, AllDifferent | Combination) and scope:
+            if all_differ(constraint) and scope:
                 first = name_of(side, scope[0])
                 name = str(rule) if _is_local(rule) else f"the group of {first} under {rule}"
                 groups.append(Group(name, scope, as_set(scope)))
