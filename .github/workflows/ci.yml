@@ -23,7 +23,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.14t"
-      - run: pip install -e . hypothesis numpy pytest
+      - run: pip install -e . hypothesis networkx numpy pytest
       - run: PYTHON_GIL=0 LAZYTREE_REQUIRE_NATIVE=1 pytest tests/native
 
   wheels:

@@ -5,7 +5,14 @@ from itertools import islice
 from random import Random
 
 import pytest
-from constraint_problems import latin_squares, lines, magic_squares, queens, random_problem
+from constraint_problems import (
+    latin_squares,
+    lines,
+    magic_squares,
+    queens,
+    random_graph_problem,
+    random_problem,
+)
 from machine import check_any_mix
 
 from lazytree import OutOfBudget, count_solutions, dfs, resume, save, solutions
@@ -23,8 +30,8 @@ def test_c_walks_the_very_same_tree(tables, monkeypatch):
     if not tables:
         monkeypatch.setattr(_predicate, "MAX_PAIRS", 0)
         monkeypatch.setattr(_predicate, "MAX_TUPLES", 0)
-    for seed in range(400):
-        problem = CSP(*random_problem(seed, 7))
+    for seed in range(900):
+        problem = CSP(*(random_problem(seed, 7) if seed % 3 else random_graph_problem(seed, 18)))
         native, python = solutions(problem), dfs(problem)
         found = list(islice(python, 1))
         assert list(islice(native, 1)) == found, seed

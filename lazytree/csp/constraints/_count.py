@@ -1,0 +1,50 @@
+"""`Count`."""
+
+from collections.abc import Hashable, Iterable, Sequence
+
+from lazytree._support.ranges import clipped
+from lazytree.csp._domains import Domain
+from lazytree.csp._propagators._base import Scope
+from lazytree.csp._propagators._bounds import NEVER
+from lazytree.csp._propagators._tally import Tally
+from lazytree.csp.constraints._base import (
+    Compiling,
+    Constraint,
+    checked_sizes,
+    checked_value,
+    having,
+    unordered_variables,
+)
+from lazytree.csp.constraints._compiler import Compiler
+
+
+class Count(Constraint):
+    """So many of the variables have the value. `times` is an integer, or a range of them.
+
+    >>> from lazytree import count_solutions
+    >>> from lazytree.csp import CSP
+    >>> count_solutions(CSP(dict.fromkeys(range(4), "abc"), [Count(range(4), "a", 3)]))
+    8
+
+    A variable that is given twice counts twice.
+    """
+
+    def __init__(self, variables: Iterable[Hashable], value: Hashable, times: int | range) -> None:
+        self.variables = unordered_variables(variables)
+        self.value = checked_value(self, value)
+        self.times = checked_sizes(self, "times", times)
+
+    def _arguments(self) -> list[str]:
+        return [*super()._arguments(), repr(self.value), repr(self.times)]
+
+    def _compile(self, scope: Scope, compiler: Compiler) -> Compiling:
+        yield from ()
+        places, wanted = having(self.value, compiler.domains_of(scope))
+        sizes = clipped(self.times, 0, len(places))
+        return tuple(scope[place] for place in places), Tally(wanted, sizes) if sizes else NEVER
+
+    def _plain_totals(self, domains: Sequence[Domain], scope: Scope) -> range | None:
+        """Counting ones among noughts and ones is adding them up."""
+        if self.value == 1 and all(domains[variable].binary for variable in scope):
+            return clipped(self.times, 0, len(scope))
+        return None
