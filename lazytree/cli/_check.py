@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
 from lazytree._core.meter import countdown
-from lazytree.cli._options import NO_SOLUTION, add_timeout, add_workers
+from lazytree.cli._options import NO_SOLUTION, add_sheet, add_timeout, add_workers, check_sheet
 from lazytree.cli._puzzles import Setting, add_puzzles, answer_each, unsolvable
 from lazytree.sudoku import Grid, Verdict, check, redundant_clues
 from lazytree.sudoku._geometry import cell_name
@@ -30,11 +30,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="how long to spend on making a variant's conflict smaller (1)",
     )
     parser.add_argument("--format", choices=["svg", "html"], help="draw the evidence")
+    add_sheet(parser)
     add_timeout(parser)
     add_workers(parser)
 
 
 def run(args: Namespace) -> int:
+    check_sheet(args)
     if args.format:
         from lazytree.cli._pictures import answer_in_pictures
 

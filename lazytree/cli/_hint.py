@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from lazytree._support.text import printable
-from lazytree.cli._options import NO_SOLUTION, add_timeout, add_workers
+from lazytree.cli._options import NO_SOLUTION, add_sheet, add_timeout, add_workers, check_sheet
 from lazytree.cli._puzzles import Note, Setting, add_puzzles, answer_each, unsolvable
 from lazytree.sudoku import Grid, Hint, Verdict, hints
 from lazytree.sudoku.draw._marked import Marked, hinted
@@ -19,11 +19,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_puzzles(parser)
     parser.add_argument("--all", action="store_true", help="every step, not just the next")
     parser.add_argument("--format", choices=["svg", "html"], help="draw each step")
+    add_sheet(parser)
     add_timeout(parser)
     add_workers(parser)
 
 
 def run(args: Namespace) -> int:
+    check_sheet(args)
     if args.format:
         from lazytree.cli._pictures import answer_in_pictures
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 FINE, NO_SOLUTION, BAD_INPUT, OUT_OF_BUDGET = 0, 1, 2, 3
+MAX_PER_PAGE = 24
 _CONNECTING = 10  # seconds to reach a scheduler, or to find a lost one again
 
 
@@ -63,6 +64,20 @@ def add_timeout(parser: ArgumentParser) -> None:
 def add_workers(parser: ArgumentParser) -> None:
     parser.add_argument("--workers", type=at_least(1), metavar="N", help="use N processes")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="use this Dask cluster")
+
+
+def add_sheet(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--per-page", type=at_least(1), metavar="N", help="pictures on a page of --format html")
+    add("--sheet-title", metavar="TEXT", help="the heading of those pages (Sudoku)")
+
+
+def check_sheet(args: Namespace) -> None:
+    """Refuse options for a sheet that cannot be kept, before any work is done."""
+    if (args.per_page or args.sheet_title) and args.format != "html":
+        raise ValueError("--per-page and --sheet-title need --format html")
+    if (args.per_page or 0) > MAX_PER_PAGE:
+        raise ValueError(f"--per-page is at most {MAX_PER_PAGE}, got {args.per_page}")
 
 
 def add_counting(parser: ArgumentParser) -> None:

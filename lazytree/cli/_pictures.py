@@ -1,6 +1,7 @@
 """`--format svg` and `--format html`, which gather a command's answers into one document."""
 
 import io
+import json
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import redirect_stdout
@@ -10,9 +11,10 @@ from functools import partial
 from lazytree.cli._puzzles import Answerer, Setting, answer_each
 from lazytree.sudoku import Grid, Report, Verdict
 from lazytree.sudoku._check import reported
+from lazytree.sudoku._heading import Heading
 from lazytree.sudoku.draw._svg import svg
 from lazytree.sudoku.io._formats import as_json
-from lazytree.sudoku.io._sheet import Entry, one_svg, page
+from lazytree.sudoku.io._sheet import Entry, one_svg, pages
 
 MAX_PICTURES = 2_000
 
@@ -21,11 +23,17 @@ def answer_in_pictures(args: Namespace, answerer: Answerer, *, puzzles_first: bo
     """As `answer_each`, for an answerer that gives each picture as a line of SVG."""
     with redirect_stdout(_Gatherer()) as gathered:
         status = answer_each(args, partial(_after_its_puzzle, answerer))
-    if args.format == "svg":
-        print(one_svg(gathered.entries))
-    else:
-        print(*page(gathered.entries, puzzles_first=puzzles_first), sep="\n")
+    print_pictures(args, gathered.entries, puzzles_first=puzzles_first)
     return status
+
+
+def print_pictures(args: Namespace, entries: list[Entry], *, puzzles_first: bool) -> None:
+    if args.format == "svg":
+        print(one_svg(entries))
+    else:
+        title = args.sheet_title or "Sudoku"
+        lines = pages(entries, puzzles_first=puzzles_first, per_page=args.per_page, title=title)
+        print(*lines, sep="\n")
 
 
 def _after_its_puzzle(
@@ -45,7 +53,9 @@ class _Gatherer(io.TextIOBase):
     def write(self, text: str) -> int:
         for line in text.splitlines():
             if line.startswith("{"):
-                self.entries.append(Entry(Grid.parse(line), []))
+                fields = json.loads(line)
+                heading = Heading(*(fields.pop(name, "") for name in Heading._fields))
+                self.entries.append(Entry(Grid.parse(json.dumps(fields)), [], heading))
             elif line == "error":
                 self.entries.append(Entry(None, [line]))
             elif self._room:

@@ -6,7 +6,15 @@ from contextlib import closing
 from itertools import islice
 
 from lazytree.api import indexed, solutions
-from lazytree.cli._options import NO_SOLUTION, add_timeout, add_workers, at_least, refuse_with
+from lazytree.cli._options import (
+    NO_SOLUTION,
+    add_sheet,
+    add_timeout,
+    add_workers,
+    at_least,
+    check_sheet,
+    refuse_with,
+)
 from lazytree.cli._puzzles import Answer, Note, Setting, add_puzzles, answer_each, unsolvable
 from lazytree.cli._strategy import add_strategy, search_of, tree_of
 from lazytree.search import Search, Stats
@@ -25,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--nth", type=at_least(1), metavar="N", help="only solution N; the first is 1")
     add("--sample", type=at_least(1), metavar="N", help="N solutions, each drawn uniformly")
     add("--format", choices=[*FORMATS, "svg", "html"], help="(a drawing on a terminal; else line)")
+    add_sheet(parser)
     add("--stats", action="store_true", help="report nodes, depth and time on stderr")
     add_strategy(parser)
     add_timeout(parser)
@@ -32,6 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    check_sheet(args)
     refuse_with(args, "nth", "all", "limit")
     refuse_with(args, "sample", "all", "limit", "nth")
     if args.sample and args.strategy != "dfs":
@@ -112,7 +122,7 @@ def _search(args: Namespace, setting: Setting, grid: Grid) -> Search[Grid]:
 
 def written(grid: Grid, puzzle: Grid, form: str | None, terminal: bool) -> str:
     if form in ("svg", "html"):
-        return svg(Marked(grid, puzzle))
+        return svg(Marked(grid, puzzle, in_print=form == "html"))
     if form or not terminal:
         return FORMATS[form](grid) if form else str(grid)
     from lazytree.view._styles import for_terminal, grid_frame

@@ -11,6 +11,7 @@ from more_itertools import sliced
 
 from lazytree._support.masks import bits
 from lazytree.sudoku._alphabets import DIGITS, Symbols, usual
+from lazytree.sudoku._heading import Heading
 from lazytree.sudoku._ruleset import BOXES, CLASSIC, Box, Ruleset
 from lazytree.sudoku._solving._legal import candidates, is_valid
 from lazytree.sudoku._solving._trees import grid_tree
@@ -198,7 +199,7 @@ class Grid:
         """
         from lazytree.sudoku.io._formats import as_json
 
-        return as_json(self, title, author)
+        return as_json(self, Heading(title or "", author or ""))
 
     def link(self, title: str | None = None, author: str | None = None) -> str:
         """An f-puzzles link, with the rules in words. SudokuPad opens the same data.
@@ -211,7 +212,7 @@ class Grid:
         """
         from lazytree.sudoku.io._formats import as_link
 
-        return as_link(self, title, author)
+        return as_link(self, Heading(title or "", author or ""))
 
     def __str__(self) -> str:
         table = _DIGITS_TABLE if self._symbols is DIGITS else _table(self._symbols)

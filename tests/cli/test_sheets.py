@@ -68,6 +68,46 @@ def test_endless_solutions_are_refused(capsys, monkeypatch):
     assert not out and "at most 5 pictures" in err
 
 
+def pages_of(capsys, *args):
+    """Each page's heading and footer, and the words of each figure outside its drawing."""
+    main([*args, "--format", "html"])
+    return [
+        (
+            page.findtext("h1"),
+            page.findtext("footer"),
+            [
+                ["".join(part.itertext()) for part in figure if part.tag in ("figcaption", "p")]
+                for figure in page.iter("figure")
+            ],
+        )
+        for page in ElementTree.fromstring(capsys.readouterr().out).iter("section")
+    ]
+
+
+def test_a_book_has_a_title_grades_rules_and_page_numbers(capsys):
+    args = ["generate", "-n", "3", "--box", "2x2", "--per-page", "2", "--sheet-title", "<Été>"]
+    rules = "Each row, column and box holds the digits 1 to 4, once each."
+    assert pages_of(capsys, *args) == [
+        ("<Été>", "Page 1 of 3", [["No. 1 · easy", rules], ["No. 2 · easy", rules]]),
+        ("<Été>", "Page 2 of 3", [["No. 3 · easy", rules]]),
+        ("Solutions", "Page 3 of 3", [["No. 1"], ["No. 2"], ["No. 3"]]),
+    ]
+
+
+def test_a_page_holds_as_few_puzzles_as_any_on_it_needs(capsys):
+    killer = json.dumps({"grid": HARD, "cages": [[8, [[0, 0]]]]})
+    pages = pages_of(capsys, "solve", *[HARD] * 7, *[killer] * 4, "." * 256)
+    assert [len(figures) for name, _, figures in pages if name == "Sudoku"] == [6, 4, 1, 1]
+    assert "dashed cage" in pages[1][2][1][1]
+
+
+@pytest.mark.parametrize("options", ["--per-page 2", "--format html --per-page 25"])
+def test_per_page_is_never_ignored(options, capsys):
+    assert main(["generate", *options.split()]) == 2
+    out, err = capsys.readouterr()
+    assert not out and "--per-page" in err
+
+
 @pytest.mark.skipif(
     not (shutil.which("chromium") and shutil.which("pdftotext")), reason="needs a browser"
 )
@@ -86,9 +126,10 @@ def test_printed_pages_hold_whole_grids(paper, tmp_path, capsys):
     pages = subprocess.check_output(["pdftotext", "-raw", pdf, "-"], text=True).split("\f")[:-1]
     clues = 81 - len(Grid.parse(HARD).empty_cells())
     symbols = iter([*[clues] * 12, clues + 1, 0, *[81] * 12, 82, 256])
-    for page in pages:
+    for number, page in enumerate(pages, 1):
+        assert f"Page {number} of {len(pages)}" in page
+        words = r"No\. \d+|Sudoku|Solutions|Page \d+ of \d+|(Each\srow|The\sdigits)[^.]*\."
         figures = len(re.findall(r"No\. \d+", page))
-        shown = len(re.findall(r"\w", re.sub(r"No\. \d+|Sudoku|Solutions", "", page)))
+        shown = len(re.findall(r"\w", re.sub(words, "", page)))
         assert figures and shown == sum(next(symbols) for _ in range(figures))
     assert next(symbols, None) is None
-    assert [page.count("No.") for page in pages[:2]] == [6, 6]

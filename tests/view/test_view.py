@@ -53,7 +53,8 @@ def test_labels_stay_text(capsys):
 
 def test_a_grid_is_a_picture():
     grid = Grid.parse("<... .... .... ...&", symbols="<>&!", cages=[(3, [(0, 0), (0, 1)])])
-    assert list(ElementTree.fromstring(grid._repr_svg_()).itertext()) == ["3", "<", "&"]
+    texts = list(ElementTree.fromstring(grid._repr_svg_()).itertext())
+    assert texts[:3] == ["3", "<", "&"] and "< > & !" in texts[3]
 
 
 def test_a_gif_has_a_bounded_number_of_frames(tmp_path, capsys):

@@ -29,4 +29,4 @@ def caption(marked: Marked, y: float, width: float, size: float) -> Iterator[Sha
 def rules_under(marked: Marked) -> list[str]:
     """All the rules but that of rows, columns and boxes, which every solver knows."""
     grid = marked.grid
-    return sentences(grid._rules, grid.symbols)[1:] if marked.with_rules else []
+    return [] if marked.in_print else sentences(grid._rules, grid.symbols)[1:]

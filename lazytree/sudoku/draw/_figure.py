@@ -165,9 +165,11 @@ def _labels(labels: Sequence[Label], marked: Marked, papers: Mapping[Cell, str])
         for n, label in enumerate(group):
             text = label.text or " ".join(marked.grid.symbols[value - 1] for value in label.values)
             if corner:
-                width = LETTER * label.size * len(text) + 0.06
-                yield Patch((r - 0.46, left), label.size + 0.01, width, papers.get(cell, WHITE))
-                yield Text((r - 0.33, left + 0.02), text, label.size, label.color, flush_left=True)
+                size = label.size * (1.3 if marked.in_print else 1)
+                width = LETTER * size * len(text) + 0.06
+                yield Patch((r - 0.46, left), size + 0.01, width, papers.get(cell, WHITE))
+                at = (r - 0.455 + size / 2, left + 0.02)
+                yield Text(at, text, size, label.color, flush_left=True)
                 left += width
             elif not (label.values and label.at == cell):
                 room = min(0.9 / len(group), 0.9 if framed else label.size)

@@ -34,7 +34,7 @@ class Marked:
     candidates: Mapping[Cell, Collection[int]] = field(default_factory=dict)
     removed: Collection[Value] = ()  # candidates to strike out
     caption: str = ""
-    with_rules: bool = True  # a sheet sets the rules in type of its own
+    in_print: bool = False  # then sums are larger, and the sheet sets the rules in its own type
 
     def is_clue(self, r: int, c: int) -> bool:
         return bool((self.puzzle or self.grid)._cells[r * len(self.grid) + c])

@@ -12,11 +12,15 @@ from more_itertools import chunked
 from lazytree import solutions
 from lazytree.sudoku import Grid, read
 from lazytree.sudoku.io._formats import FORMATS
-from lazytree.sudoku.io._sheet import sheet
+from lazytree.sudoku.io._sheet import Entry, pages
 
 DOTS = HARD.replace("0", ".")
 LINES = [DOTS[i : i + 9] for i in range(0, 81, 9)]
 NINE = "\n".join(LINES) + "\n"
+
+
+def sheet(grids):
+    return "\n".join(pages([Entry(grid, [grid.svg()]) for grid in grids], puzzles_first=True))
 
 
 def rows_in(text, **options):
@@ -314,7 +318,7 @@ def test_what_we_write_we_read_back(seed, box, keep):
     grids = [Grid.parse(random_rows(Random(seed + i), box, keep)) for i in range(2)]
     for write in FORMATS.values():
         assert list(read(io.StringIO("\n".join(map(write, grids))))) == grids
-    assert list(read(io.StringIO("\n".join(sheet((grid, grid) for grid in grids))))) == grids
+    assert list(read(io.StringIO(sheet(grids)))) == grids
 
 
 def test_json_and_html_keep_the_rules_and_symbols():
@@ -324,7 +328,7 @@ def test_json_and_html_keep_the_rules_and_symbols():
         "symbols": "<&=>",
     }
     grid = Grid.parse([[1, 0, 0, 0]] + [[0] * 4] * 3, diagonal=True, **options)
-    for text in [FORMATS["json"](grid), "\n".join(sheet([(grid, grid)]))]:
+    for text in [FORMATS["json"](grid), sheet([grid])]:
         assert (Grid.parse(text), str(Grid.parse(text))) == (grid, "<" + "." * 15)
     assert FORMATS["csv"](grid.place(0, 0, 3)).startswith("'=,")
 
