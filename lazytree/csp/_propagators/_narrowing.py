@@ -1,14 +1,16 @@
 """A user's own `narrow`, which sees values where a filter sees masks."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import compress
+from operator import getitem, is_
 from reprlib import repr as brief
 from typing import Any
 
-from lazytree._support.masks import bits
+from lazytree._support.masks import flags
 from lazytree.csp._domains import Domain
 from lazytree.csp._propagators._base import Filter, Masks, pack, unpack
 
-_REMEMBERED = 4096  # masks of one domain whose values are kept
+_REMEMBERED = 250_000  # values, at most, in all the tuples that are kept for one domain
 
 
 class _Candidates(dict[int, tuple[Any, ...]]):
@@ -18,9 +20,9 @@ class _Candidates(dict[int, tuple[Any, ...]]):
         self.domain = domain
 
     def __missing__(self, mask: int) -> tuple[Any, ...]:
-        if len(self) * len(self.domain.own) > 64 * _REMEMBERED:
+        if len(self) * len(self.domain.own) > _REMEMBERED:
             self.clear()
-        self[mask] = values = tuple(map(self.domain.values.__getitem__, bits(mask)))
+        self[mask] = values = tuple(compress(self.domain.values, flags(mask)))
         return values
 
 
@@ -34,15 +36,16 @@ class Narrowing(Filter):
         self._candidates = [shared[domain] for domain in domains]
 
     def narrow(self, masks: Masks) -> Masks | None:
-        given = [*map(_Candidates.__getitem__, self._candidates, masks)]
+        given = [*map(getitem, self._candidates, masks)]
         answer = self._narrow(given.copy())
         if answer is None:
             return None
+        listed = self._listed(answer)
+        if all(map(is_, listed, given)):
+            return masks
         narrowed = [
             mask if values is before else mask & self._mask(domain, values)
-            for domain, mask, before, values in zip(
-                self.domains, masks, given, self._listed(answer), strict=True
-            )
+            for domain, mask, before, values in zip(self.domains, masks, given, listed, strict=True)
         ]
         return narrowed if all(narrowed) else None
 
