@@ -1,7 +1,7 @@
 """`lazytree generate`."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 
 from lazytree._support.bar import Bar
@@ -9,8 +9,8 @@ from lazytree.api import solutions
 from lazytree.cli._options import FINE, add_sheet, at_least, check_sheet, pair
 from lazytree.cli._pictures import print_pictures
 from lazytree.cli._solve import written
-from lazytree.sudoku import Difficulty, Grid, generate, grade
-from lazytree.sudoku._generating._generate import SYMMETRIES
+from lazytree.sudoku import Difficulty, Grid, generate, grade, read
+from lazytree.sudoku._generating._generate import KINDS, SYMMETRIES, graded_set
 from lazytree.sudoku._heading import Heading
 from lazytree.sudoku.io._formats import FORMATS
 from lazytree.sudoku.io._sheet import Entry, printed
@@ -18,32 +18,57 @@ from lazytree.sudoku.io._sheet import Entry, printed
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("-n", type=at_least(0), default=1, help="how many (1)")
-    add(
-        "--box",
-        type=pair,
-        default=(3, 3),
-        metavar="RxC",
-        help="the rows and columns of a box (3x3)",
-    )
+    add("-n", type=at_least(0), default=1, help="how many of each difficulty (1)")
+    add("--kind", choices=KINDS, default="classic", help="(classic)")
+    add("--template", metavar="PUZZLE", help="keep the rules and clues of this file, text or link")
+    add("--box", type=pair, metavar="RxC", help="the rows and columns of a box (3x3)")
     add("--seed", type=int, help="the same seed gives the same puzzles")
     add("--symmetry", choices=[name for name in SYMMETRIES if name])
-    add("--difficulty", choices=[*map(str, Difficulty)])
-    add("--format", choices=[*FORMATS, "svg", "html"], help="(a drawing on a terminal; else line)")
+    add(
+        "--difficulty",
+        type=_difficulties,
+        metavar="GRADE[,GRADE...]",
+        help=f"{', '.join(Difficulty)}; with several, no solution is used twice",
+    )
+    add(
+        "--format",
+        choices=[*FORMATS, "svg", "html"],
+        help="(a drawing on a terminal; else line, or json for a variant)",
+    )
     add_sheet(parser)
+
+
+def _difficulties(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",")]
+    if not {*names} <= {*Difficulty}:
+        raise ArgumentTypeError(f"expected some of {','.join(Difficulty)}, got {text!r}")
+    return names
 
 
 def run(args: Namespace) -> int:
     check_sheet(args)
     if args.format == "html":
-        entries = [_for_a_book(puzzle, args.difficulty) for puzzle in _puzzles(args)]
+        entries = [_for_a_book(puzzle, level) for puzzle, level in _puzzles(args)]
         print_pictures(args, entries, puzzles_first=True)
     elif args.format == "svg":
-        print_pictures(args, [Entry(puzzle, []) for puzzle in _puzzles(args)], puzzles_first=True)
+        entries = [Entry(puzzle, []) for puzzle, _ in _puzzles(args)]
+        print_pictures(args, entries, puzzles_first=True)
     else:
-        for puzzle in _puzzles(args):
-            print(written(puzzle, puzzle, args.format, sys.stdout.isatty()), flush=True)
+        for puzzle, level in _puzzles(args):
+            print(_as_text(args, puzzle, level), flush=True)
     return FINE
+
+
+def _as_text(args: Namespace, puzzle: Grid, difficulty: str | None) -> str:
+    is_variant = args.kind != "classic" or args.template is not None
+    if args.format is None and (sys.stdout.isatty() or not is_variant):
+        return written(puzzle, puzzle, None, sys.stdout.isatty())
+    if args.format in ("line", "csv") and (puzzle.rules or not puzzle.box):
+        raise ValueError(f"--format {args.format} cannot hold regions, cages or rules; json can")
+    # Scripts read the JSON of a classic at one difficulty, which has no field for its grade.
+    is_labelled = difficulty is not None and (is_variant or len(args.difficulty) > 1)
+    heading = Heading(grade=str(difficulty) if is_labelled else "")
+    return FORMATS[args.format or "json"](puzzle, heading)
 
 
 def _for_a_book(puzzle: Grid, difficulty: str | None) -> Entry:
@@ -53,13 +78,25 @@ def _for_a_book(puzzle: Grid, difficulty: str | None) -> Entry:
     return Entry(puzzle, [solution], Heading(grade=difficulty or ""))
 
 
-def _puzzles(args: Namespace) -> Iterator[Grid]:
-    puzzles = generate(args.box, seed=args.seed, symmetry=args.symmetry, difficulty=args.difficulty)
+def _puzzles(args: Namespace) -> Iterator[tuple[Grid, str | None]]:
+    """Each puzzle, with the difficulty that was asked of it."""
+    grades = args.difficulty or [None]
+    options = {
+        "seed": args.seed,
+        "symmetry": args.symmetry,
+        "kind": args.kind,
+        "template": None if args.template is None else next(read(args.template)),
+    }
+    if len(grades) > 1:
+        puzzles = graded_set(args.n, grades, args.box, **options)
+    else:
+        puzzles = generate(args.box, difficulty=grades[0], **options)
+    total = args.n * len(grades)
     bar = Bar(sys.stderr.isatty() and not sys.stdout.isatty())
     try:
-        for done in range(1, args.n + 1):
-            yield next(puzzles)
+        for done in range(1, total + 1):
+            yield next(puzzles), grades[(done - 1) // args.n]
             if bar.due():
-                bar.advance(done, args.n, f"{done:,} puzzles")
+                bar.advance(done, total, f"{done:,} puzzles")
     finally:
         bar.clear()

@@ -1,165 +1,191 @@
-"""New puzzles: fill a grid, then take clues away while it stays unique."""
+"""`generate`, and sets of puzzles at several grades."""
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice
 from random import Random
 
-from lazytree._core.meter import Meter
-from lazytree.cover._matrix import Matrix
-from lazytree.cover._tree import open_cursor
-from lazytree.search import OutOfBudget
 from lazytree.sudoku._alphabets import usual
+from lazytree.sudoku._check import require_grid
+from lazytree.sudoku._generating._cages import Killer
+from lazytree.sudoku._generating._clues import Orbit, eased, is_still_unique, without_clues
+from lazytree.sudoku._generating._regions import with_new_regions
+from lazytree.sudoku._generating._solved import shuffled, solved_classic, solved_template
+from lazytree.sudoku._generating._target import Fit, Target
 from lazytree.sudoku._grid import Grid
-from lazytree.sudoku._ruleset import Box, Ruleset, checked_box, make_rules
-from lazytree.sudoku._solving._cover import givens, matrix_of
-from lazytree.sudoku._solving._legal import candidates
-from lazytree.sudoku._solving._nine import settled
-from lazytree.sudoku._solving._solve import count_grid, search_grid
-from lazytree.sudoku.explain._grade import Difficulty, difficulty_of
+from lazytree.sudoku._ruleset import Box, checked_box, make_rules
+from lazytree.sudoku._solving._solve import count_grid
+from lazytree.sudoku.explain._grade import Difficulty
 
+KINDS = "classic", "killer", "jigsaw"
 SYMMETRIES: dict[str | None, Callable[[int, int, int], tuple[int, int]]] = {
     None: lambda r, c, last: (r, c),
     "rotational": lambda r, c, last: (last - r, last - c),
     "mirror": lambda r, c, last: (r, last - c),
     "diagonal": lambda r, c, last: (c, r),
 }
-NODE_BUDGET = 200  # to settle one removal, above 9×9
-MAX_TRIES = 20_000  # for one puzzle of the difficulty asked
+# Tries in a row that may fail before we give up. A variant's take far longer.
+MAX_TRIES, MAX_VARIANT_TRIES = 20_000, 500
+MAX_KILLER = 16  # the largest side
 
 
 def generate(
-    box: Box = (3, 3),
+    box: Box | None = None,
     *,
     seed: int | None = None,
     symmetry: str | None = None,
     difficulty: str | None = None,
+    kind: str = "classic",
+    template: Grid | None = None,
 ) -> Iterator[Grid]:
     """Yield puzzles without end, each proved to have one solution.
 
     >>> from lazytree import is_unique
     >>> is_unique(next(generate(seed=1, symmetry="rotational", difficulty="medium")))
     True
+    >>> next(generate((2, 3), seed=1, kind="killer")).rules[0].name
+    'cage'
 
-    `symmetry` is "rotational", "mirror" or "diagonal", and `difficulty` one of `Difficulty`.
-    With neither, puzzles up to 9×9 are minimal. In larger ones a clue stays if its removal
-    cannot be settled within a node budget.
+    `box` is (3, 3) by default. `symmetry` is "rotational", "mirror" or "diagonal", `difficulty`
+    is one of `Difficulty`, and `kind` is "classic", "killer" or "jigsaw". Each puzzle keeps the
+    rules and clues of the `template`, if there is one.
+
+    With no symmetry or difficulty, no clue that was added can go from a puzzle up to 9×9. In a
+    larger one a clue stays unless a short search shows that it can go.
     """
-    rows, columns = box = checked_box(box)
+    return _request(box, symmetry, difficulty, kind, template).puzzles(Random(seed))
+
+
+def graded_set(
+    count: int,
+    difficulties: Sequence[str],
+    box: Box | None = None,
+    *,
+    seed: int | None = None,
+    symmetry: str | None = None,
+    kind: str = "classic",
+    template: Grid | None = None,
+) -> Iterator[Grid]:
+    """So many puzzles of each difficulty in turn, of which no two have the same solution."""
+    requests = [_request(box, symmetry, each, kind, template) for each in difficulties]
+    random, used = Random(seed), set[bytes]()
+    return (puzzle for each in requests for puzzle in islice(each.puzzles(random, used), count))
+
+
+@dataclass(frozen=True)
+class _Request:
+    """The kind of puzzle that is wanted. Without a template of the user's, it has an empty one."""
+
+    template: Grid
+    is_own_template: bool
+    kind: str
+    symmetry: str | None
+    difficulty: Difficulty | None
+
+    def puzzles(self, random: Random, used: set[bytes] | None = None) -> Iterator[Grid]:
+        """If `used` is given, its solutions are avoided, and each new one is added to it."""
+        most = MAX_VARIANT_TRIES if self._is_variant else MAX_TRIES
+        failures = 0
+        while failures < most:
+            failures += 1
+            template, solution = self._solved(random)
+            if solution not in (used or ()) and (puzzle := self._set(template, solution, random)):
+                if used is not None:
+                    used.add(solution)
+                failures = 0
+                yield puzzle
+        wanted = f"{self.difficulty} puzzle of this kind" + " with a new solution" * bool(used)
+        raise ValueError(f"found no {wanted} in {most:,} tries")
+
+    def _solved(self, random: Random) -> tuple[Grid, bytes]:
+        """The template, with new regions if it is a jigsaw, and a solution of it."""
+        template = self.template
+        if self.is_own_template:
+            return template, solved_template(template, random)
+        solution = solved_classic(template, random)
+        if self.kind == "jigsaw":
+            rules, solution = with_new_regions(template._rules, solution, random)
+            template = Grid(template._cells, rules, template.symbols)
+        return template, solution
+
+    def _set(self, template: Grid, solution: bytes, random: Random) -> Grid | None:
+        """A puzzle with this solution; None if it does not come out at the right grade."""
+        orbits = shuffled(self._orbits, random)
+        if self.kind == "killer":
+            killer = Killer(template, solution, self._images)
+            cells = without_clues(solution, orbits, partial(is_still_unique, killer.empty))
+            killer.grow(cells, self.difficulty, random)
+            template = killer.empty
+        else:
+            cells = without_clues(solution, orbits, partial(is_still_unique, template))
+        target = self.difficulty and Target(template._rules, self.difficulty)
+        graded = eased(cells, solution, orbits, target) if target else cells
+        if graded is None:
+            return None
+        if self._is_variant and (graded != cells or self.kind == "killer"):
+            # New clues and cages may have made others needless. A classic keeps those, since
+            # its seeds must give what they always gave.
+            def is_enough(left: bytes, emptied: Orbit) -> bool:
+                unique = is_still_unique(template, left, emptied)
+                return unique and (not target or target.attempt(left).fit is Fit.RIGHT)
+
+            graded = without_clues(graded, (o for o in orbits if graded[o[0]]), is_enough)
+        return template._with(graded)
+
+    @property
+    def _is_variant(self) -> bool:
+        return self.is_own_template or self.kind != "classic"
+
+    @cached_property
+    def _images(self) -> list[int]:
+        """Each cell's image under the symmetry."""
+        side, image = len(self.template), SYMMETRIES[self.symmetry]
+        places = (image(*divmod(cell, side), side - 1) for cell in range(side * side))
+        return [r * side + c for r, c in places]
+
+    @cached_property
+    def _orbits(self) -> list[Orbit]:
+        """Those that may be emptied: a clue of the template stays, and so does its image."""
+        orbits = {tuple(sorted({cell, image})) for cell, image in enumerate(self._images)}
+        clues = self.template._cells
+        return sorted(orbit for orbit in orbits if not any(clues[cell] for cell in orbit))
+
+
+def _request(
+    box: Box | None, symmetry: str | None, difficulty: str | None, kind: str, template: Grid | None
+) -> _Request:
+    """Check what the user asks for, and refuse what is known to be impossible."""
     if symmetry not in SYMMETRIES:
         raise ValueError(f"symmetry is 'rotational', 'mirror' or 'diagonal', got {symmetry!r}")
     if difficulty is not None and difficulty not in list(Difficulty):
         raise ValueError(f"difficulty is one of {', '.join(Difficulty)}, got {difficulty!r}")
-    if box == (2, 2) and difficulty not in (None, Difficulty.EASY):
+    if kind not in KINDS:
+        raise ValueError(f"kind is 'classic', 'killer' or 'jigsaw', got {kind!r}")
+    wanted = None if difficulty is None else Difficulty(difficulty)
+    start = _empty(box) if template is None else _checked(template, box, kind, wanted)
+    if kind == "killer" and len(start) > MAX_KILLER:
+        raise ValueError(f"a killer is at most {MAX_KILLER}×{MAX_KILLER}, the limit")
+    is_plain_four = template is None and kind == "classic" and len(start) == 4
+    if is_plain_four and wanted not in (None, Difficulty.EASY):
         raise ValueError(f"no 4×4 puzzle is {difficulty}: singles finish them all")
+    return _Request(start, template is not None, kind, symmetry, wanted)
+
+
+def _empty(box: Box | None) -> Grid:
+    rows, columns = box = checked_box((3, 3) if box is None else box)
     side = rows * columns
-    images = (SYMMETRIES[symmetry](*divmod(cell, side), side - 1) for cell in range(side * side))
-    orbits = sorted({tuple(sorted({cell, r * side + c})) for cell, (r, c) in enumerate(images)})
-    empty = Grid(bytes(side * side), make_rules(side, box), usual(side))
-    return _puzzles(empty, box, orbits, difficulty, Random(seed))
+    return Grid(bytes(side * side), make_rules(side, box), usual(side))
 
 
-def _puzzles(
-    empty: Grid, box: Box, orbits: list[tuple[int, ...]], difficulty: str | None, random: Random
-) -> Iterator[Grid]:
-    tries = 0
-    while tries < MAX_TRIES:
-        solution = _solved(empty, box, random) if len(empty) <= 9 else _stirred(box, random)
-        cells, gone = _dig(empty, solution, sorted(orbits, key=lambda _: random.random()))
-        if difficulty is None or _ease(cells, solution, gone, empty._rules, difficulty):
-            yield empty._with(bytes(cells))
-            tries = 0
-        tries += 1
-    raise ValueError(f"found no {difficulty} puzzle of this kind in {MAX_TRIES:,} tries")
-
-
-def _solved(empty: Grid, box: Box, random: Random) -> bytes:
-    """Complete some random boxes that share no row or column, and rename the values."""
-    (rows, columns), side = box, len(empty)
-    while True:
-        cells = bytearray(side * side)
-        for step in range(min(box)):
-            for i, value in enumerate(_permutation(side, random)):
-                cells[(step * rows + i // columns) * side + step * columns + i % columns] = value
-        for grid in search_grid(empty._with(bytes(cells))):
-            return grid._cells.translate(bytes([0, *_permutation(side, random)]).ljust(256))
-
-
-def _permutation(side: int, random: Random) -> list[int]:
-    return sorted(range(1, side + 1), key=lambda _: random.random())
-
-
-def _stirred(box: Box, random: Random) -> bytes:
-    """A search can stall on a large empty grid. Start from a pattern, and trade values about."""
-    (rows, columns), side = box, box[0] * box[1]
-    names = _permutation(side, random)
-    grid = [
-        [names[(r % rows * columns + r // rows + c) % side] for c in range(side)]
-        for r in range(side)
-    ]
-    for _ in range(2 * side):  # an even number of transposes
-        for _ in range(4 * side):
-            band = random.randrange(columns) * rows
-            upper, lower = (grid[band + r] for r in random.sample(range(rows), 2))
-            cycle = [random.randrange(side)]
-            while (c := upper.index(lower[cycle[-1]])) != cycle[0]:
-                cycle.append(c)
-            for c in cycle:
-                upper[c], lower[c] = lower[c], upper[c]
-        grid, rows, columns = [*map(list, zip(*grid, strict=True))], columns, rows
-    return b"".join(map(bytes, grid))
-
-
-def _dig(
-    empty: Grid, solution: bytes, orbits: list[tuple[int, ...]]
-) -> tuple[bytearray, list[tuple[int, ...]]]:
-    cells, gone = bytearray(solution), []
-    for orbit in orbits:
-        for cell in orbit:
-            cells[cell] = 0
-        found = settled(bytes(cells), empty._rules)[0]
-        if found == 1 or (found < 0 and _still_unique(empty._with(bytes(cells)), orbit)):
-            gone.append(orbit)
-        else:
-            for cell in orbit:
-                cells[cell] = solution[cell]
-    return cells, gone
-
-
-def _still_unique(grid: Grid, emptied: tuple[int, ...]) -> bool:
-    rules, cells = grid._rules, grid._cells
-    if all(candidates(rules, cells, cell).bit_count() == 1 for cell in emptied):
-        return True
-    if rules.side <= 9:
-        return count_grid(grid, 2) == 1
-    meter = Meter()
-    cursor = open_cursor(_plain_matrix(rules), givens(rules, cells), tuple, int, meter, (), None)
-    meter.set_budget(NODE_BUDGET, None)
-    try:
-        meter.finish(cursor.count(2))
-        return meter.solutions == 1
-    except OutOfBudget:
-        return False
-
-
-@lru_cache(maxsize=4)
-def _plain_matrix(rules: Ruleset) -> Matrix:
-    """Without looking ahead, which would make a node too dear to be a unit of budget."""
-    m = matrix_of(rules)
-    return Matrix(m.options, m.items, m.primary, m.branchable, m.colors)
-
-
-def _ease(
-    cells: bytearray, solution: bytes, gone: list[tuple[int, ...]], rules: Ruleset, wanted: str
-) -> bool:
-    """Put clues back until the puzzle is as easy as wanted, but no easier."""
-    rank = list(Difficulty).index
-    target, level = rank(Difficulty(wanted)), rank(difficulty_of(bytes(cells), rules))
-    for orbit in reversed(gone):
-        if level <= target:
-            break
-        trial = cells.copy()
-        for cell in orbit:
-            trial[cell] = solution[cell]
-        if (eased := rank(difficulty_of(bytes(trial), rules))) >= target:
-            cells[:], level = trial, eased
-    return level == target
+def _checked(template: Grid, box: Box | None, kind: str, wanted: Difficulty | None) -> Grid:
+    require_grid(template)
+    if box is not None and checked_box(box) != template.box:
+        raise ValueError("the template has other boxes than `box` asks for; give only one of them")
+    if kind == "jigsaw":
+        raise ValueError("a template keeps its own boxes or regions, so kind cannot be 'jigsaw'")
+    if not count_grid(template, 1):
+        raise ValueError("the template has no solution; check shows why")
+    if wanted and Target(template._rules, wanted).attempt(template._cells).fit is Fit.TOO_EASY:
+        raise ValueError(f"the template is already easier than {wanted}, and clues only help")
+    return template

@@ -2,10 +2,10 @@
 
 from enum import StrEnum
 
-from lazytree._core.meter import Meter
 from lazytree.sudoku._grid import Grid
-from lazytree.sudoku._ruleset import Ruleset
+from lazytree.sudoku.explain._layout import layout_of
 from lazytree.sudoku.explain._needed import hardest, require_unique
+from lazytree.sudoku.explain._notes import Notes
 
 
 class Difficulty(StrEnum):
@@ -38,12 +38,15 @@ def grade(grid: Grid, *, timeout: float | None = None) -> Difficulty:
     that is not unique raises `ValueError`.
     """
     meter = require_unique(grid, timeout, "can be graded")
-    return difficulty_of(grid._cells, grid._rules, meter)
-
-
-def difficulty_of(cells: bytes, rules: Ruleset, meter: Meter | None = None) -> Difficulty:
-    return level_of(hardest(cells, rules, [*_LEVELS], meter or Meter()))
+    notes = Notes.start(layout_of(grid._rules, meter), grid._cells)
+    return level_of(hardest(notes, [*_LEVELS], meter))
 
 
 def level_of(technique: str) -> Difficulty:
     return _LEVELS.get(technique, Difficulty.EXPERT)
+
+
+def techniques_of(level: Difficulty) -> list[str]:
+    """Those that a puzzle of this grade may need, unless it is for experts."""
+    rank = list(Difficulty).index
+    return [name for name, own in _LEVELS.items() if rank(own) <= rank(level)]

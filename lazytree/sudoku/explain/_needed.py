@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from lazytree._core.meter import Meter
 from lazytree.sudoku._check import Verdict, require_grid
 from lazytree.sudoku._grid import Grid
-from lazytree.sudoku._ruleset import Ruleset
 from lazytree.sudoku._solving._solve import counting_grid
 from lazytree.sudoku.explain._layout import layout_of
 from lazytree.sudoku.explain._notes import Notes
@@ -26,12 +25,15 @@ def hardest_technique(grid: Grid, timeout: float | None = None) -> str:
     """Among all the techniques, for a puzzle that is known to be unique."""
     meter = Meter()
     meter.set_budget(None, timeout)
-    return hardest(grid._cells, grid._rules, [*TECHNIQUES], meter)
+    notes = Notes.start(layout_of(grid._rules, meter), grid._cells)
+    return hardest(notes, [*TECHNIQUES], meter)
 
 
-def hardest(cells: bytes, rules: Ruleset, names: Sequence[str], meter: Meter) -> str:
-    """The last of these techniques that a unique puzzle needs; trial if they are not enough."""
-    notes = Notes.start(layout_of(rules, meter), cells)
+def hardest(notes: Notes, names: Sequence[str], meter: Meter) -> str:
+    """Apply these techniques to the notes for as long as any helps.
+
+    The result is the last of them that was needed, or trial if they do not finish the puzzle.
+    """
     needed = level = 0
     while 0 in notes.values:
         if level == len(names):

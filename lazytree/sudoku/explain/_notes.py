@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import and_
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lazytree._support.masks import bits
@@ -57,6 +58,11 @@ class Notes:
 
     def copy(self) -> Notes:
         return Notes(self.layout, self.values.copy(), self.masks.copy())
+
+    def merge(self, other: Notes) -> None:
+        """Add what other notes on the same puzzle know."""
+        self.values[:] = map(max, self.values, other.values)
+        self.masks[:] = map(and_, self.masks, other.masks)
 
     def apply(self, deduction: Deduction) -> None:
         masks = self.masks

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, reduce
+from operator import or_
 from typing import TYPE_CHECKING
 
 from lazytree._support.masks import bits
@@ -38,19 +39,21 @@ class Relation:
             changes = zip(cells, masks, left, strict=True)
             return {cell: old ^ new for cell, old, new in changes if old != new}
 
-        self._losses = losses
+        @lru_cache(maxsize=256)
+        def needs(*masks: int) -> list[int]:
+            values = (1 << bit for bit in bits(reduce(or_, masks)))
+            open_values = (value for value in values if value not in masks)
+            return [v for v in open_values if losses(*[mask & ~v for mask in masks]) is None]
+
+        self._losses, self._needs = losses, needs
 
     def excludes(self, masks: Masks) -> dict[int, int] | None:
         """The candidates that each cell loses; None if the relation cannot hold."""
         return self._losses(*map(masks.__getitem__, self.cells))
 
-    def needs(self, masks: Masks) -> Iterator[int]:
+    def needs(self, masks: Masks) -> list[int]:
         """The bit of each value that one of its cells must take, and that none has yet."""
-        own = [masks[cell] for cell in self.cells]
-        for bit in range(self._side) if self.source is None else ():
-            value = 1 << bit
-            if value not in own and self._losses(*[mask & ~value for mask in own]) is None:
-                yield value
+        return self._needs(*map(masks.__getitem__, self.cells)) if self.source is None else []
 
     def premises(self, masks: Masks, removed: Mapping[int, int] | None) -> dict[int, int]:
         """Few cells, with loose masks, that give these removals or, with None, a failure."""

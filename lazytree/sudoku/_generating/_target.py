@@ -1,0 +1,67 @@
+"""How a set of clues compares with the difficulty that is wanted."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from enum import Enum, auto
+from typing import NamedTuple
+
+from lazytree._core.meter import Meter
+from lazytree.sudoku._ruleset import Ruleset
+from lazytree.sudoku.explain._grade import Difficulty, techniques_of
+from lazytree.sudoku.explain._layout import layout_of
+from lazytree.sudoku.explain._needed import hardest
+from lazytree.sudoku.explain._notes import Deduction, Notes
+
+
+class Fit(Enum):
+    TOO_EASY = auto()
+    RIGHT = auto()
+    TOO_HARD = auto()
+
+
+class Attempt(NamedTuple):
+    """How far a solver gets. A new clue never undoes that, so we can go on from here."""
+
+    fit: Fit
+    easier: Notes  # with the techniques of the grade below the target
+    allowed: Notes  # with the target's own
+
+
+class Target:
+    """A difficulty, against which many unique puzzles under the same rules are measured."""
+
+    def __init__(self, rules: Ruleset, difficulty: Difficulty) -> None:
+        self._difficulty, self._meter = difficulty, Meter()
+        self._layout = layout_of(rules, self._meter)
+        grades = list(Difficulty)
+        rank = grades.index(difficulty)
+        self._easier = techniques_of(grades[rank - 1]) if rank else []
+        self._allowed = techniques_of(difficulty)
+
+    def attempt(self, cells: bytes) -> Attempt:
+        notes = Notes.start(self._layout, cells)
+        return self._continued(notes, notes.copy())
+
+    def with_clues(self, attempt: Attempt, clues: Mapping[int, int]) -> Attempt:
+        """The same attempt, once it has been given these values for some more cells."""
+        given = Deduction({cell: 1 << value - 1 for cell, value in clues.items()}, None, True)
+        easier, allowed = attempt.easier.copy(), attempt.allowed.copy()
+        easier.apply(given)
+        allowed.apply(given)
+        if easier == attempt.easier:
+            return attempt
+        return self._continued(easier, allowed)
+
+    def _continued(self, easier: Notes, allowed: Notes) -> Attempt:
+        if self._easier and self._finishes(easier, self._easier):
+            return Attempt(Fit.TOO_EASY, easier, allowed)
+        if self._difficulty is Difficulty.EXPERT:
+            return Attempt(Fit.RIGHT, easier, allowed)
+        allowed.merge(easier)
+        fit = Fit.RIGHT if self._finishes(allowed, self._allowed) else Fit.TOO_HARD
+        return Attempt(fit, easier, allowed)
+
+    def _finishes(self, notes: Notes, techniques: list[str]) -> bool:
+        hardest(notes, techniques, self._meter)
+        return 0 not in notes.values
