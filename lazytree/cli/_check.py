@@ -3,16 +3,19 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 from lazytree._core.meter import countdown
+from lazytree._support.text import printable
 from lazytree.cli._options import NO_SOLUTION, add_sheet, add_timeout, add_workers, check_sheet
 from lazytree.cli._puzzles import Setting, add_puzzles, answer_each, unsolvable
-from lazytree.sudoku import Grid, Verdict, check, redundant_clues
+from lazytree.sudoku import Grid, Report, Verdict, check, redundant_clues
 from lazytree.sudoku._geometry import cell_name
 from lazytree.sudoku.draw._marked import Marked
 from lazytree.sudoku.draw._pens import UNICODE
 from lazytree.sudoku.draw._svg import svg
 from lazytree.sudoku.explain._grade import level_of
+from lazytree.sudoku.io._record import Record
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -44,7 +47,8 @@ def run(args: Namespace) -> int:
     return answer_each(args, _answer)
 
 
-def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int]:
+def _answer(args: Namespace, setting: Setting, record: Record) -> Iterator[str | int]:
+    grid = record.grid
     sys.stdout.flush()
     time_left = countdown(args.timeout)
     report = check(grid, timeout=args.timeout, patience=args.patience)
@@ -70,6 +74,9 @@ def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int
         hardest = hardest_technique(grid, time_left())
         # The technique comes last, since scripts may pick the other fields by their place.
         remarks = [f"grade: {level_of(hardest)}", *remarks, f"hardest: {hardest}"]
+    mismatch = _mismatch(record, report)
+    if mismatch:
+        remarks.append(mismatch)
     drawn = None
     if args.candidates and solutions:
         from lazytree.sudoku import true_candidates
@@ -94,6 +101,27 @@ def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int
         yield from [drawn.text()] if drawn else []
     if verdict is not Verdict.UNIQUE:
         yield from [NO_SOLUTION] if solutions else unsolvable(args, grid)
+    elif mismatch:
+        yield NO_SOLUTION
+
+
+def _mismatch(record: Record, report: Report) -> str | None:
+    """What is wrong with the solution that the file holds, if it holds one."""
+    stated = record.solution
+    if stated is None:
+        return None
+    if isinstance(stated, ValueError):
+        return printable(f"the file's solution differs: {stated}")
+    # Without a unique solution to compare it with, it must at least keep the clues and the rules.
+    known = report.solutions[0] if report.verdict is Verdict.UNIQUE else record.grid
+    cells = [
+        cell_name(r, c)
+        for r, c in product(range(len(known)), repeat=2)
+        if known[r][c] and stated[r][c] not in (0, known[r][c])
+    ]
+    if cells:
+        return "the file's solution differs: " + " ".join(cells)
+    return None if stated.is_valid() else "the file's solution differs: it breaks a rule"
 
 
 def _clues(grid: Grid, clues: Iterable[tuple[int, int, int]]) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from lazytree.cli._options import add_counting, add_timeout, add_workers, at_least, refuse_with
 from lazytree.cli._puzzles import Setting, add_puzzles, answer_each, unsolvable
 from lazytree.cli._searching import counted
-from lazytree.sudoku import Grid
 from lazytree.sudoku._solving._solve import only_solution
+from lazytree.sudoku.io._record import Record
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,7 +23,8 @@ def run(args: Namespace) -> int:
     return answer_each(args, _answer, args.checkpoint and "--checkpoint")
 
 
-def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int]:
+def _answer(args: Namespace, setting: Setting, record: Record) -> Iterator[str | int]:
+    grid = record.grid
     simple = not (args.estimate or args.checkpoint or args.timeout == 0)
     unique = simple and only_solution(grid)
     answer, possible = ("1", True) if unique else counted(grid, args, *setting[1:])

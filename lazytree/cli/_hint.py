@@ -8,11 +8,12 @@ from itertools import islice
 from lazytree._support.text import printable
 from lazytree.cli._options import NO_SOLUTION, add_sheet, add_timeout, add_workers, check_sheet
 from lazytree.cli._puzzles import Note, Setting, add_puzzles, answer_each, unsolvable
-from lazytree.sudoku import Grid, Hint, Verdict, hints
+from lazytree.sudoku import Hint, Verdict, hints
 from lazytree.sudoku.draw._marked import Marked, hinted
 from lazytree.sudoku.draw._pens import UNICODE
 from lazytree.sudoku.draw._svg import svg
 from lazytree.sudoku.explain._needed import NotUnique
+from lazytree.sudoku.io._record import Record
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,7 +34,8 @@ def run(args: Namespace) -> int:
     return answer_each(args, _answer, "--all" if args.all else None)
 
 
-def _answer(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int]:
+def _answer(args: Namespace, setting: Setting, record: Record) -> Iterator[str | int]:
+    grid = record.grid
     sys.stdout.flush()
     try:
         steps = hints(grid, timeout=args.timeout)

@@ -3,17 +3,17 @@
 import io
 import json
 from argparse import Namespace
-from collections.abc import Iterator
 from contextlib import redirect_stdout
 from dataclasses import replace
 from functools import partial
 
-from lazytree.cli._puzzles import Answerer, Setting, answer_each
+from lazytree.cli._puzzles import Answer, Answerer, Setting, answer_each
 from lazytree.sudoku import Grid, Report, Verdict
 from lazytree.sudoku._check import reported
 from lazytree.sudoku._heading import Heading
 from lazytree.sudoku.draw._svg import svg
 from lazytree.sudoku.io._formats import as_json
+from lazytree.sudoku.io._record import Record
 from lazytree.sudoku.io._sheet import Entry, one_svg, pages
 
 MAX_PICTURES = 2_000
@@ -37,10 +37,10 @@ def print_pictures(args: Namespace, entries: list[Entry], *, puzzles_first: bool
 
 
 def _after_its_puzzle(
-    answerer: Answerer, args: Namespace, setting: Setting, grid: Grid
-) -> Iterator[str | int]:
-    yield as_json(grid)
-    yield from answerer(args, setting, grid)
+    answerer: Answerer, args: Namespace, setting: Setting, record: Record
+) -> Answer:
+    yield as_json(record.grid, record.heading)
+    yield from answerer(args, setting, record)
 
 
 class _Gatherer(io.TextIOBase):

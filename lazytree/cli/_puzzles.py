@@ -10,12 +10,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import cache, partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from more_itertools import spy
 
 from lazytree._support.bar import Bar
-from lazytree._support.text import Source, name_of, printable
+from lazytree._support.text import name_of, printable
 from lazytree.api import count_solutions
 from lazytree.cli._options import (
     BAD_INPUT,
@@ -31,15 +32,16 @@ from lazytree.search import OutOfBudget
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku.io._links import any_link, holds_puzzle
 from lazytree.sudoku.io._parse import given_options
-from lazytree.sudoku.io._read import entries
+from lazytree.sudoku.io._read import records
+from lazytree.sudoku.io._record import Record
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-_GRAVITY = [FINE, NO_SOLUTION, OUT_OF_BUDGET, BAD_INPUT]
-_HELD = 1_000_000  # characters of one answer that a worker hands back, at most
+_BY_GRAVITY = [FINE, NO_SOLUTION, OUT_OF_BUDGET, BAD_INPUT]  # of two statuses, the later is kept
+_MAX_WORKER_ANSWER = 1_000_000  # characters
 
-Entry: TypeAlias = tuple[Source, int, Grid | ValueError]
+Entry: TypeAlias = tuple[str, int, Record | ValueError]  # after its file's name and its line
 
 
 class Setting(NamedTuple):
@@ -55,9 +57,10 @@ class Note(str):
     """A line for stderr."""
 
 
-# A command's answer to one puzzle is lines of output, and an exit status if that is not 0.
-Answer: TypeAlias = Iterable[str | int]
-Answerer: TypeAlias = Callable[[Namespace, Setting, Grid], Answer]
+# A command's answer to one puzzle holds lines of output, notes, and an exit status if that is
+# not 0. An error in it makes the puzzle count as bad input.
+Answer: TypeAlias = Iterable[str | int | ValueError]
+Answerer: TypeAlias = Callable[[Namespace, Setting, Record], Answer]
 
 
 def add_puzzles(parser: ArgumentParser, many: bool = True) -> None:
@@ -77,20 +80,45 @@ def add_puzzles(parser: ArgumentParser, many: bool = True) -> None:
 
 
 def puzzles(args: Namespace) -> Iterator[Entry]:
+    """Each puzzle that the arguments give, or the fault in its place."""
     options = given_options(args.box, args.symbols, args.diagonal, None, None)
     for argument in args.puzzles or ["-"]:
-        origin = source(argument, args.encoding)
-        if _is_puzzle(argument):
-            origin = io.StringIO(argument, None)
-            origin.name = "<argument>"
-        try:
-            for line, grid, ignored in entries(origin, args.encoding, options):
-                if ignored and isinstance(grid, Grid) and _is_not_unique(grid, args):
-                    remark = f"not unique; a rule may lie in what was ignored: {ignored}"
-                    _tell(Bar(False), f"{name_of(origin)}, line {line}: {remark}")
-                yield origin, line, grid
-        except OSError as error:
-            yield origin, 0, ValueError(f"{name_of(origin)}: {error.strerror}")
+        for entry in _entries(argument, args.encoding, options):
+            name, line, record = entry
+            if isinstance(record, Record) and record.ignored and _is_not_unique(record.grid, args):
+                remark = f"not unique; a rule may lie in what was ignored: {record.ignored}"
+                _tell(Bar(False), f"{name}, line {line}: {remark}")
+            yield entry
+
+
+def one_record(argument: str, option: str) -> Record:
+    """The one puzzle of a file, a text or a link that is given as the value of `option`."""
+    return only_record(_entries(argument, "utf-8", {}), option)
+
+
+def only_record(entries: Iterable[Entry], taker: str) -> Record:
+    """The one puzzle among these. `taker` names the command or option that allows just one."""
+    found = []
+    for _, _, record in islice(entries, 2):
+        if isinstance(record, ValueError):
+            raise record
+        found.append(record)
+    if len(found) > 1:
+        raise ValueError(f"{taker} takes one puzzle at a time")
+    return found[0]
+
+
+def _entries(argument: str, encoding: str, options: dict[str, Any]) -> Iterator[Entry]:
+    origin = source(argument, encoding)
+    if _is_puzzle(argument):
+        origin = io.StringIO(argument, None)
+        origin.name = "<argument>"
+    name = name_of(origin)
+    try:
+        for line, record in records(origin, encoding, options):
+            yield name, line, record
+    except OSError as error:
+        yield name, 0, ValueError(f"{name}: {error.strerror}")
 
 
 def _is_not_unique(grid: Grid, args: Namespace) -> bool:
@@ -117,52 +145,58 @@ def _is_puzzle(argument: str) -> bool:
 
 def answer_each(args: Namespace, answerer: Answerer, only_one: str | None = None) -> int:
     """Print an answer for each puzzle. `only_one` names an option that allows just one."""
-    terminal, shown = sys.stdout.isatty(), sys.stderr.isatty()
-    found = puzzles(args)
+    terminal, bar_shown = sys.stdout.isatty(), sys.stderr.isatty()
+    entries = puzzles(args)
     with cluster(args) as (workers, executor):
-        spread = False
+        several = False
         if only_one or workers:
-            first, found = spy(found, 2)
-            spread = len(first) > 1
-        if spread and only_one:
-            faults = [grid for _, _, grid in first if isinstance(grid, ValueError)]
-            raise faults[0] if faults else ValueError(f"{only_one} takes one puzzle at a time")
-        answers: Generator[tuple[Entry, Answer], None, None]
-        if spread:
-            answers = _shared_out(
-                partial(answerer, args), Setting(terminal, shown, workers, executor), found
-            )
-        else:
-            one = partial(answerer, args, Setting(terminal, shown, workers, executor))
-            answers = ((e, one(e[2]) if isinstance(e[2], Grid) else ()) for e in found)
-        with closing(answers):
-            return _print_all(args, answers, Bar(shown and not terminal))
+            first_two, entries = spy(entries, 2)
+            several = len(first_two) > 1
+        if several and only_one:
+            only_record(first_two, only_one)
+        setting = Setting(terminal, bar_shown, workers, executor)
+        answering = _by_workers if several else _in_this_process
+        with closing(answering(partial(answerer, args), setting, entries)) as answers:
+            return _print_all(args, answers, Bar(bar_shown and not terminal))
 
 
-def _shared_out(
-    answerer: Callable[[Setting, Grid], Answer], setting: Setting, found: Iterator[Entry]
+def _in_this_process(
+    answerer: Callable[[Setting, Record], Answer], setting: Setting, entries: Iterator[Entry]
+) -> Generator[tuple[Entry, Answer], None, None]:
+    for entry in entries:
+        _, _, record = entry
+        yield entry, (record,) if isinstance(record, ValueError) else answerer(setting, record)
+
+
+def _by_workers(
+    answerer: Callable[[Setting, Record], Answer], setting: Setting, entries: Iterator[Entry]
 ) -> Generator[tuple[Entry, Answer], None, None]:
     """Workers answer whole puzzles. An answer too long to hold is made again here, and streams."""
     from lazytree.scale._pool import Pool
 
-    work = partial(_held, partial(answerer, Setting(setting.terminal)))
-    named = ((name_of(origin), line, grid) for origin, line, grid in found)
-    here = partial(answerer, Setting(setting.terminal, setting.bar))
-    with closing(Pool(setting.workers, setting.executor).map(work, named)) as answers:
+    work = partial(_whole_answer, partial(answerer, Setting(setting.terminal)))
+    with closing(Pool(setting.workers, setting.executor).map(work, entries)) as answers:
         for entry, answer in answers:
-            yield entry, here(entry[2]) if answer is None else answer
+            if answer is None:
+                answer = answerer(Setting(setting.terminal, setting.bar), entry[2])
+            yield entry, answer
 
 
-def _held(answerer: Callable[[Grid], Answer], entry: Any) -> tuple[Any, Answer | None]:
+def _whole_answer(answerer: Callable[[Record], Answer], entry: Entry) -> tuple[Any, Answer | None]:
+    """What a worker hands back: the entry, and its answer unless that is too long."""
+    _, _, record = entry
+    if isinstance(record, ValueError):
+        return entry, (record,)
     parts, length = [], 0
-    for part in _in_time(answerer(entry[2])) if isinstance(entry[2], Grid) else ():
+    for part in _or_timeout(answerer(record)):
         parts.append(part)
-        if (length := length + len(str(part))) > _HELD:
+        length += len(str(part))
+        if length > _MAX_WORKER_ANSWER:
             return entry, None
     return entry, tuple(parts)
 
 
-def _in_time(answer: Answer) -> Answer:
+def _or_timeout(answer: Answer) -> Answer:
     try:
         yield from answer
     except OutOfBudget as error:
@@ -173,25 +207,27 @@ def _print_all(args: Namespace, answers: Iterator[tuple[Entry, Answer]], bar: Ba
     write, status = sys.stdout.write, FINE
     # Whoever feeds us through a pipe may be waiting for the answer.
     eager = not all(map(os.path.isfile, args.puzzles or ["-"]))
-
     try:
-        for done, ((origin, line, grid), answer) in enumerate(answers, 1):
-            if isinstance(grid, ValueError):
-                if not args.keep_going:
-                    raise grid
-                _tell(bar, str(grid))
-                answer = "error", BAD_INPUT
-            for part in answer if type(answer) is tuple else _in_time(answer):
+        for done, ((name, line, record), answer) in enumerate(answers, 1):
+            # A tuple is already worked out, so it cannot run out of time.
+            for part in answer if type(answer) is tuple else _or_timeout(answer):
                 if type(part) is str:
                     write(part + "\n")
                 elif isinstance(part, int):
-                    status = max(status, part, key=_GRAVITY.index)
-                else:
-                    _tell(bar, f"{name_of(origin)}, line {line}: {part}")
+                    status = max(status, part, key=_BY_GRAVITY.index)
+                elif isinstance(part, Note):
+                    _tell(bar, f"{name}, line {line}: {part}")
+                else:  # the reader's own faults already say where they are
+                    fault = str(part) if part is record else f"{name}, line {line}: {part}"
+                    if not args.keep_going:
+                        raise ValueError(fault)
+                    _tell(bar, fault)
+                    write("error\n")
+                    status = BAD_INPUT
             if eager:
                 sys.stdout.flush()
             if bar.due():
-                bar.advance(line, _length(name_of(origin)), f"{done:,} puzzles")
+                bar.advance(line, _line_count(name), f"{done:,} puzzles")
     finally:
         bar.clear()
     return status
@@ -204,8 +240,7 @@ def _tell(bar: Bar, message: str) -> None:
 
 
 @cache
-def _length(name: str) -> int | None:
-    """A file's lines."""
+def _line_count(name: str) -> int | None:
     if not os.path.isfile(name):
         return None
     with open(name, "rb") as file:

@@ -23,6 +23,7 @@ from lazytree.sudoku._solving._solve import only_solution
 from lazytree.sudoku.draw._marked import Marked
 from lazytree.sudoku.draw._svg import svg
 from lazytree.sudoku.io._formats import FORMATS
+from lazytree.sudoku.io._record import Record
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -56,7 +57,8 @@ def run(args: Namespace) -> int:
     return answer_each(args, _answer)
 
 
-def _answer(args: Namespace, setting: Setting, grid: Grid) -> Answer:
+def _answer(args: Namespace, setting: Setting, record: Record) -> Answer:
+    grid = record.grid
     if args.simple and (solution := only_solution(grid)) is not None:
         return (written(solution, grid, args.format, setting.terminal),)
     return _searched(args, setting, grid)

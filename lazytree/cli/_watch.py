@@ -3,12 +3,10 @@
 import sys
 import warnings
 from argparse import ArgumentParser, Namespace
-from itertools import islice
 
 from lazytree.cli._options import FINE, NO_SOLUTION, add_timeout, amount
-from lazytree.cli._puzzles import add_puzzles, puzzles
+from lazytree.cli._puzzles import add_puzzles, only_record, puzzles
 from lazytree.cli._strategy import add_strategy, search_of
-from lazytree.sudoku import Grid
 from lazytree.view._scenes import sudoku_scene
 from lazytree.view._watch import play
 
@@ -25,18 +23,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    grids: list[Grid] = []
-    for _, _, grid in islice(puzzles(args), 2):
-        if isinstance(grid, ValueError):
-            raise grid
-        grids.append(grid)
-    if len(grids) > 1:
-        raise ValueError("watch takes one puzzle at a time")
-    search = search_of(args, grids[0])
+    grid = only_record(puzzles(args), "watch").grid
+    search = search_of(args, grid)
     search.set_budget(timeout=args.timeout)
-    scene, limit = sudoku_scene(search, grids[0]), None if args.all else 1
+    scene, limit = sudoku_scene(search, grid), None if args.all else 1
     with warnings.catch_warnings(record=True) as notes:
         found = play(search, scene, args.speed, limit, args.gif, args.font)
     for note in notes:
         print(f"lazytree: {note.message}", file=sys.stderr)
-    return NO_SOLUTION if search.status == "exhausted" and not found else FINE
+    if found or search.status != "exhausted":
+        return FINE
+    return NO_SOLUTION

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from more_itertools import collapse, peekable
 
+from lazytree.sudoku._heading import NO_HEADING, Heading
 from lazytree.sudoku._ruleset import BOXES
 from lazytree.sudoku.io._symbols import clues_in, is_pencilled
 
@@ -22,11 +23,25 @@ _SCIENTIFIC = re.compile(r"(?<![\w.])\d(?:\.\d+e|(?:\.\d+)?E)\+0[01]\b")  # as N
 PLAIN: dict[str, Any] = {}  # the options of a text that is just a 9×9, known by their identity
 
 
+class Notes(NamedTuple):
+    """What a file says about a puzzle, as it is written there."""
+
+    heading: Heading = NO_HEADING
+    solution: Cells = ()
+    played: Cells = ()  # the grid with the digits that a player has entered
+    ignored: str = ""  # what may hold a rule, and that only a person can read
+
+
+NO_NOTES = Notes()
+
+
 class Puzzle(NamedTuple):
+    """A puzzle as it is written, before its symbols are read as values."""
+
     lines: Sequence[int]  # where it starts, or where each of its rows is
     tokens: Sequence[str]
     options: dict[str, Any]  # of `Grid.parse`, where the text states them
-    ignored: str = ""  # what came with it that may hold a rule, and that only a person can read
+    notes: Notes = NO_NOTES
 
 
 Found: TypeAlias = Puzzle | ValueError
@@ -47,6 +62,8 @@ def miscount(cells: int) -> str:
 
 def merged(stated: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
     """`options` outrank those `stated`, but lists of rules add up, so that none is lost."""
+    if not options:
+        return stated
     lists = [each.get("rules") for each in (stated, options)]
     if all(isinstance(each, Collection) and not isinstance(each, str | dict) for each in lists):
         return stated | options | {"rules": [*stated["rules"], *options["rules"]]}

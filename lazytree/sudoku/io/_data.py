@@ -25,7 +25,7 @@ from lazytree.sudoku.io._cells import (
 from lazytree.sudoku.io._fpuzzles import from_fpuzzles, is_fpuzzles
 from lazytree.sudoku.io._links import any_link, holds_puzzle, unpacked
 from lazytree.sudoku.io._literals import unrepeated
-from lazytree.sudoku.io._names import chosen, is_rule, is_solution, puzzle_names
+from lazytree.sudoku.io._names import chosen, heading_in, is_rule, is_solution, puzzle_names
 from lazytree.sudoku.io._records import another_puzzle, damage_in, grids_in, only_puzzle
 from lazytree.sudoku.io._rows import is_date
 from lazytree.sudoku.io._symbols import blank_share, has_blanks, same_game
@@ -128,9 +128,12 @@ def _object(value: dict[Any, Any], line: int, side: int | None) -> Iterator[Foun
     for name in held:
         if name not in names and not _may_drop(name, held[name], puzzles):
             raise ValueError(another_puzzle(spelt[name], spelt[names[0]]))
+    heading = heading_in(fields)
     for found in puzzles:
-        if options and isinstance(found, Puzzle):
-            found = found._replace(options=merged(found.options, options))
+        if isinstance(found, Puzzle):
+            notes = found.notes
+            notes = notes if any(notes.heading) else notes._replace(heading=heading)
+            found = Puzzle(found.lines, found.tokens, merged(found.options, options), notes)
         yield found
 
 

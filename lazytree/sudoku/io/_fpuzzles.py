@@ -11,8 +11,8 @@ from lazytree._support.text import clipped
 from lazytree.sudoku._alphabets import numbers
 from lazytree.sudoku._geometry import Cell
 from lazytree.sudoku._ruleset import BOXES, make_rules
-from lazytree.sudoku.io._cells import Puzzle
-from lazytree.sudoku.io._names import is_rule
+from lazytree.sudoku.io._cells import Notes, Puzzle
+from lazytree.sudoku.io._names import heading_in, is_rule
 
 Json = dict[str, Any]
 
@@ -126,7 +126,19 @@ def from_fpuzzles(data: Json, line: int) -> Puzzle:
     for key, value in data["metadata"].items() if isinstance(data.get("metadata"), dict) else ():
         if key != "rules" and not data.get(key) and is_rule(str(key), value, options):
             raise ValueError(f"the f-puzzles metadata {clipped(str(key))!r} gives a rule")
-    return Puzzle([line], tokens, options, _remark(data, cells, options))
+    return Puzzle([line], tokens, options, _notes(data, cells, options))
+
+
+def _notes(data: Json, cells: list[Json], options: Json) -> Notes:
+    metadata = data["metadata"] if isinstance(data.get("metadata"), dict) else {}
+    fields = metadata | {key: value for key, value in data.items() if value}
+    solution = fields["solution"] if isinstance(fields.get("solution"), list | str) else ()
+    return Notes(
+        heading_in(fields),
+        solution=[str(value or 0) for value in solution],
+        played=[str(cell.get("value") or 0) for cell in cells],
+        ignored=_remark(data, cells, options),
+    )
 
 
 def _check_fields(key: str, marks: list[Any]) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
+from lazytree.sudoku._heading import Heading
+
 # The surest come first: beside a "puzzle", a "grid" is a game in play.
 _PUZZLES = "puzzle quiz quizze question given problem mission unsolved initial start starting"
 _PUZZLES += " original clue grid board sudoku input"
@@ -51,6 +53,23 @@ _OTHER_NAMES = {  # of our options and rules, by their first four letters
     "x": "xv",
     "v": "xv",
 }
+
+
+_HEADING_NAMES = [  # for each field of a heading, the surest name first
+    ["title", "name"],
+    ["author", "setter"],
+    ["grade", "difficulty", "level", "rating"],
+]
+
+
+def heading_in(fields: dict[str, Any]) -> Heading:
+    """The title, author and grade among these fields, whose names are in lower case."""
+
+    def text_under(names: list[str]) -> str:
+        values = (fields[name] for name in names if type(fields.get(name)) in (str, int, float))
+        return next(filter(None, (str(value).strip() for value in values)), "")
+
+    return Heading(*map(text_under, _HEADING_NAMES))
 
 
 def puzzle_names(names: Iterable[str]) -> list[str]:

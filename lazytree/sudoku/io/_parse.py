@@ -11,7 +11,15 @@ from typing import Any, TypeAlias
 from lazytree._support.text import numbered_lines
 from lazytree.sudoku._alphabets import DIGITS, Symbols
 from lazytree.sudoku._ruleset import CLASSIC, Ruleset, make_rules
-from lazytree.sudoku.io._cells import PLAIN, Puzzle, is_plain, merged, miscount, side_fixed_by
+from lazytree.sudoku.io._cells import (
+    PLAIN,
+    Notes,
+    Puzzle,
+    is_plain,
+    merged,
+    miscount,
+    side_fixed_by,
+)
 from lazytree.sudoku.io._symbols import SymbolError, checked_symbols, decode, pencil_marks
 
 Parts: TypeAlias = tuple[bytes, Ruleset, Symbols]
@@ -38,7 +46,8 @@ def parse(text_or_rows: Any, options: dict[str, Any], own: dict[str, Any] | None
     if not isinstance(text_or_rows, str):
         return build(one_puzzle(text_or_rows, 0, side), options)
     found = []
-    for each in islice(scan(numbered_lines(io.StringIO(text_or_rows, None)), options), 2):
+    scanned = scan(numbered_lines(io.StringIO(text_or_rows, None)), options)
+    for each in islice((each for each in scanned if not isinstance(each, Notes)), 2):
         if isinstance(each, ValueError):
             raise each
         found.append(each)
@@ -65,7 +74,7 @@ def build(puzzle: Puzzle, options: dict[str, Any], likely: Symbols = ()) -> Part
     lines, tokens, stated, _ = puzzle
     if stated is PLAIN and not options:
         return str(tokens).encode().translate(_VALUES), CLASSIC, DIGITS
-    options, line = merged(stated, options), lines[0]
+    options, line = dict(merged(stated, options)), lines[0]
     values, symbols = options.pop("values", None), options.pop("symbols", None)
     try:
         if stated is PLAIN and symbols is None:
@@ -84,7 +93,8 @@ def build(puzzle: Puzzle, options: dict[str, Any], likely: Symbols = ()) -> Part
             raise ValueError(miscount(len(tokens)))
         rules = make_rules(side, **options)
         symbols = None if symbols is None else checked_symbols(symbols, side)
-        cells, alphabet = decode(tokens, side, values or symbols, likely)
+        written = values or symbols
+        cells, alphabet = decode(tokens, side, [written] if written else [], likely)
         return cells, rules, symbols or alphabet
     except ValueError as error:
         where = f"line {line}: " if line else ""

@@ -16,6 +16,7 @@ from lazytree.sudoku.io._cells import (
     PLAIN,
     Found,
     Lines,
+    Notes,
     Puzzle,
     fault,
     is_plain,
@@ -26,15 +27,15 @@ from lazytree.sudoku.io._data import puzzles_in
 from lazytree.sudoku.io._grids import assembled
 from lazytree.sudoku.io._links import any_link, holds_puzzle
 from lazytree.sudoku.io._names import is_solution
+from lazytree.sudoku.io._postscripts import Label, with_postscripts
 from lazytree.sudoku.io._records import Records, damage_in, grids_in
 from lazytree.sudoku.io._rows import EMPTY, TITLE, WORD, Row, is_date, row_of, uncommented
-from lazytree.sudoku.io._symbols import has_blanks, own_cells, same_game
+from lazytree.sudoku.io._symbols import has_blanks, own_cells
 from lazytree.sudoku.io._walled import OPENS_WALLED, walled_puzzle
 
 MAX_TEXT_LINE = 100_000  # characters, outside JSON and XML
 
 _SECTION = re.compile(r"\s*\[([A-Za-z][\w #-]*)\]\s*")
-_IN_PLAY = re.compile(r"(state|solution)[ #\d]*", re.IGNORECASE)
 _NO_GRID = re.compile(r"pencil ?marks|candidates|colou?rs|undo|moves", re.IGNORECASE)
 _COMMENT = re.compile(r"""\s*["']?(?:#|//|%)""")
 _is_cells = re.compile(r"(?=.*[\d.])[\d\s.,;|*_+?x-]+|[\dA-Z.,;]{20,}").fullmatch
@@ -45,30 +46,17 @@ _LABEL = re.compile(
 )
 
 
-def scan(lines: Iterator[tuple[int, str]], options: dict[str, Any]) -> Iterator[Found]:
+def scan(
+    lines: Iterator[tuple[int, str]], options: dict[str, Any], last: Puzzle | None = None
+) -> Iterator[Found | Notes]:
     side = side_fixed_by(options)
-    sections: deque[tuple[int, str]] = deque()  # the titles that were passed, and their lines
-    title, last = "", None
-    for found in assembled(_items(peekable(lines), side, options.get("symbols"), sections), side):
-        if isinstance(found, Puzzle):
-            while sections and sections[0][0] < found.lines[0]:
-                _, title = sections.popleft()
-            if title and _is_no_puzzle(found, title, last):
-                last = None
-                continue
-            title, last = "", found
-        yield found
-
-
-def _is_no_puzzle(grid: Puzzle, title: str, last: Puzzle | None) -> bool:
-    """A section's title never drops a grid alone: it must be filled, or the last one in play."""
-    if not has_blanks(grid.tokens):
-        return bool(is_solution(title) or _IN_PLAY.fullmatch(title))
-    return bool(last and _IN_PLAY.fullmatch(title) and same_game(last.tokens, grid.tokens))
+    labels: deque[Label] = deque()
+    items = _items(peekable(lines), side, options.get("symbols"), labels)
+    return with_postscripts(assembled(items, side), labels, last)
 
 
 def _items(
-    lines: Lines, side: int | None, symbols: Any, sections: deque[tuple[int, str]]
+    lines: Lines, side: int | None, symbols: Any, labels: deque[Label]
 ) -> Iterator[Found | Row | int]:
     """Whole puzzles, faults, rows, and the gaps between rows."""
     records, own = Records(lines, side), own_cells(symbols, side)
@@ -80,7 +68,7 @@ def _items(
             yield Puzzle((number,), line[:81], PLAIN)
             to_skip = 0
         elif section := _SECTION.fullmatch(line):
-            sections.append((number, section[1]))
+            labels.append(Label(number, section[1], section=True))
             sadman |= section[1].lower() == "puzzle"
             to_skip = 9 if sadman and _NO_GRID.fullmatch(section[1]) else 0
             yield TITLE

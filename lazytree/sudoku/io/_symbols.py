@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from math import isqrt
 from string import ascii_uppercase, digits
-from typing import Any
+from typing import Any, TypeAlias
 
 from lazytree._support.text import NOT_TEXT, clipped, undecoded
 from lazytree.sudoku._alphabets import Symbols, numbers, usual
+
+Alphabets: TypeAlias = Sequence[Symbols]  # the likeliest first
 
 MARKS = frozenset(".-*_+·?")  # blanks that no alphabet of ours holds
 BLANKS = MARKS | {"", "0", "X", "-1", "NULL", "NONE", "NAN"}
@@ -44,7 +46,13 @@ def same_game(puzzle: Sequence[str], other: Sequence[str]) -> bool:
     if len(other) != len(puzzle):
         return len(other) == side**3
     mask = len(marks) < 2 and all(other.count(mark) > side for mark in marks)
-    return mask or all(a == b or a.upper() in BLANKS for a, b in zip(puzzle, other, strict=True))
+    return mask or keeps_clues(puzzle, other)
+
+
+def keeps_clues(puzzle: Sequence[str], other: Sequence[str]) -> bool:
+    if len(other) != len(puzzle):
+        return False
+    return all(a == b or a.upper() in BLANKS for a, b in zip(puzzle, other, strict=True))
 
 
 def pencil_marks(tokens: Sequence[str]) -> list[str] | None:
@@ -100,19 +108,22 @@ def own_cells(given: Any, side: int | None) -> Callable[[str], list[str]]:
 
 
 def decode(
-    tokens: Sequence[str], side: int, symbols: Symbols | None, likely: Symbols = ()
+    tokens: Sequence[str], side: int, stated: Alphabets, likely: Symbols = ()
 ) -> tuple[bytes, Symbols]:
-    """The cells' values and their alphabet. `likely` settles it if the clues do not."""
+    """The cells' values and their alphabet, which is one of those `stated` if there are any.
+
+    Otherwise the clues decide, and where they fit several alphabets, `likely` comes first.
+    """
     counts = Counter(tokens)
-    for alphabet in [symbols] if symbols else _alphabets(counts, side, likely):
+    for alphabet in stated or _alphabets(counts, side, likely):
         values = _values(counts, alphabet)
         if -1 not in values.values():
             return bytes(map(values.__getitem__, tokens)), alphabet
     # Blame the rarest misfit, under the alphabet that fits best.
-    tables = [_values(counts, a) for a in ([symbols] if symbols else _alphabets(counts, side, ()))]
+    tables = [_values(counts, alphabet) for alphabet in stated or _alphabets(counts, side, ())]
     values = min(tables, key=lambda table: sum(counts[t] for t in counts if table[t] < 0))
     token = next(token for token in counts if values[token] < 0)
-    advice = "" if symbols or token.isdigit() else "; for other symbols, use --symbols or symbols="
+    advice = "" if stated or token.isdigit() else "; for other symbols, use --symbols or symbols="
     cause = f"{clipped(token)!r} is neither a blank nor a value of a {side}×{side} grid{advice}"
     raise SymbolError(tokens.index(token), NOT_TEXT if undecoded(token) else cause)
 
