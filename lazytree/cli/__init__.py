@@ -22,6 +22,7 @@ _COMMANDS = {
     "count": "count the solutions of Sudoku",
     "check": "say whether each Sudoku is unique, with evidence",
     "hint": "give the next step in solving a Sudoku, and its reason",
+    "convert": "write each Sudoku as it was read, unsolved, in any format",
     "generate": "make new Sudoku",
     "watch": "animate the search for a Sudoku's solution",
     "cover": "solve an exact cover problem in DLX format",
