@@ -29,7 +29,9 @@ from lazytree.cli._options import (
     source,
 )
 from lazytree.search import OutOfBudget
+from lazytree.sudoku._geometry import cell_name
 from lazytree.sudoku._grid import Grid
+from lazytree.sudoku.io._clashes import clashing_cells
 from lazytree.sudoku.io._links import any_link, holds_puzzle
 from lazytree.sudoku.io._parse import given_options
 from lazytree.sudoku.io._read import records
@@ -247,8 +249,18 @@ def _line_count(name: str) -> int | None:
         return sum(block.count(b"\n") for block in iter(partial(file.read, 1 << 20), b"")) + 1
 
 
+def clash_in(grid: Grid) -> str | None:
+    """A line about two clues that clash, since the file may not have been read as it was meant."""
+    if not (cells := clashing_cells(grid)):
+        return None
+    one, other = (f"{cell_name(r, c)}={grid.symbols[grid[r][c] - 1]}" for r, c in cells)
+    return f"the clues {one} and {other} clash; lazytree convert shows what was read"
+
+
 def unsolvable(args: Namespace, grid: Grid) -> Iterator[str | int]:
     """What goes with an answer of no solutions."""
+    if clash := clash_in(grid):
+        yield Note(clash)
     if grid.box and not args.box and len(grid) not in (4, 9, 25):
         rows, columns = grid.box
         yield Note(f"no solution with the assumed {rows}x{columns} box; --box sets another")

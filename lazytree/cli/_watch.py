@@ -5,7 +5,7 @@ import warnings
 from argparse import ArgumentParser, Namespace
 
 from lazytree.cli._options import FINE, NO_SOLUTION, add_timeout, amount
-from lazytree.cli._puzzles import add_puzzles, only_record, puzzles
+from lazytree.cli._puzzles import add_puzzles, clash_in, only_record, puzzles
 from lazytree.cli._strategy import add_strategy, search_of
 from lazytree.view._scenes import sudoku_scene
 from lazytree.view._watch import play
@@ -33,4 +33,6 @@ def run(args: Namespace) -> int:
         print(f"lazytree: {note.message}", file=sys.stderr)
     if found or search.status != "exhausted":
         return FINE
+    if clash := clash_in(grid):
+        print(f"lazytree: {clash}", file=sys.stderr)
     return NO_SOLUTION

@@ -34,9 +34,11 @@ def run(capsys, tmp_path, monkeypatch):
 
 def test_one_line_a_puzzle_and_the_exit_status(run):
     text, first = f"{HARD}\n{NONE}\n{SEVERAL}\n", str(next(solutions(SEVERAL)))
+    clash = "the clues r1c1=1 and r1c2=1 clash; lazytree convert shows what was read"
+    note = f"lazytree: in.txt, line 2: {clash}\n"
     for workers in [(), ("--workers", "2")]:
-        assert run("solve", *workers, text=text) == (1, [HARD_SOLVED, "none", first], "")
-        assert run("count", "--limit", "7", *workers, text=text) == (1, ["1", "0", "7"], "")
+        assert run("solve", *workers, text=text) == (1, [HARD_SOLVED, "none", first], note)
+        assert run("count", "--limit", "7", *workers, text=text) == (1, ["1", "0", "7"], note)
         status, lines, _ = run("check", *workers, text=text)
         assert (status, [line.split()[0] for line in lines]) == (1, ["unique", "none", "many"])
     assert run("solve", HARD.replace("0", "-")[::-1])[:2] == (0, [HARD_SOLVED[::-1]])

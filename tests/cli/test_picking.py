@@ -55,7 +55,7 @@ def test_samples_of_a_sudoku(run):
     expected = [*map(str, take(5, indexed(EMPTY).samples(7)))]
     assert run("solve", "--sample", 5, "--seed", 7, EMPTY) == (0, expected, "")
     assert set(run("solve", "--sample", 50, EMPTY)[1]) < set(map(str, solutions(EMPTY)))
-    assert run("solve", "--sample", 2, HARD, CLASH) == (1, [HARD_SOLVED] * 2 + ["none"], "")
+    assert run("solve", "--sample", 2, HARD, CLASH)[:2] == (1, [HARD_SOLVED] * 2 + ["none"])
     assert run("solve", "--sample", 1, "--timeout", 0.05, "." * 81)[:2] == (3, ["timeout"])
 
 
