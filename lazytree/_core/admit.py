@@ -12,7 +12,7 @@ QUEUED: Final = "queued"
 Verdict: TypeAlias = Kind | Literal["queued"]
 Admit: TypeAlias = Callable[[Link], Generator[Event, None, Verdict]]
 
-LONG = 64  # entries in a stack or queue
+LONG_FRONTIER = 64  # entries in a stack or queue
 
 
 def admitter(spec: Spec, meter: Meter, classify: Callable[[Link], Verdict]) -> Admit:
@@ -45,4 +45,4 @@ def is_overdue(meter: Meter, frontier: Sized) -> bool:
     Finding that a state has no more children burns no fuel, and a long stack or queue may hold
     many such states in a row. So a walk that has one reads the clock itself.
     """
-    return len(frontier) > LONG and meter.is_late()
+    return len(frontier) > LONG_FRONTIER and meter.is_late()

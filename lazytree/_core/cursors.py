@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from lazytree._core.depth_first import descend
+from lazytree._core import compiled
+from lazytree._core.depth_first import compiled_descent, python_descent
 from lazytree._core.meter import DOSE, PLENTY, Meter
 from lazytree._core.spec import Cursor, Spec
 from lazytree._core.visited import Classify
 from lazytree._core.walk import BACKTRACK, PAUSE, SOLUTION, Event, Position, Walk, lineage
+
+_MAX_QUOTA = 2**62  # solutions that C is asked for at once
 
 
 class PythonCursor:
@@ -29,7 +32,8 @@ class PythonCursor:
     def run(self) -> Walk:
         if self._start is None:
             return
-        for event in descend(self._tree, self._meter, self._classify, self._start, self._stop):
+        span = self._start, self._stop
+        for event in python_descent(self._tree, self._meter, self._classify, *span):
             if event.link is not None:
                 self._latest = event
             yield event
@@ -58,12 +62,49 @@ class PythonCursor:
         return self
 
 
+class CompiledCursor:
+    """The twin of `PythonCursor` in C, which calls the tree's Python functions."""
+
+    def __init__(self, spec: Spec, meter: Meter, start: Position, stop: Position | None) -> None:
+        self._tree, self._meter, self._start = spec, meter, start
+        self._walk = compiled_descent(spec, meter, None, start, stop)
+        meter.set_max_dose(DOSE)
+
+    def run(self) -> Walk:
+        return self._walk
+
+    def count(self, limit: int) -> Walk:
+        while pause := self._walk.count(min(limit - self._meter.solutions, _MAX_QUOTA)):
+            yield pause
+
+    def position(self) -> Position | None:
+        indices = self._walk.indices()
+        if not indices:
+            return None if indices is None else self._start
+        if self._tree.forest:
+            return tuple(indices)
+        root, *rest = indices
+        return tuple(rest) if root == 0 else None
+
+    def traced(self, spec: Spec) -> Cursor:
+        return self
+
+
+def tree_cursor(
+    spec: Spec, meter: Meter, start: Position | None = (), stop: Position | None = None
+) -> Cursor:
+    """A cursor that visits each node of the tree itself, and no model's engine."""
+    if compiled.serves(spec) and start is not None:
+        return CompiledCursor(spec, meter, start, stop)
+    return PythonCursor(spec, meter, start, stop)
+
+
 def cursor_at(
     spec: Spec, meter: Meter, start: Position | None = (), stop: Position | None = None
 ) -> Cursor:
     if spec.native and start is not None:
         return spec.native(meter, start, stop)
-    return PythonCursor(spec, meter, start, stop)
+    return tree_cursor(spec, meter, start, stop)
 
 
 def counting(spec: Spec, meter: Meter, limit: int) -> Walk:
@@ -85,7 +126,7 @@ def count_in_steps(step: Callable[[int], tuple[int, int]], meter: Meter, limit: 
     """`Cursor.count` in C, where `step(quota)` gives the solutions passed and the depth."""
     meter.set_max_dose(PLENTY)
     while meter.solutions < limit:
-        found, depth = step(min(limit - meter.solutions, 2**62))
+        found, depth = step(min(limit - meter.solutions, _MAX_QUOTA))
         meter.add_solutions(found)
         if depth < 0 or meter.solutions >= limit:
             return
@@ -117,7 +158,7 @@ class NativeCursor:
         return count_in_steps(self._step, self._meter, limit)
 
     def traced(self, spec: Spec) -> Cursor:
-        return PythonCursor(spec, self._meter, self.position(), self._stop)
+        return tree_cursor(spec, self._meter, self.position(), self._stop)
 
     def _step(self, quota: int) -> tuple[int, int]:
         fuel = self._meter.fuel

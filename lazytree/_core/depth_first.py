@@ -1,9 +1,13 @@
 """The depth-first walk: the recursive generator, with its stack made explicit."""
 
+from __future__ import annotations
+
+from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+from lazytree._core import compiled
 from lazytree._core.admit import admitter, is_overdue
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec
@@ -28,7 +32,14 @@ class Level(NamedTuple):
     first: int  # the index of the next of them
 
 
-def descend(
+def descend(spec: Spec, meter: Meter, classify: Classify) -> Walk:
+    """Walk a whole tree under a strategy's own tests of a node, in C if it can be."""
+    if compiled.serves(spec):
+        return compiled_descent(spec, meter, classify)
+    return python_descent(spec, meter, classify)
+
+
+def python_descent(
     spec: Spec,
     meter: Meter,
     classify: Classify | None = None,
@@ -55,6 +66,25 @@ def descend(
                 yield Event(BACKTRACK, parent.node, parent, parent.depth)
                 if overdue:
                     yield Event(PAUSE, depth=parent.depth)
+
+
+def compiled_descent(
+    spec: Spec,
+    meter: Meter,
+    classify: Classify | None = None,
+    start: Position = (),
+    stop: Position | None = None,
+) -> compiled.walks.DepthFirst:
+    """The same walk in C, for a tree that it serves."""
+
+    def begin() -> list[Level]:
+        levels: list[Level] = []
+        deque(seek(spec, start, stop, levels), maxlen=0)
+        return levels
+
+    if classify is None and spec.key is not None and spec.limit is not None:
+        classify = classifier(spec)  # C by itself can only visit each key once
+    return compiled.walks.DepthFirst(spec, meter, begin, classify)
 
 
 def seek(spec: Spec, start: Position, stop: Position | None, levels: list[Level]) -> Walk:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import RLock, get_ident
 from time import perf_counter, sleep
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
+from lazytree._core.compiled import walks
 from lazytree._core.meter import PLENTY, Meter, OutOfBudget
 from lazytree._core.walk import PAUSE, SOLUTION, Event, Walk
 
@@ -13,7 +14,7 @@ _POLL = 0.0005  # seconds for which one thread sleeps while it waits for another
 _HALTING = RLock()  # held by the one thread that is keeping a search still
 
 
-class Driver:
+class PythonDriver:
     """Runs a walk, and keeps track of how it ended."""
 
     _meter: Meter
@@ -43,9 +44,9 @@ class Driver:
         """Run to the next solution or, if `stepping`, the next step, and return it as presented."""
         if self._failure is not None or self._runner:
             self._refuse()
-        self._runner = get_ident()
         meter, began = self._meter, perf_counter()
         try:
+            self._runner = get_ident()
             if stepping or began >= meter.deadline:
                 meter.drain()
             outcome = self._run(stepping)
@@ -124,3 +125,11 @@ class Driver:
             self._runner = 0
             sleep(_POLL)
             self._runner = get_ident()
+
+
+if TYPE_CHECKING or walks is None:
+    Driver = PythonDriver
+else:
+
+    class Driver(walks.Driver, PythonDriver):
+        """C replaces `__next__` and `_next_with_cost`, which may run millions of times."""

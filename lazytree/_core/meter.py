@@ -4,9 +4,10 @@ import operator
 from collections.abc import Callable, Sized
 from math import inf
 from time import perf_counter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lazytree._core.walk import PAUSE, PAUSED, Event, Link, Walk
+from lazytree._native import walks
 
 PLENTY = 2**30 - 1  # the largest integer that CPython holds in one digit
 NO_LIMIT = 2**200  # more solutions than any walk will count
@@ -72,6 +73,12 @@ class Counters:
             self.max_depth = depth
 
 
+_COUNTERS = tuple(vars(Counters()))
+
+if not TYPE_CHECKING and walks is not None:
+    Counters = walks.Counters  # its twin, whose fields the walks in C can reach
+
+
 class Meter(Counters):
     """What a walk and its driver share. It starts full, and with no budget.
 
@@ -88,6 +95,9 @@ class Meter(Counters):
     _max_nodes: int | None = None
     _dose = 1  # the fuel between looks at the clock, which follows the cost of a node
     _fuelled_at = 0.0
+
+    def __getstate__(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        return vars(self), {name: getattr(self, name) for name in _COUNTERS}
 
     @property
     def visited(self) -> int:

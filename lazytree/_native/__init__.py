@@ -1,10 +1,10 @@
-"""The optional engines in C, one module a model. Each is None if it is absent or turned off."""
+"""The optional engines in C. Each is None if it is absent or turned off."""
 
 import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__all__ = ["cover", "csp", "sudoku9"]
+__all__ = ["cover", "csp", "sudoku9", "walks"]
 
 
 def _optional(name: str) -> Any:
@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from lazytree._native import _cover as cover
     from lazytree._native import _csp as csp
     from lazytree._native import _sudoku9 as sudoku9
+    from lazytree._native import _walks as walks
 else:
-    cover, csp, sudoku9 = map(_optional, __all__)
+    cover, csp, sudoku9, walks = map(_optional, __all__)
 
 if sudoku9 and os.environ.get("LAZYTREE_ISA"):
     sudoku9.use(os.environ["LAZYTREE_ISA"])

@@ -6,6 +6,7 @@ from itertools import count
 from math import inf
 from typing import Any, TypeVar
 
+from lazytree._core import compiled
 from lazytree._core.admit import QUEUED, Verdict, admitter
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec, spec_of
@@ -47,7 +48,13 @@ def astar(
 
 
 def cheapest_first(spec: Spec, meter: Meter, heuristic: Function | None) -> Walk:
-    """The walk of A*. Its heuristic takes nodes."""
+    """The walk of A*, whose heuristic takes nodes. C keeps one cost for a key, and no depths."""
+    if compiled.serves(spec) and (spec.key is None or spec.limit is None):
+        return compiled.walks.AStar(spec, meter, heuristic)
+    return _by_total(spec, meter, heuristic)
+
+
+def _by_total(spec: Spec, meter: Meter, heuristic: Function | None) -> Walk:
     frontier = _Frontier(spec, heuristic)
     meter.watch_frontier(frontier.heap)
     push, pop = admitter(spec, meter, frontier.push), admitter(spec, meter, frontier.pop)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
+from lazytree._core import compiled
 from lazytree._core.admit import admitter, is_overdue
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec, spec_of
@@ -27,7 +28,8 @@ def bfs(
     """
     spec, meter = spec_of(problem), Meter()
     spec.refuse_in_place("bfs")
-    return Search(spec, meter, _by_level(spec, meter), max_nodes, timeout, strategy="bfs")
+    walk = compiled.walks.BreadthFirst if compiled.serves(spec) else _by_level
+    return Search(spec, meter, walk(spec, meter), max_nodes, timeout, strategy="bfs")
 
 
 def fair(

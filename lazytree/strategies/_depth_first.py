@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from lazytree._core.cursors import PythonCursor, cursor_at
+from lazytree._core.cursors import cursor_at, tree_cursor
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec, spec_of
 from lazytree._core.walk import Position
@@ -22,7 +22,7 @@ def dfs(
     [1, 2, 4, 5, 3, 6, 7]
     """
     spec, meter = spec_of(problem), Meter()
-    cursor = PythonCursor(spec, meter)
+    cursor = tree_cursor(spec, meter)
     return Search(spec, meter, cursor.run(), max_nodes, timeout, cursor)
 
 
