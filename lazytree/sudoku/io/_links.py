@@ -16,8 +16,15 @@ holds_puzzle = re.compile(
     r"(?:f-puzzles\.com/?\?(?:[^\s?]*&)?load=|\bfpuz(?:zles)?(?=N4I)|^\s*(?=N4I\S{30}))([\w+/=%$-]*)"
 ).search
 any_link = re.compile(
-    r"\b(?:f-puzzles\.com|sudokupad\.app|app\.crackingthecryptic\.com|tinyurl\.com|bit\.ly)/\S"
+    r"\b(?:f-puzzles\.com|sudokupad\.app|app\.crackingthecryptic\.com|sudokumaker\.app"
+    r"|tinyurl\.com|bit\.ly)/\S"
 ).search
+# These links do hold their puzzle, but in a format that we do not read.
+_OTHER_FORMATS = {
+    r"sudokumaker\.app/\S*puzzle=": "SudokuMaker's own format",
+    r"[/=](?:scl|ctc)\S{30}": "SudokuPad's own format, scl",
+    r"[/=]scf\S{12}": "SudokuPad's own format, scf",
+}
 
 
 def unpacked(text: str) -> Any:
@@ -29,8 +36,9 @@ def unpacked(text: str) -> Any:
     from lazytree.sudoku.io._literals import literal
 
     if not (link := holds_puzzle(text)):
-        if re.search(r"[/=](scl|ctc)\S{30}", text):
-            raise ValueError("this link is in SudokuPad's own format; only f-puzzles data is read")
+        for pattern, name in _OTHER_FORMATS.items():
+            if re.search(pattern, text):
+                raise ValueError(f"this link is in {name}; only f-puzzles data is read")
         raise ValueError("a short link holds no puzzle; open it, and export the full link")
     if len(data := unquote(link[1]).replace("-", "/")) > MAX_LINK:
         raise ValueError(f"a link longer than the limit of {MAX_LINK:,} characters; give its JSON")

@@ -193,7 +193,10 @@ def test_shapes_are_written_back(side, options, form):
         ("https://f-puzzles.com/?load=" + "A" * 30_000, "limit of 20,000"),
         ("https://f-puzzles.com/?id=yabc1234", "a short link holds no puzzle"),
         (f"{link(puzzle())}\nhttps://sudokupad.app/a1b2c3d4e5\n", "line 2: a short link"),
-        ("https://sudokupad.app/scl" + "N4Ig" * 20, "SudokuPad's own format"),
+        ("https://sudokupad.app/scl" + "N4Ig" * 20, "SudokuPad's own format, scl"),
+        ("https://sudokupad.app/scf" + "aB3x" * 6, "SudokuPad's own format, scf"),
+        ("https://sudokupad.app/?puzzleid=scf" + "aB3x" * 6, "SudokuPad's own format, scf"),
+        ("https://sudokumaker.app/?puzzle=" + payload({"puzzle": {}}), "SudokuMaker's own format"),
     ],
     ids=lambda text: text[-20:],
 )
