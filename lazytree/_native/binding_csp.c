@@ -42,16 +42,41 @@ static bool malformed(void) {
     return false;
 }
 
-/* The function takes the packed masks and the words in each, and gives them narrowed, or None. */
+/* A new tuple of the values in a variable's mask. */
+static PyObject *values_in(const Problem *self, int variable, const Word *mask) {
+    int size = 0, filled = 0;
+    for (int w = 0; w < self->problem.words; w++) size += __builtin_popcountll(mask[w]);
+    PyObject *values = PyTuple_New(size);
+    for (int w = 0; w < self->problem.words; w++) {
+        for (Word left = mask[w]; values && left; left &= left - 1) {
+            PyObject *value = value_of(self, variable, 64 * w + __builtin_ctzll(left));
+            if (value) PyTuple_SET_ITEM(values, filled++, value);
+            else Py_CLEAR(values);
+        }
+    }
+    return values;
+}
+
+/* The function takes each variable's values and the words in a mask. It gives the packed masks of
+ * the values that may stay, or True if all may, or False if the rule cannot hold. */
 static int narrow(void *context, const Propagator *c, Word *masks) {
-    int words = ((const Problem *)context)->problem.words;
-    Py_ssize_t size = (Py_ssize_t)c->size * words * sizeof(Word);
-    PyObject *answer = PyObject_CallFunction(c->function, "y#i", (const char *)masks, size, words);
+    const Problem *self = context;
+    const int words = self->problem.words;
+    PyObject *candidates = PyTuple_New(c->size);
+    for (int i = 0; candidates && i < c->size; i++) {
+        PyObject *values = values_in(self, c->scope[i], masks + (size_t)i * words);
+        if (values) PyTuple_SET_ITEM(candidates, i, values);
+        else Py_CLEAR(candidates);
+    }
+    if (!candidates) return -1;
+    PyObject *answer = PyObject_CallFunction(c->function, "Oi", candidates, words);
+    Py_DECREF(candidates);
     if (!answer) return -1;
-    int outcome = answer != Py_None;
+    int outcome = answer != Py_False;
+    const Py_ssize_t size = (Py_ssize_t)c->size * words * sizeof(Word);
     if (PyBytes_Check(answer) && PyBytes_GET_SIZE(answer) == size) {
         memcpy(masks, PyBytes_AS_STRING(answer), size);
-    } else if (answer != Py_None) {
+    } else if (!PyBool_Check(answer)) {
         malformed();
         outcome = -1;
     }

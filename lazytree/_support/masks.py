@@ -3,8 +3,6 @@
 import re
 from collections.abc import Collection, Iterator
 
-_DIGITS = bytes.maketrans(b"01", bytes([0, 1]))
-
 
 def bits(mask: int) -> Iterator[int]:
     """The numbers of the bits that are set, from the lowest."""
@@ -14,11 +12,6 @@ def bits(mask: int) -> Iterator[int]:
     while mask:
         yield (mask & -mask).bit_length() - 1
         mask &= mask - 1
-
-
-def flags(mask: int) -> bytes:
-    """A 0 or a 1 for each bit, from the lowest: the selectors that `itertools.compress` takes."""
-    return f"{mask:b}"[::-1].encode().translate(_DIGITS)
 
 
 def mask_of(numbers: Collection[int]) -> int:

@@ -77,12 +77,3 @@ def pack(masks: Masks, words: int) -> bytes:
     if sys.byteorder == "big":
         packed.byteswap()
     return packed.tobytes()
-
-
-def unpack(packed: bytes, words: int) -> list[int]:
-    numbers = array("Q", packed)
-    if words == 1:
-        return numbers.tolist()
-    if sys.byteorder == "big":
-        numbers.byteswap()
-    return [int.from_bytes(numbers[i : i + words], "little") for i in range(0, len(numbers), words)]

@@ -17,7 +17,7 @@ class Diagram(Filter):
     """A layer of edges a variable, from node 0 to node 0. A value needs a whole path through it."""
 
     kind = 4
-    layers: Sequence[Sequence[Edge]]  # each is sorted
+    layers: Sequence[Sequence[Edge]]  # each is in the order of its edges' sources
 
     def narrow(self, masks: Masks) -> Masks | None:
         reached, passable = {0}, []

@@ -1,29 +1,13 @@
 """A user's own `narrow`, which sees values where a filter sees masks."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import compress
-from operator import getitem, is_
+from operator import and_, is_
 from reprlib import repr as brief
 from typing import Any
 
-from lazytree._support.masks import flags
+from lazytree._support.masks import bits
 from lazytree.csp._domains import Domain
-from lazytree.csp._propagators._base import Filter, Masks, pack, unpack
-
-_REMEMBERED = 250_000  # values, at most, in all the tuples that are kept for one domain
-
-
-class _Candidates(dict[int, tuple[Any, ...]]):
-    """The values in each mask of a domain."""
-
-    def __init__(self, domain: Domain) -> None:
-        self.domain = domain
-
-    def __missing__(self, mask: int) -> tuple[Any, ...]:
-        if len(self) * len(self.domain.own) > _REMEMBERED:
-            self.clear()
-        self[mask] = values = tuple(compress(self.domain.values, flags(mask)))
-        return values
+from lazytree.csp._propagators._base import Filter, Masks, pack
 
 
 class Narrowing(Filter):
@@ -32,22 +16,30 @@ class Narrowing(Filter):
 
     def __init__(self, narrow: Callable[..., Any], domains: Sequence[Domain], title: str) -> None:
         self._narrow, self.domains, self._title = narrow, domains, title
-        shared = {domain: _Candidates(domain) for domain in domains}
-        self._candidates = [shared[domain] for domain in domains]
 
     def narrow(self, masks: Masks) -> Masks | None:
-        given = [*map(getitem, self._candidates, masks)]
-        answer = self._narrow(given.copy())
-        if answer is None:
-            return None
-        listed = self._listed(answer)
-        if all(map(is_, listed, given)):
-            return masks
-        narrowed = [
-            mask if values is before else mask & self._mask(domain, values)
-            for domain, mask, before, values in zip(self.domains, masks, given, listed, strict=True)
+        candidates = [
+            tuple(map(domain.values.__getitem__, bits(mask)))
+            for domain, mask in zip(self.domains, masks, strict=True)
         ]
+        allowed = self._allowed(candidates)
+        if isinstance(allowed, bool):
+            return masks if allowed else None
+        narrowed = list(map(and_, masks, allowed))
         return narrowed if all(narrowed) else None
+
+    def _allowed(self, candidates: Sequence[tuple[Any, ...]]) -> Masks | bool:
+        """Masks of the values that may stay: True if all may, and False if the rule cannot hold."""
+        answer = self._narrow(list(candidates))
+        if answer is None:
+            return False
+        listed = self._listed(answer)
+        if all(map(is_, listed, candidates)):
+            return True
+        return [
+            domain.mask if values is given else self._mask(domain, values)
+            for domain, given, values in zip(self.domains, candidates, listed, strict=True)
+        ]
 
     def _listed(self, answer: Any) -> Sequence[Any]:
         if type(answer) is not list and (
@@ -70,11 +62,8 @@ class Narrowing(Filter):
         )
 
     def attachment(self) -> object:
-        return self._narrow_packed
+        return self._allowed_packed
 
-    def _narrow_packed(self, masks: bytes, words: int) -> bytes | None:
-        before = unpack(masks, words)
-        after = self.narrow(before)
-        if after is None:
-            return None
-        return masks if after == before else pack(after, words)
+    def _allowed_packed(self, candidates: Sequence[tuple[Any, ...]], words: int) -> bytes | bool:
+        allowed = self._allowed(candidates)
+        return allowed if isinstance(allowed, bool) else pack(allowed, words)

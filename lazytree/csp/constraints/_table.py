@@ -1,7 +1,8 @@
 """`Table`, which compiles to a decision diagram unless its domains are wide."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import chain, count
+from itertools import chain, count, islice
 from operator import itemgetter
 from reprlib import repr as brief
 from typing import Any, TypeAlias
@@ -13,7 +14,7 @@ from lazytree.csp._pausing import Pausing
 from lazytree.csp._propagators._base import Filter, Scope
 from lazytree.csp._propagators._binary import binary_table
 from lazytree.csp._propagators._bounds import ALWAYS, NEVER
-from lazytree.csp._propagators._diagram import Diagram, Edge, Moves, merged_layer
+from lazytree.csp._propagators._diagram import Diagram, Edge
 from lazytree.csp._propagators._rows import Rows
 from lazytree.csp.constraints._base import (
     Compiling,
@@ -133,18 +134,37 @@ def _filter(columns: _Columns, domains: Sequence[Domain], compiler: Compiler) ->
 
 
 def _layers(columns: _Columns) -> Pausing[list[list[Edge]]]:
-    """The smallest diagram of the rows. A state is a prefix, and a mask is of indices."""
+    """The smallest diagram of the rows, whose masks are of indices in `columns.values`.
+
+    It is the trie of the rows, reduced from the last layer up: prefixes with the same arcs become
+    one node. For speed, a prefix is an integer with a byte for each value, and an arc is an
+    integer too: its target node, and then a byte for its value.
+    """
     layers: list[list[Edge]] = []
-    nodes: dict[Any, int] = dict.fromkeys(columns.rows, 0)
+    prefixes = sorted(map(int.from_bytes, columns.rows))
+    nodes = [0] * len(prefixes)
     for _ in columns.values:
-        layer: dict[Hashable, Moves] = {}
-        for prefix in nodes:
-            layer.setdefault(prefix[:-1], {})[prefix] = 1 << prefix[-1]
+        arcs = (node << 8 | prefix & 255 for prefix, node in zip(prefixes, nodes, strict=True))
+        children = Counter(prefix >> 8 for prefix in prefixes)
+        fans = [tuple(islice(arcs, size)) for size in children.values()]
+        node_of = dict(zip(dict.fromkeys(fans), count()))
+        prefixes, nodes = list(children), [node_of[fan] for fan in fans]
         yield PAUSED
-        nodes, edges = merged_layer(layer, nodes)
-        layers.append(edges)
+        layers.append(_edges(node_of))
         yield PAUSED
     return layers[::-1]
+
+
+def _edges(node_of: Mapping[tuple[int, ...], int]) -> list[Edge]:
+    """The arcs of a layer as edges: one for each pair of nodes, with a mask of its values."""
+    edges = []
+    for fan, source in node_of.items():
+        masks: dict[int, int] = {}
+        for arc in fan:
+            masks[arc >> 8] = masks.get(arc >> 8, 0) | 1 << (arc & 255)
+        for target, mask in masks.items():
+            edges.append((source, mask, target))
+    return edges
 
 
 def _rows(columns: _Columns, domains: Sequence[Domain]) -> Pausing[Filter]:
