@@ -16,12 +16,23 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from constraint_problems import latin_squares, lines, magic_squares, queens
+from constraint_problems import Rising, latin_squares, lattice, lines, magic_squares, queens
 from definitions import MARKS, WHOLE_GRID, cells_of, some_rules
 from more_itertools import take
 
 from lazytree import OutOfBudget, count_solutions, dfs, restarts, save, solutions
-from lazytree.csp import CSP, AllDifferent, Automaton, Predicate, Sum
+from lazytree.csp import (
+    CSP,
+    AllDifferent,
+    Automaton,
+    Connected,
+    Count,
+    If,
+    Loop,
+    Predicate,
+    Sum,
+    Table,
+)
 from lazytree.sudoku import Grid, rules
 
 FOLDER = Path(__file__).parent / "data" / "trees"
@@ -87,6 +98,59 @@ def grid_with_own_constraints():
     return Grid.parse("." * 16, rules=own)
 
 
+def bounded_sums():
+    sums = [Sum("abcd", weights=[3, -2, 1, 2], at_least=9, at_most=11), Sum("ace", at_most=6)]
+    return CSP(dict.fromkeys("abcde", range(5)), [*sums, Sum("de", range(0, 9, 2), at_least=3)])
+
+
+def counts():
+    rules = [Count(range(5), "a", 2), Count([2, 3, 3, 6], "b", range(2, 4))]
+    return CSP(dict.fromkeys(range(7), "abc"), [*rules, Count(range(3, 7), "c", range(0, 5, 3))])
+
+
+def balanced_counts():
+    rows, columns = lines(4)[:4], lines(4)[4:]
+    rules = [Count(row, 1, range(1, 4)) for row in rows] + [Count(each, 1, 1) for each in columns]
+    return CSP(dict.fromkeys(product(range(4), repeat=2), (0, 1)), rules)
+
+
+def tables(values, rows):
+    random = Random(values)
+    triples = [random.choices(range(values), k=3) for _ in range(rows)]
+    pairs = [random.choices(range(values), k=2) for _ in range(rows)]
+    rules = [Table("abc", triples), Table("cde", triples), Table("ef", pairs)]
+    return CSP(dict.fromkeys("abcdef", range(values)), rules)
+
+
+def conditions():
+    rules = [
+        If("a", 0, Sum("bcd", 9)),
+        If("a", 1, AllDifferent("bcde")),
+        If("b", 2, If("c", 1, Table("de", [(0, 1), (3, 3)]))),
+        If("e", 3, Count("abce", 3, 3)),
+        If("d", 1, Predicate("ac", operator.lt)),
+        If("c", 0, Automaton("abd", (None, 0), no_three_alike, lambda state: state[1] == 2)),
+    ]
+    return CSP(dict.fromkeys("abcde", range(4)), rules)
+
+
+def loop():
+    edges = lattice(5)
+    some = sorted(edges)[::5]
+    return CSP(dict.fromkeys(sorted(edges), (0, 1)), [Loop(edges), Count(some, 1, 6)])
+
+
+def piece(size, far_corner):
+    cells = list(product(range(4), range(5)))
+    near = {(r, c): [(r + 1, c), (r, c + 1)] for r, c in cells}
+    fixed = {(0, 0): "#", (3, 4): far_corner, (1, 1): ".", (1, 3): ".", (2, 1): "."}
+    return CSP(dict.fromkeys(cells, "#.") | fixed, [Connected(near, "#", size)])
+
+
+def own_constraint():
+    return CSP(dict.fromkeys("abcde", range(6)), [Rising("abcd"), Sum("bde", 9)])
+
+
 # Each pair of sizes lies on the two sides of a limit at which the propagator changes.
 CONSTRAINTS = {
     "all_different": partial(latin_squares, 4),
@@ -106,6 +170,16 @@ CONSTRAINTS = {
     "predicate_10400": partial(predicate, 20, 20, 26),
     "automaton": automata,
     "own_in_a_grid": grid_with_own_constraints,
+    "sum_bounded": bounded_sums,
+    "count": counts,
+    "count_balanced": balanced_counts,
+    "table_narrow": partial(tables, 6, 20),
+    "table_wide": partial(tables, 300, 400),
+    "if": conditions,
+    "loop": loop,
+    "connected": partial(piece, None, "#"),
+    "connected_with_size": partial(piece, range(7, 10), "#."),
+    "narrow": own_constraint,
 }
 
 

@@ -77,7 +77,10 @@ def test_given_less_no_constraint_leaves_more():
             assert {*narrow.candidates(variable)} <= {*wide.candidates(variable)}, seed
 
 
-@pytest.mark.parametrize(("side", "cycles"), [(2, 1), (3, 13), (4, 213), (6, 1_222_363)])
+@pytest.mark.parametrize(
+    ("side", "cycles"),
+    [(2, 1), (3, 13), (4, 213), pytest.param(6, 1_222_363, marks=pytest.mark.thorough)],
+)
 def test_the_cycles_of_a_lattice(side, cycles):
     if side > 4 and not native:
         pytest.skip("needs the C engines")

@@ -29,9 +29,10 @@ class If(Constraint):
     """
 
     def __init__(self, variable: Hashable, value: Hashable, constraint: Constraint) -> None:
-        self.variable, self.variables = variable, (variable,)
-        self.value, self.constraint = checked_value(self, value), require_constraint(constraint)
+        self.variable = variable
+        self.constraint = require_constraint(constraint)
         self.variables = (variable, *constraint.variables)
+        self.value = checked_value(self, value)
 
     def _arguments(self) -> list[str]:
         return [repr(self.variable), repr(self.value), repr(self.constraint)]
