@@ -31,6 +31,10 @@ RUNS = [
     ("cryptarithm", ["four - two = two"], "7 solutions"),
     ("nonogram", [], ". . . . # . . . .\nthe only solution"),
     ("nonogram", ["1 / 1", "1 / 1"], "one of several"),
+    ("slitherlink", [], "the only solution"),
+    ("slitherlink", ["3, 3"], "+---+---+\n| 3   3 |\n+---+---+\nthe only solution"),
+    ("slitherlink", [".. / --"], "one of several"),
+    ("slitherlink", ["0"], "no solution"),
     ("pentominoes", ["3", "20"], "I I I I I"),
     ("wfc_sudoku", [HARD, "2"], "deviation"),
 ]
