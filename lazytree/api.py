@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
     from os import PathLike
 
-    from lazytree.space._space import Index, Space
+    from lazytree.space._index import Index
+    from lazytree.space._space import Space
     from lazytree.sudoku._grid import Grid, Rows
 
 __all__ = ["count_solutions", "indexed", "is_unique", "solutions"]
@@ -94,7 +95,8 @@ def count_solutions(
 
     `workers` or `executor` splits the count over processes. `checkpoint` names a file that is
     written about once a second, and from which the same call carries on. `progress` shows a
-    bar on stderr.
+    bar on stderr. A `CSP` or an `ExactCover` counts its equal subproblems once where that pays,
+    but not with workers or a checkpoint.
     """
     if limit is not None and operator.index(limit) < 0:
         raise ValueError(f"limit cannot be negative, got {limit}")
@@ -107,13 +109,17 @@ def count_solutions(
             Plan(limit, max_nodes, timeout, workers, executor, checkpoint),
         )
         return count(problem, plan, Progress(problem, shown=progress, lasting=True, limit=limit))
-    meter, limit = Meter(), NO_LIMIT if limit is None else limit
+    meter, most = Meter(), NO_LIMIT if limit is None else limit
     if max_nodes is not None or timeout is not None:
         meter.set_budget(max_nodes, timeout)
     if _is_sudoku(problem):
-        meter.finish(_sudoku().counting_grid(problem, meter, limit))
+        meter.finish(_sudoku().counting_grid(problem, meter, most))
+    elif (spec := spec_of(problem)).share:
+        from lazytree.space._race import Race
+
+        meter.finish(Race(spec, meter).count(limit))
     else:
-        meter.finish(counting(spec_of(problem), meter, limit))
+        meter.finish(counting(spec, meter, most))
     return meter.solutions
 
 
@@ -188,15 +194,8 @@ def indexed(
 def _with_bar(spec: Spec, meter: Meter, index: Index) -> Iterator[None]:
     from lazytree.scale._progress import Progress
 
-    # Probes tell the size of the whole tree, which is no guide to a count that shares.
-    with Progress(spec, shown=True) as plain, Progress(None, shown=True) as shared:
-
-        def tick() -> None:
-            if index.shares:
-                plain.bar.clear()
-            (shared if index.shares else plain).update(meter.visited, meter.solutions)
-
-        meter.set_on_tick(tick)
+    with Progress(spec, shown=True) as progress:
+        meter.set_on_tick(lambda: progress.update(meter.visited, meter.solutions, index.shares))
         try:
             yield
         finally:

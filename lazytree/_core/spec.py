@@ -58,6 +58,13 @@ class Model(NamedTuple):
         return reduce(Spec.then, self.transforms, own)
 
 
+class Sharing(NamedTuple):
+    """How a model may count its equal subproblems once. `lazytree.space` decides whether to."""
+
+    attempt: Callable[[Spec, Meter], Any]  # makes an `Attempt`
+    key: Function | None = None  # equal for nodes that have the same problem left, if there is one
+
+
 @dataclass(frozen=True)
 class Spec:
     """All that a strategy may know of a tree. Its functions take nodes."""
@@ -80,7 +87,7 @@ class Spec:
     # Does the slow work that `valid` would do at a node, as a walk that only pauses, so that
     # budgets reach it. Every walk calls it before `valid`. It must be quick when repeated.
     prepare: Callable[[Any], Walk] | None = None
-    share: Function | None = None  # a model's key for nodes with as many solutions, for `indexed`
+    share: Sharing | None = None
 
     # A model sets these two if it has C. They know only the model's own tree.
     # Opens a cursor over the positions from a start up to a stop:

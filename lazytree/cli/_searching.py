@@ -90,9 +90,11 @@ def counted(
     sys.stdout.flush()
     if args.estimate:
         return _estimated(problem)
-    if spec_of(problem).share and not (workers or executor or args.checkpoint):
+    share = spec_of(problem).share
+    if share and share.key and args.limit and not (workers or executor or args.checkpoint):
+        # A space shares even under a small limit, and so can show that a cover has no solution.
         space = indexed(problem, timeout=args.timeout, progress=bar)
-        total = args.limit if args.limit and _reaches(space, args.limit) else space.size
+        total = args.limit if _reaches(space, args.limit) else space.size
     else:
         from lazytree.scale._count import Plan, count
 

@@ -8,10 +8,11 @@ from functools import partial
 from numbers import Number
 from typing import Any
 
-from lazytree._core.spec import Model
+from lazytree._core.spec import Model, Sharing
 from lazytree.cover._matrix import Matrix
 from lazytree.cover._tables import column_numbers, ones_of
 from lazytree.cover._tree import cover_spec, items_left
+from lazytree.space._by_key import ByKey
 from lazytree.tree import Tree
 
 
@@ -118,7 +119,8 @@ class ExactCover:
         A state branches on the item with fewest options, and a child includes what it forces.
         """
         trees = {1: partial(cover_spec, self._matrix, (), tuple, int)}
-        return Tree._of(replace(Model("exact cover", self._data, trees).spec(), share=items_left))
+        spec = Model("exact cover", self._data, trees).spec()
+        return Tree._of(replace(spec, share=Sharing(ByKey, items_left)))
 
     def _data(self) -> list[Any]:
         return [self._matrix.primary, self._matrix.options, sorted(self._matrix.colors.items())]

@@ -8,13 +8,13 @@ from os import PathLike
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from lazytree._core.cursors import counting
 from lazytree._core.meter import NO_LIMIT, Meter, Stats
 from lazytree._core.spec import Spec, spec_of
 from lazytree.scale._checkpoint import opened
 from lazytree.scale._progress import Progress
 from lazytree.scale._spans import Ledger, Outcome, Span, require_positions, run
 from lazytree.search import OutOfBudget
+from lazytree.space._race import Race
 from lazytree.tree import Problem
 
 _SLICE = 0.2  # seconds
@@ -38,8 +38,9 @@ def count(problem: Problem[Any], plan: Plan, progress: Progress) -> int:
     with progress:
         if plan.workers is not None or plan.executor is not None or plan.checkpoint is not None:
             return _by_spans(tree, plan, limit, meter, progress)
-        meter.set_on_tick(lambda: progress.update(meter.visited, meter.solutions))
-        meter.finish(counting(tree, meter, limit))
+        race = Race(tree, meter)
+        meter.set_on_tick(lambda: progress.update(meter.visited, meter.solutions, race.shares))
+        meter.finish(race.count(plan.limit))
         progress.update(meter.visited, meter.solutions)
         return meter.solutions
 

@@ -38,10 +38,13 @@ class Progress:
             self.bar.draw(None if error else 1, None if error else 0, self._text())
         self.bar.clear(keep=self._lasting)
 
-    def update(self, nodes: int, solutions: int) -> None:
+    def update(self, nodes: int, solutions: int, sharing: bool = False) -> None:
         self._now = nodes, solutions
         self._first = self._first or self._now
         if self._now == self._first or not self.bar.due():
+            return
+        if sharing:  # probes tell the size of the whole tree, which is then no guide
+            self.bar.draw(None, None, self._text())
             return
         elapsed = perf_counter() - self.bar.began
         self._probe(elapsed * _PROBING)

@@ -8,18 +8,20 @@ tree that keeps only such moves is then counted as any other with a key.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from dataclasses import dataclass
 from heapq import heappop, heappush
-from itertools import chain, count
+from itertools import chain, count, repeat
 from math import inf
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any, TypeAlias, TypeVar
 
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec, spec_of
-from lazytree._core.walk import PAUSED, Walk
+from lazytree._core.walk import Walk
 from lazytree._support.costs import below, checked, exact
 from lazytree._support.functions import Function, after, identity, require_function
 from lazytree.search import Search
+from lazytree.space._pausing import visit
 from lazytree.space._shared import Shared
 from lazytree.space._space import Space
 from lazytree.tree import Problem
@@ -75,6 +77,17 @@ class Cheapest(Space[S]):
         return super()._search(chain(self._graph.completing(), walk))
 
 
+@dataclass(slots=True)
+class _Arrival:
+    """A node, and how it was reached. Its vertex is filled in once it is known to be valid."""
+
+    node: Any
+    parent: Vertex | None
+    index: int  # among the parent's edges
+    cost: Any  # of the whole path
+    vertex: Any = None
+
+
 class _Graph:
     """The vertices and moves that lie on a cheapest path."""
 
@@ -85,7 +98,10 @@ class _Graph:
         self._tree, self._meter, self._guess = spec, meter, guess
         self._walk: Walk = iter(())
         self._serials: dict[object, int] = {}
-        self._costs: dict[Vertex | None, Any] = {}  # None stands before the roots
+        # Each vertex's lowest cost, and the parents that give it that. None is the roots' parent.
+        self._costs: dict[Vertex | None, Any] = {}
+        self._parents: dict[Vertex | None, list[Vertex | None]] = {}
+        self._leaders: dict[Hashable, Vertex] = {}  # under a depth limit, each key's first vertex
         self._goals: set[Vertex] = set()
         self._useful: Collection[Hashable] = ()
 
@@ -98,84 +114,105 @@ class _Graph:
                 self._walk = self._searching()
 
     def tree(self) -> Spec:
-        """The tree of these moves alone. Its nodes are (inner node, vertex)."""
-        spec, inner, vertex = self._tree, itemgetter(0), itemgetter(1)
+        """The same tree, in which only these moves are valid. Its nodes are arrivals."""
+        spec, inner = self._tree, attrgetter("node")
         return Spec(
-            start=lambda: map(spec.node, self._kept(None, spec.root_edges())),
-            edges=lambda node: self._kept(node[1], spec.edges(node[0])),
-            goal=lambda node: node[1] in self._goals,
-            key=after(inner, vertex),
+            start=lambda: self._arrivals(None, spec.root_edges()),
+            edges=self._edges,
+            goal=lambda arrival: arrival.vertex in self._goals,
+            valid=self._is_on_a_cheapest_path,
+            key=attrgetter("vertex"),
             expand_goals=spec.expand_goals,
             labelled=spec.labelled,
             limit=spec.limit,
             show=after(spec.show or identity, inner),
             forest=True,
+            prepare=spec.prepare and after(spec.prepare, inner),
         )
 
-    def _kept(self, parent: Vertex | None, edges: Iterable[Any]) -> Iterator[Any]:
-        for edge, node, vertex, cost in self._arrivals(parent, edges):
-            if vertex in self._useful and not below(self._costs[vertex], cost):
-                yield (
-                    (edge[0], (node, vertex), *edge[2:]) if self._tree.labelled else (node, vertex)
-                )
+    def _edges(self, arrival: _Arrival) -> Iterator[Any]:
+        spec, parent = self._tree, arrival.vertex
+        for index, edge in enumerate(spec.edges(arrival.node)):
+            child = self._arrival(parent, index, edge)
+            yield (edge[0], child, *edge[2:]) if spec.labelled else child
 
-    def _arrivals(self, parent: Vertex | None, edges: Iterable[Any]) -> Iterator[Any]:
-        """Each edge, its node, its vertex (None if it is invalid), and the cost of coming so."""
-        spec, paid = self._tree, self._costs[parent]
-        depth = 0 if parent is None or spec.limit is None else parent[1] + 1
-        for index, edge in enumerate(edges):
-            node, cost = spec.node(edge), paid + checked(spec.cost(edge)) if parent else 0
-            if spec.valid is not None and not spec.valid(node):
-                yield edge, node, None, cost
-            elif spec.key is not None:
-                yield edge, node, (spec.key(node), depth), cost
-            else:
-                serial = self._serials.setdefault((parent, index), len(self._serials))
-                yield edge, node, (serial, depth), cost
+    def _arrivals(self, parent: Vertex | None, edges: Iterable[Any]) -> Iterator[_Arrival]:
+        return map(self._arrival, repeat(parent), count(), edges)
+
+    def _arrival(self, parent: Vertex | None, index: int, edge: Any) -> _Arrival:
+        spec = self._tree
+        cost = self._costs[parent] + checked(spec.cost(edge)) if parent else 0
+        return _Arrival(spec.node(edge), parent, index, cost)
+
+    def _is_valid(self, arrival: _Arrival) -> bool:
+        """Check an arrival's node, and give it its vertex."""
+        spec, node, parent = self._tree, arrival.node, arrival.parent
+        if spec.valid is not None and not spec.valid(node):
+            return False
+        if spec.key is not None:
+            name = spec.key(node)
+        else:
+            name = self._serials.setdefault((parent, arrival.index), len(self._serials))
+        arrival.vertex = name, 0 if parent is None or spec.limit is None else parent[1] + 1
+        return True
+
+    def _is_on_a_cheapest_path(self, arrival: _Arrival) -> bool:
+        if not self._is_valid(arrival) or arrival.vertex not in self._useful:
+            return False
+        return not below(self._costs[arrival.vertex], arrival.cost)
 
     def _searching(self) -> Walk:
-        parents: dict[Vertex | None, list[Any]] = {None: []}
-        yield from self._forwards(parents)
+        self.cost, self._costs, self._parents, self._leaders = inf, {None: 0}, {None: []}, {}
+        yield from self._forwards()
         backwards = Spec(
-            lambda: self._goals, parents.__getitem__, lambda _: False, key=identity, forest=True
+            start=lambda: self._goals,
+            edges=self._parents.__getitem__,
+            goal=lambda _: False,
+            key=identity,
+            forest=True,
         )
         ancestors = Shared(backwards, self._meter)
         try:
             yield from ancestors.walk(None)
         except ValueError:
             raise ValueError("a cycle of cost 0 lies on a cheapest path") from None
-        self._useful, self.complete = ancestors.counts.keys() - {None}, True
+        self._useful, self._parents = ancestors.counts.keys() - {None}, {}
+        self.complete = True
 
-    def _forwards(self, parents: dict[Vertex | None, list[Any]]) -> Walk:
-        """Find the cheapest goals, and each vertex's cost and the parents that give it that."""
-        spec, meter, guess = self._tree, self._meter, self._guess
-        costs = self._costs = {None: 0}
-        self.cost, ticks, heap, goals = inf, count(), list[Any](), set[Vertex]()
-        leaders: dict[Hashable, Vertex] = {}  # under a depth limit, each key's first vertex
+    def _forwards(self) -> Walk:
+        """Find the cheapest goals, and the costs and parents of the vertices on the way."""
+        spec, meter, guess, costs = self._tree, self._meter, self._guess, self._costs
+        heap: list[tuple[Any, int, _Arrival]] = []
+        ticks, goals = count(), set[Vertex]()
         parent, edges = None, spec.root_edges()
         while True:
-            for _, node, vertex, cost in self._arrivals(parent, edges):
-                while not meter.fuel:
-                    yield PAUSED
-                meter.fuel -= 1
-                if vertex is None:
-                    continue
-                if spec.limit is not None:  # an arrival that is deeper and dearer is of no use
-                    leader = leaders.setdefault(vertex[0], vertex)
-                    if leader[1] < vertex[1] and below(costs[leader], cost):
-                        continue
-                if vertex not in costs or below(cost, costs[vertex]):
-                    costs[vertex], parents[vertex] = cost, [parent]
-                    total = cost + max(exact(guess(node)), 0) if guess else cost
-                    heappush(heap, (total, next(ticks), cost, vertex, node))
-                elif not below(costs[vertex], cost):
-                    parents[vertex].append(parent)
+            for arrival in self._arrivals(parent, edges):
+                if spec.prepare or not meter.burn():
+                    yield from visit(spec, meter, arrival.node)
+                if self._is_valid(arrival) and self._relax(arrival):
+                    left = max(exact(guess(arrival.node)), 0) if guess else 0
+                    heappush(heap, (arrival.cost + left, next(ticks), arrival))
             if not heap or heap[0][0] == inf or below(self.cost, heap[0][0]):
                 break
-            _, _, cost, parent, node = heappop(heap)
-            grows = cost is costs[parent]  # else it has been reached cheaper since
-            if grows and spec.goal(node):
+            _, _, arrival = heappop(heap)
+            parent = arrival.vertex
+            grows = arrival.cost is costs[parent]  # otherwise it has been reached cheaper since
+            if grows and spec.goal(arrival.node):
                 goals.add(parent)
-                self.cost, grows = min(self.cost, cost), spec.expand_goals
-            edges = spec.edges(node) if grows and parent[1] != spec.limit else []
+                self.cost, grows = min(self.cost, arrival.cost), spec.expand_goals
+            edges = spec.edges(arrival.node) if grows and parent[1] != spec.limit else []
         self._goals = {goal for goal in goals if not below(self.cost, costs[goal])}
+
+    def _relax(self, arrival: _Arrival) -> bool:
+        """Note an arrival that is cheapest, or ties. Is it cheaper than all before it?"""
+        costs, vertex, cost = self._costs, arrival.vertex, arrival.cost
+        if self._tree.limit is not None:  # an arrival that is deeper and dearer is of no use
+            leader = self._leaders.setdefault(vertex[0], vertex)
+            if leader[1] < vertex[1] and below(costs[leader], cost):
+                return False
+        if vertex not in costs or below(cost, costs[vertex]):
+            costs[vertex], self._parents[vertex] = cost, [arrival.parent]
+            return True
+        if not below(costs[vertex], cost):
+            self._parents[vertex].append(arrival.parent)
+        return False

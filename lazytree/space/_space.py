@@ -3,45 +3,33 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from itertools import chain, islice, repeat
 from math import log2
 from random import Random
-from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+from reprlib import repr as brief
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec
 from lazytree._core.walk import Walk
 from lazytree.search import Path, Search, Stats
+from lazytree.space._index import Index
 from lazytree.space._plain import Plain
+from lazytree.space._race import Race
+from lazytree.space._rank import position_of
 from lazytree.space._shared import Shared
 from lazytree.space._states import live_states
-from lazytree.space._trial import Trial
 
 S = TypeVar("S")
-
-
-class Index(Protocol):
-    """What has been counted of a tree. Many walks may use it, and add to it, by turns."""
-
-    @property
-    def size(self) -> int | None:
-        """The number of solutions, once a walk has come to its end."""
-
-    @property
-    def shares(self) -> bool:
-        """Does it count each key once, rather than visit every node?"""
-
-    def walk(self, skip: int | None, traced: bool) -> Walk:
-        """The solutions after the first `skip`, with links if `traced`. None skips them all."""
-
 
 Watch: TypeAlias = Callable[[Index], AbstractContextManager[object]]  # surrounds each count
 
 
 def index_of(spec: Spec, meter: Meter) -> Index:
-    return (Shared if spec.key else Trial if spec.share else Plain)(spec, meter)
+    return (Shared if spec.key else Race if spec.share else Plain)(spec, meter)
 
 
 class Space(Generic[S]):
@@ -59,8 +47,8 @@ class Space(Generic[S]):
 
     def __init__(self, spec: Spec, meter: Meter, index: Index, watch: Watch = nullcontext) -> None:
         self._spec, self._meter, self._index, self._watch = spec, meter, index, watch
-        # What the budget cut short: under True the whole count, under False one other request.
-        self._unanswered: dict[bool, tuple[object, Search[S]]] = {}
+        # The latest request of each kind, if the budget cut it short, and its unfinished search.
+        self._unanswered: dict[str, tuple[object, Search[S]]] = {}
 
     @property
     def size(self) -> int:
@@ -85,11 +73,27 @@ class Space(Generic[S]):
         path: Path[S] = self._nth(n, traced=True)
         return path
 
+    def rank(self, moves: Iterable[Any]) -> int:
+        """The index of the solution that these moves lead to, so that this undoes `path`.
+
+        >>> from lazytree import Tree, indexed
+        >>> bits = Tree.from_moves(0, lambda n: [("0", n + 1), ("1", n + 1)], lambda n: n == 8)
+        >>> indexed(bits, key=int).rank("00101010")
+        42
+
+        If several paths have these moves, it is the first. If none does, it raises `ValueError`.
+        """
+        moves = tuple(moves)
+        if found := self._first("rank", moves, partial(self._ranking, moves), traced=False):
+            return operator.index(found[0])
+        raise ValueError(f"no solution of the space has the moves {brief(moves)}")
+
     def __bool__(self) -> bool:
         return bool(self._after(0, traced=False))
 
     def __iter__(self) -> Iterator[S]:
-        return chain(self._search(self._index.walk(0, False)))  # no Search: it may have no links
+        # The chain hides the `Search`, whose `paths()` would not work on a walk with no links.
+        return chain(self._search(self._index.walk(0, False)))
 
     def paths(self) -> Iterator[Path[S]]:
         """Lazily yield the way to each solution.
@@ -115,7 +119,8 @@ class Space(Generic[S]):
         def sample(_: None) -> S:
             if not self.size:
                 raise StopIteration
-            if not drawn:  # else the budget ran out on it, and to draw again would be unfair
+            # If the budget ran out on an index, we keep it: to draw again would be unfair.
+            if not drawn:
                 drawn.append(random.randrange(self.size))
             solution = self[drawn[0]]
             drawn.clear()
@@ -165,14 +170,25 @@ class Space(Generic[S]):
 
     def _after(self, skip: int | None, traced: bool) -> list[Any]:
         """The solution or path that follows so many, in a list that is empty if none does."""
-        counting, request = skip is None, (skip, traced)
-        asked, search = self._unanswered.get(counting, (None, None))
+        kind = "size" if skip is None else "member"
+        return self._first(kind, (skip, traced), partial(self._index.walk, skip, traced), traced)
+
+    def _ranking(self, moves: tuple[Any, ...]) -> Walk:
+        position = yield from position_of(self._spec, self._meter, moves)
+        if position is not None:
+            yield from self._index.rank(position)
+
+    def _first(
+        self, kind: str, request: object, walk: Callable[[], Walk], traced: bool
+    ) -> list[Any]:
+        """What a walk finds first, if anything. A repeated request goes on where it stopped."""
+        asked, search = self._unanswered.get(kind, (None, None))
         if search is None or asked != request or search.status != "open":
-            search = self._search(self._index.walk(skip, traced))
-        self._unanswered[counting] = request, search
+            search = self._search(walk())
+        self._unanswered[kind] = request, search
         with self._watch(self._index):
             found = list(islice(search.paths() if traced else search, 1))
-        del self._unanswered[counting]
+        del self._unanswered[kind]
         return found
 
     def _search(self, walk: Walk) -> Search[S]:

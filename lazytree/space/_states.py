@@ -1,47 +1,47 @@
 """The states that lie on the way to some solution, parents before their children."""
 
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Hashable, Iterator
+from typing import Any, NamedTuple
 
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec
-from lazytree._core.walk import PAUSED, SOLUTION, Event, Walk
+from lazytree._core.walk import SOLUTION, Event, Walk
+from lazytree.space._pausing import visit
 from lazytree.space._shared import cycle
+
+
+class _Step(NamedTuple):
+    node: Any
+    name: Any  # its key, and its depth if the tree has a limit; None if the tree has no key
+    siblings: Iterator[Any]  # the edges that follow it
 
 
 def live_states(spec: Spec, meter: Meter) -> Walk:
     """Yield each as if it were a solution, as soon as a solution is found under it."""
-    key, valid, limit = spec.key or spec.share, spec.valid, spec.limit
+    key = spec.key or (spec.share and spec.share.key)
     live: dict[Hashable, bool | None] = {}  # None while a state is on the path
     shown: set[Hashable] = set()
-    path: list[tuple[Any, Any, Any]] = []  # a node, its key, and its siblings to come
-    proven = 0  # so many nodes of the path have a solution under them
-    edges: Any = iter(spec.root_edges())
+    path: list[_Step] = []
+    proven = 0  # the length of the path that is known to lead to a solution
+    edges: Iterator[Any] = iter(spec.root_edges())
     while True:
         for edge in edges:
-            if spec.prepare:
-                yield from spec.prepare(spec.node(edge))
-            while not meter.fuel:
-                yield PAUSED
-            meter.fuel -= 1
             node, depth = spec.node(edge), len(path)
-            if valid is not None and not valid(node):
+            yield from visit(spec, meter, node)
+            if spec.valid is not None and not spec.valid(node):
                 continue
-            name = key and (key(node), limit and depth)
+            name = (key(node), spec.limit and depth) if key else None
             if key and name in live:
                 if (found := live[name]) is None:
                     raise cycle(spec, node)
             else:
                 live[name], found = None, bool(spec.goal(node))
-                path.append((node, name, edges))
-                grows = depth != limit and (spec.expand_goals or not found)
+                path.append(_Step(node, name, edges))
+                grows = depth != spec.limit and (spec.expand_goals or not found)
                 edges = iter(spec.edges(node) if grows else ())
-            while found and proven < len(path):
-                node, name, _ = path[proven]
-                if not key or name[0] not in shown:
-                    shown.add(key and name[0])
-                    yield Event(SOLUTION, spec.state(node), None, proven)
-                proven += 1
+            if found:
+                yield from _not_yet_shown(spec, path, proven, shown)
+                proven = len(path)
             break
         else:
             if not path:
@@ -49,3 +49,13 @@ def live_states(spec: Spec, meter: Meter) -> Walk:
             _, name, edges = path.pop()
             live[name] = proven > len(path)
             proven = min(proven, len(path))
+
+
+def _not_yet_shown(spec: Spec, path: list[_Step], start: int, shown: set[Hashable]) -> Walk:
+    """The states of the path from a depth on, but for those whose key has been shown."""
+    for depth, (node, name, _) in enumerate(path[start:], start):
+        if name is not None:
+            if name[0] in shown:
+                continue
+            shown.add(name[0])
+        yield Event(SOLUTION, spec.state(node), None, depth)

@@ -9,9 +9,9 @@ from helpers import queens_options
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lazytree import OutOfBudget, dfs, indexed, solutions
+from lazytree import OutOfBudget, count_solutions, dfs, indexed, solutions
 from lazytree.cover import Colored, ExactCover, _tree
-from lazytree.space import _plain, _trial
+from lazytree.space import _attempt, _by_key, _race
 
 
 def dominoes(rows, columns, holes=()):
@@ -26,6 +26,13 @@ def test_published_counts():
     for tiling in [space[10**15], next(space.samples(0))]:
         assert len(tiling) == 72 and len({cell for i in tiling for cell in options[i]}) == 144
     assert not indexed(ExactCover(dominoes(12, 12, [(0, 0), (11, 11)])), timeout=60)
+
+
+def test_count_solutions_shares_too():
+    problem = ExactCover(dominoes(10, 10))
+    for limit in [None, 10**5, 10**9, 10**12]:
+        size = count_solutions(problem, limit, max_nodes=10**7)
+        assert size == min(258_584_046_368, limit or 10**12)
 
 
 def test_a_long_board_takes_the_form_for_large_problems():
@@ -47,12 +54,13 @@ def test_sharing_respects_secondary_items_and_colours(seed, large):
     ]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(_tree, "MAX_ENTRIES", -1 if large else 1000)
-        patch.setattr(_plain, "_NEAREST", 1)
+        patch.setattr(_race, "HEAD_START", 0)
         for name in ["EVEN_GAIN", "CLEAR_GAIN", "EVIDENCE"]:  # so that sharing takes over at once
-            patch.setattr(_trial, name, 1)
+            patch.setattr(_by_key, name, 1)
         problem = ExactCover(options, secondary="xyz")
         space, paths = indexed(problem), list(dfs(problem).paths())
-        assert space.size == len(paths)
+        assert space.size == len(paths) == count_solutions(problem)
+        assert [space.rank(path.moves) for path in paths] == list(range(len(paths)))
         assert [space.path(n) for n in range(space.size)] == list(space.paths()) == paths
         assert list(space) == list(solutions(problem))
         assert set(space.states()) <= {state for path in paths for state in path.states}
@@ -63,7 +71,7 @@ def test_a_pruned_cover_does_not_share():
     assert indexed(tree).size == len(list(dfs(tree))) < 2245
 
 
-def test_a_budget_reaches_the_trial_and_what_follows():
+def test_a_budget_reaches_the_attempt_and_what_follows():
     space, stops = indexed(ExactCover(dominoes(10, 10)), max_nodes=500), 0
     while True:
         try:
@@ -75,15 +83,15 @@ def test_a_budget_reaches_the_trial_and_what_follows():
             space.set_budget(max_nodes=500)
 
 
-def test_an_interrupt_does_not_end_the_trial(monkeypatch):
-    calls, key = count(), _trial._key_if_valid
+def test_an_interrupt_does_not_end_the_attempt(monkeypatch):
+    calls, key = count(), _by_key._key_if_valid
 
-    def interrupted(spec, node):
+    def interrupted(*arguments):
         if next(calls) == 100:
             raise KeyboardInterrupt
-        return key(spec, node)
+        return key(*arguments)
 
-    monkeypatch.setattr(_trial, "_key_if_valid", interrupted)
+    monkeypatch.setattr(_by_key, "_key_if_valid", interrupted)
     space = indexed(ExactCover(dominoes(10, 10)), max_nodes=10**6)
     with pytest.raises(KeyboardInterrupt):
         _ = space.size
@@ -91,8 +99,8 @@ def test_an_interrupt_does_not_end_the_trial(monkeypatch):
 
 
 def test_memory_is_bounded_where_sharing_does_not_pay(monkeypatch):
-    monkeypatch.setattr(_trial, "ROOM", 20_000)
-    monkeypatch.setattr(_trial, "_PRICE", 0)  # so the trial gets ample time
+    monkeypatch.setattr(_attempt, "ROOM", 20_000)
+    monkeypatch.setattr(_race, "PLAIN_SHARE", 0)  # so the attempt gets ample time
     options, diagonals = queens_options(10)
     space = indexed(ExactCover(options, secondary=diagonals))
     tracemalloc.start()

@@ -64,6 +64,7 @@ def assert_lists(space, tree, seed):
     assert take(2, half_read) == expected[:2]
     for n in random.sample(range(len(paths)), min(len(paths), 8)):
         assert (space[n], space.path(n)) == (expected[n], paths[n])
+        assert space.rank(paths[n].moves) == [path.moves for path in paths].index(paths[n].moves)
     for n in [len(paths), -len(paths) - 1]:
         with pytest.raises(IndexError):
             space[n]
@@ -89,6 +90,30 @@ def test_a_tree_with_a_key(seed):
     assert sorted(map(last, space.states())) == sorted(set(map(last, states)))
     assert all(state in states for state in space.states())
     assert_lists(indexed(tree), tree, seed)
+
+
+@pytest.mark.parametrize("key", [left_and_last, None])
+def test_rank_on_a_fresh_space(key):
+    paths = list(dfs(partitions(18)).paths())
+    for n in range(0, len(paths), 29):
+        assert indexed(partitions(18), key).rank(iter(paths[n].moves)) == n
+
+
+@pytest.mark.parametrize("key", [left_and_last, None])
+def test_moves_that_lead_to_no_solution_have_no_rank(key):
+    space = indexed(partitions(6), key)
+    moves = space.path(5).moves
+    for wrong in [(), moves[:-1], moves[1:], (*moves, moves[-1]), ["nonsense"]]:
+        with pytest.raises(ValueError, match="no solution of the space has the moves"):
+            space.rank(wrong)
+
+
+def test_rank_counts_only_what_lies_before():
+    def moves(n):
+        return [("stop", "done"), ("on", n + 1)] if n < 500 else [("on", n + 1)]
+
+    endless = Tree.from_moves(0, moves, lambda state: state == "done")
+    assert indexed(endless, max_nodes=10_000).rank(["on"] * 499 + ["stop"]) == 499
 
 
 def test_published_counts():
@@ -205,6 +230,7 @@ def test_a_budget_keeps_what_was_counted(problem, key):
     size, stops = patiently(space, lambda: space.size)
     assert size == free.size and stops > 5
     assert patiently(space, lambda: space.path(-1))[0] == free.path(-1)
+    assert patiently(space, lambda: space.rank(free.path(-2).moves))[0] == size - 2
     for view in [iter, lambda s: s.paths(), lambda s: s.states()]:
         assert in_instalments(space, view(space), 3) == list(view(free))
     samples = space.samples(1)
@@ -260,6 +286,7 @@ def test_sudoku():
     space = indexed("." * 81)
     for n in [2000, 0, 777]:
         assert space[n] == space.path(n).states[-1] == nth(solutions("." * 81), n)
+        assert indexed("." * 81).rank(space.path(n).moves) == n
     assert list(indexed(HARD)) == [indexed(HARD)[-1]] == list(solutions(HARD))
     assert not indexed("11" + "." * 79)
 
