@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from lazytree.csp._cnf._literals import Clauses, Literals
 from lazytree.csp._domains import largest_magnitude
-from lazytree.csp._propagators._base import Filter, Masks
+from lazytree.csp._propagators._base import Filter, Masks, Scope
 
 
 @dataclass(eq=False)
@@ -25,6 +26,10 @@ class Balance(Filter):
         least = sum(max(low, sum(islice(firsts, size))) for size, low, _ in self.parts)
         most = sum(min(high, sum(islice(lasts, size))) for size, _, high in self.parts)
         return masks if least <= self.high and most >= self.low else None
+
+    def clauses(self, literals: Literals, scope: Scope) -> Clauses:
+        """None, since the sums imply it."""
+        return ()
 
     def numbers(self) -> Iterable[int]:
         return self.low, self.high, *chain.from_iterable(self.parts)

@@ -11,12 +11,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple, TypeAlias
 
+from lazytree.csp._cnf._literals import Clauses, Incomplete, Literals
 from lazytree.csp._pausing import Pausing, result_of
 
 Scope: TypeAlias = tuple[int, ...]  # variables, by number
 Masks: TypeAlias = Sequence[int]
 Arc: TypeAlias = Mapping[int, int]  # from a mask of one variable to what it supports of another
 Packed: TypeAlias = tuple[int, bytes, int, bytes, object]
+
+_MAX_WIDENED = 64  # variables, and values of each, for which a shorter nogood is looked for
 
 
 class Filter:
@@ -29,6 +32,28 @@ class Filter:
     def arcs(self) -> tuple[Arc, Arc] | None:
         """Both directions of a binary filter that is a mere look-up."""
         return None
+
+    def clauses(self, literals: Literals, scope: Scope) -> Clauses:
+        """What it says, for a SAT solver. If that is not all of it, this ends in `Incomplete`."""
+        raise Incomplete
+
+    def cuts(self, literals: Literals, scope: Scope, masks: Masks) -> Clauses:
+        """Clauses that rule out a full assignment which meets its `clauses`, and still breaks it.
+
+        This one is a nogood, which leaves out each variable that has no part in the failure.
+        """
+        if self.narrow(masks) is not None:
+            return
+        nogood = list(masks)
+        for i, variable in enumerate(scope if len(scope) <= _MAX_WIDENED else ()):
+            wider = [*nogood[:i], literals.masks[variable], *nogood[i + 1 :]]
+            if wider[i].bit_count() <= _MAX_WIDENED and self.narrow(wider) is None:
+                nogood = wider
+        yield [-literal for literal in map(literals.within, scope, nogood)]
+
+    def clause_estimate(self, sizes: Sequence[int]) -> int:
+        """Roughly how many clauses it has, if its variables have so many values."""
+        return sum(sizes)
 
     def numbers(self) -> Iterable[int]:
         """All that defines it, but for its masks."""

@@ -1,5 +1,6 @@
 """Arc consistency for any relation between two variables."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
@@ -7,8 +8,9 @@ from itertools import chain
 from operator import or_
 
 from lazytree._support.masks import bits
+from lazytree.csp._cnf._literals import Clauses, Literals
 from lazytree.csp._domains import Domain
-from lazytree.csp._propagators._base import Arc, Filter, Masks
+from lazytree.csp._propagators._base import Arc, Filter, Masks, Scope
 
 _REMEMBERED = 4096  # masks whose supports a table keeps
 
@@ -38,6 +40,17 @@ class BinaryTable(Filter):
 
     def arcs(self) -> tuple[Arc, Arc]:
         return self.forward, self.backward
+
+    def clauses(self, literals: Literals, scope: Scope) -> Clauses:
+        """The support encoding. Values with the same supports share a clause."""
+        for (this, other), supports in (scope, self.forward), (scope[::-1], self.backward):
+            possible, alike = literals.masks[other], defaultdict[int, int](int)
+            for bit in bits(literals.masks[this]):
+                alike[supports.rows[bit] & possible] |= 1 << bit
+            alike.pop(possible, None)
+            for supported, values in alike.items():
+                allowed = literals.any_of(other, supported)
+                yield from ([-value, *allowed] for value in literals.any_of(this, values))
 
     def numbers(self) -> Iterable[int]:
         """For each direction its rows, then the most values that may fail to support a value."""

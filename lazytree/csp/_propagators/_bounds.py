@@ -4,8 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from lazytree.csp._cnf._literals import Clauses, Literals
+from lazytree.csp._cnf._sums import sum_within, term
 from lazytree.csp._domains import largest_magnitude
-from lazytree.csp._propagators._base import Filter, Masks
+from lazytree.csp._propagators._base import Filter, Masks, Scope
 
 
 @dataclass(eq=False)
@@ -51,6 +53,15 @@ class Bounds(Filter):
         lowest, highest = -(-floor // weight), ceiling // weight  # rounded inwards
         begin, end = bisect_left(self.values[i], lowest), bisect_right(self.values[i], highest)
         return (1 << end) - (1 << begin) if begin < end else 0
+
+    def clauses(self, literals: Literals, scope: Scope) -> Clauses:
+        terms = zip(scope, self.weights, self.values, strict=True)
+        return sum_within(literals, [term(literals, *each) for each in terms], self.totals)
+
+    def clause_estimate(self, sizes: Sequence[int]) -> int:
+        """Adding two terms takes a clause for each pair of their values."""
+        spread = sum(sizes) - len(sizes)
+        return sum(sizes) + (spread * min(spread, 4 * max(sizes)) // 2 if len(sizes) > 2 else 0)
 
     def numbers(self) -> Iterable[int]:
         return self.totals[0], self.totals[-1], self.totals.step, *self.weights

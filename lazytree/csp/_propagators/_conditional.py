@@ -1,9 +1,10 @@
 """Any filter under a condition: half reification."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from lazytree._core.walk import PAUSED
+from lazytree.csp._cnf._literals import FALSE, Clauses, Literals
 from lazytree.csp._pausing import Pacer, Pausing
 from lazytree.csp._propagators._base import Filter, Masks, Scope, SlowFilter
 
@@ -48,6 +49,22 @@ class Conditional(SlowFilter):
     @property
     def _repeats(self) -> bool:
         return len(set(self.places)) < len(self.places)
+
+    def clauses(self, literals: Literals, scope: Scope) -> Clauses:
+        if (condition := literals.within(scope[0], self.value)) != FALSE:
+            for clause in self.inner.clauses(literals, self._inner_part(scope)):
+                yield [-condition, *clause]
+
+    def cuts(self, literals: Literals, scope: Scope, masks: Masks) -> Clauses:
+        if masks[0] == self.value:
+            for cut in self.inner.cuts(literals, self._inner_part(scope), self._inner_part(masks)):
+                yield [-literals.within(scope[0], self.value), *cut]
+
+    def clause_estimate(self, sizes: Sequence[int]) -> int:
+        return self.inner.clause_estimate(self._inner_part(sizes))
+
+    def _inner_part(self, items: Sequence[int]) -> tuple[int, ...]:
+        return tuple(items[place] for place in self.places)
 
     def numbers(self) -> Iterable[int]:
         """C reads the inner filter from the attachment. Its data is here for checkpoints."""

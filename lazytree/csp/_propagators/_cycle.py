@@ -3,10 +3,23 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, combinations, compress, count
+from operator import eq
 
-from lazytree.csp._propagators._graphs import DepthFirstTree, Graph, Link, graph_numbers
+from lazytree.csp._cnf._literals import FALSE, TRUE, Clauses, Incomplete, Literals
+from lazytree.csp._cnf._sums import indicator, sum_within
+from lazytree.csp._propagators._base import Masks, Scope
+from lazytree.csp._propagators._graphs import (
+    DepthFirstTree,
+    Graph,
+    Link,
+    components,
+    far_pairs,
+    graph_numbers,
+)
 from lazytree.csp._propagators._members import IN, OPEN, OUT, MemberFilter, put_out
+
+_MAX_LISTED = 8  # edges at a point, of which a clause forbids each three
 
 
 @dataclass(eq=False)
@@ -108,6 +121,46 @@ class Cycle(MemberFilter):
                 reached.update(tree.order)
                 bridges += tree.bridges()
         return put_out(state, bridges)
+
+    def clauses(self, literals: Literals, scope: Scope) -> Clauses:
+        """There is an edge, and each point has two or none. Cuts see that there is one cycle."""
+        members = self.memberships(literals, scope)
+        yield members
+        for links in self.graph:
+            around = [members[edge] for _, edge in links if members[edge] != FALSE]
+            for i, member in enumerate(around):
+                yield [-member, *around[:i], *around[i + 1 :]]
+            if len(around) <= _MAX_LISTED:
+                yield from combinations([-member for member in around], 3)
+            else:
+                yield from sum_within(literals, map(indicator, around), range(3))
+        raise Incomplete
+
+    def cuts(self, literals: Literals, scope: Scope, masks: Masks) -> Clauses:
+        """An edge of a cycle and an edge of another are both used only if some edge leaves it.
+
+        The other edge is needed, for without it the cut might forbid the answer itself.
+        """
+        used = [*map(eq, masks, self.wanted)]
+        starts = (self.ends[edge][0] for edge in compress(count(), used))
+        cycles = components(self.graph, used, starts)
+        if len(cycles) < 2:
+            return
+        members = self.memberships(literals, scope)
+        surest = [
+            min(
+                (
+                    (members[e] != TRUE, members[e])
+                    for p in cycle
+                    for _, e in self.graph[p]
+                    if used[e]
+                )
+            )[1]
+            for cycle in cycles
+        ]
+        for cycle, ends in zip(cycles, far_pairs(cycles, surest), strict=True):
+            exits = [members[e] for p in cycle for other, e in self.graph[p] if other not in cycle]
+            yield [*(-end for end in ends), *exits]
 
     def numbers(self) -> Iterable[int]:
         return chain(super().numbers(), graph_numbers(self.graph), chain.from_iterable(self.ends))

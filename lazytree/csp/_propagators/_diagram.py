@@ -1,15 +1,19 @@
 """Arc consistency on a multi-valued decision diagram (MDD)."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
 from typing import TypeAlias
 
-from lazytree.csp._propagators._base import Filter, Masks
+from lazytree._support.masks import bits
+from lazytree.csp._cnf._literals import TRUE, Clause, Clauses, Literal, Literals
+from lazytree.csp._propagators._base import Filter, Masks, Scope
 
 Edge: TypeAlias = tuple[int, int, int]  # from a node, on any value of a mask, to a node
 Moves: TypeAlias = dict[Hashable, int]  # from one state: each next state, and the values to it
+
+_MAX_DEAD_ENDS = 48  # that are cheaper to forbid one by one than to give each edge a literal
 
 
 @dataclass(eq=False)
@@ -36,6 +40,19 @@ class Diagram(Filter):
             reached = sources
         return kept[::-1]
 
+    def clauses(self, literals: Literals, scope: Scope) -> Clauses:
+        possible = [literals.masks[variable] for variable in scope]
+        layers = [
+            [(source, values & mask, target) for source, values, target in layer if values & mask]
+            for layer, mask in zip(self.layers, possible, strict=True)
+        ]
+        nogoods = _dead_ends(literals, scope, layers)
+        return _paths(literals, scope, layers) if nogoods is None else nogoods
+
+    def clause_estimate(self, sizes: Sequence[int]) -> int:
+        edges = sum(map(len, self.layers))
+        return edges if edges <= _MAX_DEAD_ENDS else 4 * edges
+
     def numbers(self) -> Iterable[int]:
         """The nodes, numbered through all layers: how many, each layer's first, each one's first
         edge (the last node has none, and so ends the list), and each edge's target."""
@@ -47,6 +64,52 @@ class Diagram(Filter):
 
     def masks(self) -> Iterable[int]:
         return (mask for layer in self.layers for _, mask, _ in layer)
+
+
+def _dead_ends(
+    literals: Literals, scope: Scope, layers: Sequence[Sequence[Edge]]
+) -> Clauses | None:
+    """A clause against each way to leave the diagram, or None if there are many of those."""
+    clauses: list[Clause] = []
+    ways: list[tuple[Clause, int]] = [((), 0)]  # the start of a clause, and the node that it is at
+    for variable, layer in zip(scope, layers, strict=True):
+        if len(ways) + len(clauses) > _MAX_DEAD_ENDS or len(layer) > _MAX_DEAD_ENDS:
+            return None
+        starts, ways = ways, []
+        for start, node in starts:
+            onward = 0
+            for source, values, target in layer:
+                if source == node:
+                    onward |= values
+                    ways.append(((*start, -literals.within(variable, values)), target))
+            if onward != literals.masks[variable]:
+                clauses.append((*start, literals.within(variable, onward)))
+    return clauses
+
+
+def _paths(literals: Literals, scope: Scope, layers: Sequence[Sequence[Edge]]) -> Clauses:
+    """A literal for each node and each edge, which is true if the path goes through it."""
+    sources = {0: TRUE}
+    for variable, layer in zip(scope, layers, strict=True):
+        leaving: dict[int, list[Literal]] = {source: [] for source in sources}
+        entering = defaultdict[int, list[Literal]](list)
+        supports: dict[int, list[Literal]] = {bit: [] for bit in bits(literals.masks[variable])}
+        for source, values, target in layer:
+            if source in sources:
+                edge = literals.fresh()
+                yield from ([-edge, sources[source]], [-edge, literals.within(variable, values)])
+                for edges in (
+                    leaving[source],
+                    entering[target],
+                    *map(supports.__getitem__, bits(values)),
+                ):
+                    edges.append(edge)
+        yield from ([-sources[source], *edges] for source, edges in leaving.items())
+        yield from ([-literals.within(variable, 1 << bit), *each] for bit, each in supports.items())
+        sources = {target: literals.fresh() for target in entering}
+        for target, edges in entering.items():
+            yield [-sources[target], *edges]
+            yield from ([-edge, sources[target]] for edge in edges)
 
 
 def merged_layer(

@@ -1,6 +1,11 @@
 """All different, by naked and hidden singles."""
 
-from lazytree.csp._propagators._base import Filter, Masks
+from collections import defaultdict
+from collections.abc import Sequence
+
+from lazytree._support.masks import bits
+from lazytree.csp._cnf._literals import Clauses, Literal, Literals
+from lazytree.csp._propagators._base import Filter, Masks, Scope
 
 
 class Different(Filter):
@@ -28,6 +33,25 @@ class Different(Filter):
                 masks = [mask & hidden or mask for mask in masks]
             else:
                 return masks
+
+    def clauses(self, literals: Literals, scope: Scope) -> Clauses:
+        places = places_of_values(literals, scope)
+        for having in places.values():
+            yield from literals.at_most_one(having)
+        if len(places) <= len(scope):  # every value is needed, or there are too few
+            yield from places.values() if len(places) == len(scope) else [[]]
+
+    def clause_estimate(self, sizes: Sequence[int]) -> int:
+        return 4 * sum(sizes)
+
+
+def places_of_values(literals: Literals, scope: Scope) -> dict[int, list[Literal]]:
+    """For the bit of each value, the literals which say that one of these variables has it."""
+    places = defaultdict[int, list[Literal]](list)
+    for variable in scope:
+        for bit in bits(literals.masks[variable]):
+            places[bit].append(literals.within(variable, 1 << bit))
+    return places
 
 
 DIFFERENT = Different()

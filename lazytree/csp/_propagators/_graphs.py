@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain
 from typing import NamedTuple, TypeAlias
 
+from lazytree.csp._cnf._literals import TRUE, Literal
 from lazytree.csp._propagators._members import OUT
 
 
@@ -21,6 +22,31 @@ def graph_numbers(graph: Graph) -> Iterable[int]:
     """For C: how many vertices there are, where the links of each begin, and the links."""
     firsts = accumulate(map(len, graph), initial=0)
     return chain([len(graph)], firsts, chain.from_iterable(chain.from_iterable(graph)))
+
+
+def components(graph: Graph, passable: Sequence[bool], starts: Iterable[int]) -> list[set[int]]:
+    """The parts of the graph that hold these vertices, through the gates that are passable."""
+    parts, seen = [], set[int]()
+    for start in starts:
+        if start in seen:
+            continue
+        part, stack = {start}, [start]
+        while stack:
+            for other, gate in graph[stack.pop()]:
+                if passable[gate] and other not in part:
+                    part.add(other)
+                    stack.append(other)
+        parts.append(part)
+        seen |= part
+    return parts
+
+
+def far_pairs(
+    parts: Sequence[set[int]], members: Sequence[Literal]
+) -> list[tuple[Literal, Literal]]:
+    """A member of each part, paired with that of the other part which is likeliest to stay."""
+    best = sorted(range(len(parts)), key=lambda i: (members[i] != TRUE, -len(parts[i])))
+    return [(own, members[best[i == best[0]]]) for i, own in enumerate(members)]
 
 
 class DepthFirstTree:

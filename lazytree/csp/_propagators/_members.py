@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Final
 
 from lazytree._support.ranges import clipped
-from lazytree.csp._propagators._base import Filter, Masks
+from lazytree.csp._cnf._literals import Literal, Literals
+from lazytree.csp._propagators._base import Filter, Masks, Scope
 
 # A variable is OUT if it has lost the value, IN if it has nothing else left, and otherwise OPEN.
 OUT: Final = 0
@@ -37,6 +38,10 @@ class MemberFilter(Filter):
     def decide(self, state: list[int]) -> bool:
         """Make OPEN variables IN or OUT, in place. False if the constraint cannot hold."""
         raise NotImplementedError
+
+    def memberships(self, literals: Literals, scope: Scope) -> list[Literal]:
+        """For each variable, the literal which says that it is a member."""
+        return [*map(literals.within, scope, self.wanted)]
 
     def numbers(self) -> Iterable[int]:
         return (value.bit_length() - 1 for value in self.wanted)

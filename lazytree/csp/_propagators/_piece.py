@@ -3,9 +3,19 @@
 from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress, count
+from operator import eq
 
-from lazytree.csp._propagators._graphs import DepthFirstTree, Graph, graph_numbers
+from lazytree.csp._cnf._literals import FALSE, TRUE, Clauses, Incomplete, Literal, Literals
+from lazytree.csp._cnf._sums import indicator, sum_within
+from lazytree.csp._propagators._base import Masks, Scope
+from lazytree.csp._propagators._graphs import (
+    DepthFirstTree,
+    Graph,
+    components,
+    far_pairs,
+    graph_numbers,
+)
 from lazytree.csp._propagators._members import (
     IN,
     OPEN,
@@ -16,6 +26,8 @@ from lazytree.csp._propagators._members import (
     size_numbers,
     sizes_left,
 )
+
+_MAX_LAYERED = 10_000  # vertices times steps, each of which takes a literal
 
 
 @dataclass(eq=False)
@@ -104,6 +116,47 @@ class Piece(MemberFilter):
                 else:
                     queue.appendleft(other)
         return distances
+
+    def clauses(self, literals: Literals, scope: Scope) -> Clauses:
+        """A small piece around a sure member is stated in full. Any other needs cuts."""
+        members = self.memberships(literals, scope)
+        yield from sum_within(literals, map(indicator, members), self.sizes)
+        root = members.index(TRUE) if TRUE in members else None
+        if root is not None and len(members) * self.sizes[-1] <= _MAX_LAYERED:
+            yield from self._near(literals, members, root)
+            return
+        for vertex, links in enumerate(self.graph):
+            if self.sizes[0] > 1 or root not in (None, vertex):  # it cannot stand alone
+                yield [-members[vertex], *(members[other] for other, _ in links)]
+        raise Incomplete
+
+    def _near(self, literals: Literals, members: Sequence[Literal], root: int) -> Clauses:
+        """Each member can be reached from the root, in fewer steps than the largest size."""
+        reached = {root: TRUE}  # for each vertex: there is a way to it of at most so many steps
+        for _ in range(self.sizes[-1] - 1):
+            before, reached = reached, {root: TRUE}
+            for vertex in {other for each in before for other, _ in self.graph[each]} | {*before}:
+                if vertex != root and members[vertex] != FALSE:
+                    here = reached[vertex] = literals.fresh()
+                    ways = [before[other] for other, _ in self.graph[vertex] if other in before]
+                    yield from ([-here, members[vertex]], [-here, *ways])
+        yield from ([-member, reached.get(vertex, FALSE)] for vertex, member in enumerate(members))
+
+    def cuts(self, literals: Literals, scope: Scope, masks: Masks) -> Clauses:
+        """A vertex of a piece and a vertex of another are both members only if it has grown."""
+        used = [*map(eq, masks, self.wanted)]
+        pieces = components(self.graph, used, compress(count(), used))
+        if len(pieces) < 2:  # the size may be wrong, if it took too many clauses to state
+            yield from super().cuts(literals, scope, masks) if sum(used) not in self.sizes else ()
+            return
+        members = self.memberships(literals, scope)
+        surest = [min((members[v] != TRUE, members[v]) for v in piece)[1] for piece in pieces]
+        for piece, (own, other) in zip(pieces, far_pairs(pieces, surest), strict=True):
+            rim = {members[v] for vertex in piece for v, _ in self.graph[vertex] if v not in piece}
+            yield [-own, *rim] if len(piece) < self.sizes[0] else [-own, -other, *rim]
+
+    def clause_estimate(self, sizes: Sequence[int]) -> int:
+        return len(sizes) * (1 if len(self.sizes) > len(sizes) else 2 * self.sizes[-1])
 
     def numbers(self) -> Iterable[int]:
         return chain(super().numbers(), size_numbers(self.sizes), graph_numbers(self.graph))

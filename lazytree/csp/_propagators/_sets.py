@@ -1,12 +1,13 @@
 """All different, and one of some sets of values: a killer cage's combinations."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
-from lazytree.csp._propagators._base import Filter, Masks
-from lazytree.csp._propagators._different import DIFFERENT
+from lazytree.csp._cnf._literals import Clauses, Literals
+from lazytree.csp._propagators._base import Filter, Masks, Scope
+from lazytree.csp._propagators._different import DIFFERENT, places_of_values
 
 
 @dataclass(eq=False)
@@ -25,6 +26,23 @@ class Sets(Filter):
                 if kept == masks:
                     break
         return kept if all(kept) else None
+
+    def clauses(self, literals: Literals, scope: Scope) -> Clauses:
+        """One set is chosen, and just its values are used. That makes the variables differ."""
+        places = places_of_values(literals, scope)
+        missing = ~sum(1 << bit for bit in places)
+        chosen = {values: literals.fresh() for values in self.sets if not values & missing}
+        yield [*chosen.values()]
+        for bit, having in places.items():
+            used = literals.fresh()
+            yield [-used, *having]
+            yield from ([-each, used] for each in having)
+            yield [-used, *(choice for values, choice in chosen.items() if values >> bit & 1)]
+            for values, choice in chosen.items():
+                yield [-choice, used if values >> bit & 1 else -used]
+
+    def clause_estimate(self, sizes: Sequence[int]) -> int:
+        return sum(sizes) + len(self.sets) * max(sizes)
 
     def masks(self) -> Iterable[int]:
         return self.sets

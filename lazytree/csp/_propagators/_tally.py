@@ -1,8 +1,11 @@
 """Arc consistency for the number of variables that have a value."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from lazytree.csp._cnf._literals import Clauses, Literals
+from lazytree.csp._cnf._sums import indicator, sum_within
+from lazytree.csp._propagators._base import Scope
 from lazytree.csp._propagators._members import (
     IN,
     OUT,
@@ -28,6 +31,12 @@ class Tally(MemberFilter):
         elif sizes[0] == len(state) - state.count(OUT):
             decide_all(state, IN)
         return True
+
+    def clauses(self, literals: Literals, scope: Scope) -> Clauses:
+        return sum_within(literals, map(indicator, self.memberships(literals, scope)), self.sizes)
+
+    def clause_estimate(self, sizes: Sequence[int]) -> int:
+        return len(sizes) * min(self.sizes[-1] + 1, len(sizes) - self.sizes[0] + 1)
 
     def numbers(self) -> Iterable[int]:
         return *super().numbers(), *size_numbers(self.sizes)
