@@ -15,7 +15,7 @@ from lazytree._core.meter import NO_LIMIT, Meter
 from lazytree._core.spec import Spec, spec_of
 from lazytree._support.functions import require_function
 from lazytree.search import Search
-from lazytree.strategies._depth_first import search_at
+from lazytree.strategies._depth_first import ordered_search, unordered_search
 from lazytree.tree import Problem, Tree
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ S = TypeVar("S")
 def solutions(
     problem: Problem[S],
     *,
+    ordered: bool = True,
     max_nodes: int | None = None,
     timeout: float | None = None,
     workers: int | None = None,
@@ -44,6 +45,7 @@ def solutions(
 def solutions(
     problem: str | Rows,
     *,
+    ordered: bool = True,
     max_nodes: int | None = None,
     timeout: float | None = None,
     workers: int | None = None,
@@ -52,6 +54,7 @@ def solutions(
 def solutions(
     problem: Any,
     *,
+    ordered: bool = True,
     max_nodes: int | None = None,
     timeout: float | None = None,
     workers: int | None = None,
@@ -63,15 +66,21 @@ def solutions(
     1243342143122134
 
     With `workers` or `executor`, other processes search ahead, and the order is the same.
+
+    `ordered=False` yields every solution once, in whatever order is quickest, which may differ
+    from run to run. A `CSP` then uses its solver, and workers hand over solutions as they find
+    them. Such a search has no `paths()` or `steps()`, and cannot be saved.
     """
     if workers is not None or executor is not None:
         from lazytree.scale._parallel import in_parallel
 
-        search = in_parallel(spec_of(_read(problem)), workers, executor)
+        search = in_parallel(spec_of(_read(problem)), workers, executor, ordered)
+    elif not ordered:
+        search = unordered_search(spec_of(_read(problem)))
     elif type(problem) is str or _is_sudoku(problem):  # microseconds count with text
         search = _sudoku().search_grid(problem)
     else:
-        search = search_at(spec_of(problem), Meter())
+        search = ordered_search(spec_of(problem))
     if max_nodes is not None or timeout is not None:
         search.set_budget(max_nodes=max_nodes, timeout=timeout)
     return search

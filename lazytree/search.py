@@ -17,6 +17,8 @@ __all__ = ["OutOfBudget", "Path", "Search", "Stats", "Step"]
 S = TypeVar("S")
 T = TypeVar("T")
 
+_WITHOUT_LINKS = "best_paths, workers, ordered=False, minimize or maximize"
+
 
 class Path(NamedTuple, Generic[S]):
     """The way from the root to a solution. An unlabelled move is the state it leads to."""
@@ -154,7 +156,7 @@ class Search(Driver, Generic[S]):
     def _view(self, advance: Callable[[], T]) -> Iterator[T]:
         """An iterator that calls `advance`, on a walk whose events have links."""
         if not self._traceable:
-            raise TypeError("paths(), costs() and steps() are not for best_paths, or workers")
+            raise TypeError("paths(), costs() and steps() are not for " + _WITHOUT_LINKS)
         if self._cursor and (cursor := self._cursor.traced(self._spec)) is not self._cursor:
             self._cursor, self._walk, self._show = cursor, cursor.run(), self._spec.show
         # Unlike a generator, a map can go on after an exception has passed through it.

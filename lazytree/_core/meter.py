@@ -93,6 +93,7 @@ class Meter(Counters):
     _on_tick: Callable[[], None] | None = None
     _on_stop: Callable[[], None] | None = None
     _max_nodes: int | None = None
+    _advice = ""
     _dose = 1  # the fuel between looks at the clock, which follows the cost of a node
     _fuelled_at = 0.0
 
@@ -179,6 +180,10 @@ class Meter(Counters):
         """Have a function called when the budget runs out, or an exception ends the walk."""
         self._on_stop = function
 
+    def set_advice(self, advice: str) -> None:
+        """Add this to the message if the budget runs out before there is any solution."""
+        self._advice = advice
+
     def stop(self) -> None:
         if self._on_stop:
             self._on_stop()
@@ -255,7 +260,10 @@ class Meter(Counters):
 
     def _spent(self, limit: str) -> OutOfBudget:
         self.stop()
-        return OutOfBudget(f"{limit} ran out after {self.visited:,} nodes", stats=self.stats)
+        message = f"{limit} ran out after {self.visited:,} nodes"
+        if self._advice and not self.solutions:
+            message += f"; {self._advice}"
+        return OutOfBudget(message, stats=self.stats)
 
 
 def countdown(timeout: float | None) -> Callable[[], float | None]:

@@ -89,16 +89,19 @@ class Spec:
     prepare: Callable[[Any], Walk] | None = None
     share: Sharing | None = None
 
-    # A model sets these two if it has C. They know only the model's own tree.
+    # A model sets these if it has engines of its own. They know only the model's own tree.
     # Opens a cursor over the positions from a start up to a stop:
     native: Callable[[Meter, Position, Position | None], Cursor] | None = None
     # As `Cursor.count` over the whole tree, by any inference, and so with no position:
     counter: Callable[[Meter, int], Walk] | None = None
+    # As `Cursor.run` over the whole tree, in any order:
+    any_order: Callable[[Meter], Walk] | None = None
 
     def then(self, transform: Transform) -> Spec:
         """The transformed tree. A model's remembers how, so as to do the same to an older one."""
         model = self.model and self.model._replace(transforms=(*self.model.transforms, transform))
-        return replace(transform(self), model=model, share=None, native=None, counter=None)
+        plain = replace(transform(self), share=None, native=None, counter=None, any_order=None)
+        return replace(plain, model=model)
 
     def branched(self, branching: int) -> Spec:
         """The tree that this one was under a model's other branching number, if it has that."""

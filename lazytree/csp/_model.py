@@ -10,7 +10,7 @@ from lazytree._core.spec import Model, Spec
 from lazytree._support.functions import identity
 from lazytree.csp._propagators._base import Masks
 from lazytree.csp._solver._cursor import TreeCursor
-from lazytree.csp._solver._solve import solve
+from lazytree.csp._solver._solve import in_any_order, solve
 from lazytree.csp._tree._assignment import Assignment
 from lazytree.csp._tree._checking import check_constraints
 from lazytree.csp._tree._identity import identity_of, needs_witnesses
@@ -88,4 +88,5 @@ def csp_spec(network: Network, masks: Masks, present: Present = identity) -> Spe
         tree_spec(network, masks, present),
         native=partial(TreeCursor, network, masks, present),
         counter=partial(solve, network, masks),
+        any_order=partial(in_any_order, network, masks, present),
     )

@@ -7,6 +7,7 @@ slice, so slices grow with the number of workers, and a count splits only when s
 import pickle
 from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import dataclass
+from operator import attrgetter
 from queue import Empty, SimpleQueue
 from time import perf_counter
 from typing import Any
@@ -107,19 +108,23 @@ class Jobs:
         queue[after:after] = map(Job, rest)
 
 
-def in_parallel(tree: Spec, workers: int | None, executor: Executor | None) -> Search[Any]:
+def in_parallel(
+    tree: Spec, workers: int | None, executor: Executor | None, ordered: bool
+) -> Search[Any]:
     jobs, meter = Jobs(tree, Pool(workers, executor), (Span(),)), Meter()
     meter.set_max_dose(PLENTY)
     meter.set_on_stop(jobs.rest)
-    return Search(tree, meter, _in_order(jobs, meter), traceable=False)
+    return Search(tree, meter, _gathered(jobs, meter, ordered), traceable=False)
 
 
-def _in_order(jobs: Jobs, meter: Meter) -> Walk:
+def _gathered(jobs: Jobs, meter: Meter, ordered: bool) -> Walk:
+    """The solutions of each job: in serial order, or as soon as the job is done."""
     queue = jobs.queue
     meter.watch_frontier(queue)
     try:
         while queue:
-            if (outcome := queue[0].outcome) is None:
+            job = queue[0] if ordered else next(filter(attrgetter("outcome"), queue), queue[0])
+            if (outcome := job.outcome) is None:
                 jobs.advance(None)
                 yield PAUSED
                 continue
@@ -132,6 +137,6 @@ def _in_order(jobs: Jobs, meter: Meter) -> Walk:
             yield from meter.charge(outcome.nodes - paid)
             if outcome.error is not None:
                 raise outcome.error
-            del queue[0]
+            queue.remove(job)
     finally:
         jobs.rest()

@@ -14,7 +14,7 @@ from lazytree.tree import Problem
 S = TypeVar("S")
 
 _WITNESSED = 5000  # states; fewer than for a checkpoint, since a program may save at every turn
-_UNSAVABLE = "only dfs(), and solutions() without workers, can be saved"
+_UNSAVABLE = "only dfs(), and solutions() without workers or ordered=False, can be saved"
 
 
 def save(search: Search[Any]) -> str:

@@ -11,6 +11,8 @@ from lazytree.tree import Problem
 
 S = TypeVar("S")
 
+_TRY_ANY_ORDER = "if any solution will do, solutions(problem, ordered=False) may be far quicker"
+
 
 def dfs(
     problem: Problem[S], *, max_nodes: int | None = None, timeout: float | None = None
@@ -23,9 +25,25 @@ def dfs(
     """
     spec, meter = spec_of(problem), Meter()
     cursor = tree_cursor(spec, meter)
+    if spec.any_order:
+        meter.set_advice(_TRY_ANY_ORDER)
     return Search(spec, meter, cursor.run(), max_nodes, timeout, cursor)
 
 
 def search_at(spec: Spec, meter: Meter, start: Position | None = ()) -> Search[Any]:
     cursor = cursor_at(spec, meter, start)
     return Search(spec, meter, cursor.run(), cursor=cursor)
+
+
+def ordered_search(spec: Spec) -> Search[Any]:
+    meter = Meter()
+    if spec.any_order:
+        meter.set_advice(_TRY_ANY_ORDER)
+    return search_at(spec, meter)
+
+
+def unordered_search(spec: Spec) -> Search[Any]:
+    """A model's own order if it has a quicker one, and otherwise the usual one."""
+    meter = Meter()
+    walk = spec.any_order(meter) if spec.any_order else cursor_at(spec, meter).run()
+    return Search(spec, meter, walk, strategy="unordered", traceable=False)

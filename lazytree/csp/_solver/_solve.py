@@ -5,13 +5,14 @@ from itertools import chain, islice
 
 from lazytree._core.cursors import NativeCursor
 from lazytree._core.meter import Meter
-from lazytree._core.walk import PAUSE, PAUSED, Walk
+from lazytree._core.walk import PAUSE, PAUSED, SOLUTION, Event, Walk
 from lazytree._support.functions import identity
 from lazytree.csp._propagators._base import Masks
 from lazytree.csp._solver._engine import open_engine
 from lazytree.csp._solver._groups import strong_propagation
 from lazytree.csp._tree._assignment import Assignment, assignment
 from lazytree.csp._tree._network import Network
+from lazytree.csp._tree._nodes import Present
 from lazytree.csp._tree._propagation import Trail
 
 _LARGE = 2048  # variables, past which a decision may not look at them all
@@ -31,35 +32,42 @@ def solve(
     if meter.solutions >= limit:
         return
     yield from network.compile()
-    if not (engine := open_engine(network, masks, prefer=prefer)):
-        yield from _in_python(network, masks, meter, limit, found, prefer or masks)
-    elif found is None:
+    engine = open_engine(network, masks, prefer=prefer)
+    if engine and found is None:
         yield from NativeCursor(engine, identity, meter, None).count(limit)
+        return
+    if engine:
+        walk = NativeCursor(engine, identity, meter, None).run()
     else:
-        for event in NativeCursor(engine, identity, meter, None).run():
-            if event.kind is PAUSE:
-                yield event
-                continue
+        walk = _in_python(network, masks, identity, meter, prefer or masks)
+    for event in walk:
+        if event.kind is PAUSE:
+            yield event
+            continue
+        if found is not None:
             found.append(event.node)
-            meter.add_solutions()
-            if meter.solutions >= limit:
-                return
+        meter.add_solutions()
+        if meter.solutions >= limit:
+            return
+
+
+def in_any_order(network: Network, masks: Masks, present: Present, meter: Meter) -> Walk:
+    yield from network.compile()
+    if engine := open_engine(network, masks):
+        yield from NativeCursor(engine, present, meter, None).run()
+    else:
+        yield from _in_python(network, masks, present, meter, masks)
 
 
 def _in_python(
-    network: Network,
-    masks: Masks,
-    meter: Meter,
-    limit: int,
-    found: list[Assignment] | None,
-    prefer: Masks,
+    network: Network, masks: Masks, present: Present, meter: Meter, prefer: Masks
 ) -> Walk:
     propagation = network.derived(strong_propagation)
     failures, state = [0.25] * len(masks), list(masks)
     trail: Trail = []
     stack: list[tuple[int, int, int]] = []  # a variable, its other values, and the trail's length
     changed = window = None
-    while meter.solutions < limit:
+    while True:
         if not meter.fuel:
             yield PAUSED
         culprits = yield from propagation.run(state, changed, trail)
@@ -78,9 +86,7 @@ def _in_python(
             state[chosen] = value
             continue
         else:
-            meter.add_solutions()
-            if found is not None:
-                found.append(assignment(network, state))
+            yield Event(SOLUTION, present(assignment(network, state)))
         if not stack:
             return
         changed, others, length = stack.pop()
