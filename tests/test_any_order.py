@@ -14,9 +14,7 @@ BINARY = Tree(1, lambda n: [2 * n, 2 * n + 1]).limit_depth(4)
 VARIANT = Grid.parse("." * 16, rules=[Thermo([(0, 0), (0, 1), (1, 1)])])
 
 
-@pytest.mark.parametrize(
-    "problem", [BINARY, "12" + "." * 14, ExactCover({"a": [1], "b": [2], "c": [1, 2]})]
-)
+@pytest.mark.parametrize("problem", [BINARY, "12" + "." * 14, ExactCover([[1], [2], [1, 2]])])
 def test_with_no_quicker_order_it_is_the_usual_one(problem):
     assert list(solutions(problem, ordered=False)) == list(solutions(problem))
 
