@@ -140,6 +140,17 @@ def loop():
     return CSP(dict.fromkeys(sorted(edges), (0, 1)), [Loop(edges), Count(some, 1, 6)])
 
 
+def loop_in_blocks():
+    """Three cliques, of which two share a point and the third hangs on a bridge."""
+    edges = [u + v for clique in ("abcd", "defg", "gh", "hijk") for u, v in combinations(clique, 2)]
+    return CSP(dict.fromkeys(edges, (0, 1)), [Loop({edge: edge for edge in edges})])
+
+
+def piece_among_islands():
+    near = {i: [i + 1] if i not in (1, 7) else [] for i in range(12)}
+    return CSP(dict.fromkeys(near, "#."), [Connected(near, "#", range(3, 6))])
+
+
 def piece(size, far_corner):
     cells = list(product(range(4), range(5)))
     near = {(r, c): [(r + 1, c), (r, c + 1)] for r, c in cells}
@@ -177,6 +188,8 @@ CONSTRAINTS = {
     "table_wide": partial(tables, 300, 400),
     "if": conditions,
     "loop": loop,
+    "loop_in_blocks": loop_in_blocks,
+    "connected_among_islands": piece_among_islands,
     "connected": partial(piece, None, "#"),
     "connected_with_size": partial(piece, range(7, 10), "#."),
     "narrow": own_constraint,

@@ -1,6 +1,7 @@
 """Each kind of constraint: its definition, how much it propagates, and its arguments."""
 
 import pickle
+import tracemalloc
 import warnings
 from itertools import combinations, product
 from random import Random
@@ -294,3 +295,11 @@ def test_any_mix():
     first, second, *others = edges
     rules = [Loop(edges), If(first, 1, Count(others, 1, range(5))), Rising([first, second])]
     check_any_mix(CSP(dict.fromkeys(edges, (0, 1)), rules), 2)
+
+
+def test_wide_ranges_cost_the_constructor_a_mask_and_no_list():
+    tracemalloc.start()
+    CSP({i: range(i, i + 65_536) for i in range(20)})
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 500_000  # the values of one such range would take 2 MB
