@@ -113,21 +113,32 @@ def _line(line: Line) -> Stroke:
 
 
 def _circle(circle: Circle, rim: float = 0.05) -> Iterator[Shape]:
-    """A rim is a disc with a smaller one on top."""
-    points, outer = circle.points, circle.radius
-    rings = [(circle.stroke, outer), (circle.fill, outer - rim * bool(circle.stroke))]
-    for color, radius in ((color, radius) for color, radius in rings if color):
-        r, c = points[0]
-        if circle.shape == "square":
-            yield Patch((r - radius, c - radius), 2 * radius, 2 * radius, color)
-        elif circle.shape == "diamond":  # a slanting stroke that is as wide as it is long
-            reach = radius / sqrt(2)
-            ends = [(r - reach, c - reach), (r + reach, c + reach)]
-            yield Stroke([ends], color, 2 * radius, "flat")
-        elif len(points) == 1:
-            yield Disc(points[0], radius, color)
-        else:
-            yield Stroke([points], color, 2 * radius)
+    """A rim is a larger shape under the fill, except on a square."""
+    if not circle.stroke:
+        yield _solid(circle, circle.radius, circle.fill)
+    elif circle.shape == "square":
+        # A viewer rounds each rectangle to whole pixels, which would lose some sides of the rim.
+        (r, c), reach = circle.points[0], circle.radius - rim / 2
+        top, bottom, left, right = r - reach, r + reach, c - reach, c + reach
+        frame = [(top, left), (top, right), (bottom, right), (bottom, left), (top, left)]
+        yield _solid(circle, reach, circle.fill)
+        yield Stroke([frame], circle.stroke, rim)
+    else:
+        yield _solid(circle, circle.radius, circle.stroke)
+        yield _solid(circle, circle.radius - rim, circle.fill)
+
+
+def _solid(circle: Circle, radius: float, color: str) -> Shape:
+    """The circle's shape, in this size and one colour."""
+    r, c = circle.points[0]
+    if circle.shape == "square":
+        return Patch((r - radius, c - radius), 2 * radius, 2 * radius, color)
+    if circle.shape == "diamond":  # a slanting stroke that is as wide as it is long
+        reach = radius / sqrt(2)
+        return Stroke([[(r - reach, c - reach), (r + reach, c + reach)]], color, 2 * radius, "flat")
+    if len(circle.points) == 1:
+        return Disc((r, c), radius, color)
+    return Stroke([circle.points], color, 2 * radius)
 
 
 def _cages(marks: Iterable[Mark]) -> Iterator[Stroke]:

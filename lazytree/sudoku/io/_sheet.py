@@ -32,7 +32,7 @@ section + section {{ break-before: page }}
 h1 {{ font-size: 14pt; margin: 0 0 2mm }}
 footer {{ font-size: 9pt; text-align: center; padding-top: 1mm }}
 main {{ flex: 1; min-height: 0; display: grid; gap: 2mm 4mm }}
-figure {{ display: flex; flex-direction: column; justify-content: center; margin: 0;
+figure {{ display: flex; flex-direction: column; margin: 0;
   min-height: 0; min-width: 0; overflow-wrap: anywhere }}
 figure > svg {{ width: 100%; height: auto; min-height: 0 }}
 figcaption {{ font-size: 10pt; font-weight: bold; text-align: center; margin-bottom: 1mm }}

@@ -317,20 +317,18 @@ class _Extreme(OnCells):
             yield Line(chevron, "#555555", 0.03)
 
     def _claims(self, board: Board) -> Iterable[Claim]:
-        return middles(self.cells, self)
+        return [("shading", "with arrowheads"), *middles(self.cells, self)]
 
 
 class Minimum(_Extreme):
     """Each cell is lower than those that share a side with it, other than these cells."""
 
     name, _noun, _highest = "minimum", "the minimum", False
-    _says = "A grey cell with arrowheads that point in is lower than the neighbours on those sides."
+    _says = "A shaded cell whose arrowheads point in is lower than the neighbours on those sides."
 
 
 class Maximum(_Extreme):
     """Each cell is higher than those that share a side with it, other than these cells."""
 
     name, _noun, _highest = "maximum", "the maximum", True
-    _says = (
-        "A grey cell with arrowheads that point out is higher than the neighbours on those sides."
-    )
+    _says = "A shaded cell whose arrowheads point out is higher than the neighbours on those sides."

@@ -142,8 +142,8 @@ class AllDots(Rule):
 
     name, _noun = "all_dots", "the rule that all dots are given"
     _says = (
-        "Where there is no dot between two neighbours, their digits are not consecutive, and "
-        "neither is twice the other."
+        "All dots are given: if two cells share a side and have no dot, their digits are not "
+        "consecutive, and neither is twice the other."
     )
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
@@ -157,9 +157,7 @@ class AllWhiteDots(Rule):
     difference: int = 1
 
     name, _noun = "all_white_dots", "the rule that all white dots are given"
-    _says = (
-        "Where there is no dot between two neighbours, their digits do not differ by {difference}."
-    )
+    _says = "If two cells share a side and have no dot, their digits do not differ by {difference}."
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         return _unmarked(board, (WhiteDot, BlackDot), (_differ_by, self.difference))
@@ -172,19 +170,20 @@ class AllBlackDots(Rule):
     ratio: int = 2
 
     name, _noun = "all_black_dots", "the rule that all black dots are given"
-    _says = (
-        "Where there is no dot between two neighbours, neither digit is {ratio} times the other."
-    )
+    _says = "If two cells share a side and have no dot, neither digit is {times} the other."
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         return _unmarked(board, (WhiteDot, BlackDot), (_in_ratio, self.ratio))
+
+    def _words(self, board: Board) -> dict[str, object]:
+        return {"times": "twice" if self.ratio == 2 else f"{self.ratio} times"}
 
 
 class AllXV(Rule):
     """Cells that share a side, and have no X or V, add up to neither 10 nor 5."""
 
     name, _noun = "all_xv", "the rule that every X and V is given"
-    _says = "Where there is no X or V between two neighbours, they add up to neither 10 nor 5."
+    _says = "If two cells share a side and have no X or V, they add up to neither 10 nor 5."
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         return _unmarked(board, (X, V), (_add_up_to, 10), (_add_up_to, 5))
@@ -194,7 +193,7 @@ class AllX(Rule):
     """Cells that share a side, and have no X or V, do not add up to 10."""
 
     name, _noun = "all_x", "the rule that every X is given"
-    _says = "Where there is no X or V between two neighbours, they do not add up to 10."
+    _says = "If two cells share a side and have no X or V, they do not add up to 10."
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         return _unmarked(board, (X, V), (_add_up_to, 10))
@@ -204,7 +203,7 @@ class AllV(Rule):
     """Cells that share a side, and have no X or V, do not add up to 5."""
 
     name, _noun = "all_v", "the rule that every V is given"
-    _says = "Where there is no X or V between two neighbours, they do not add up to 5."
+    _says = "If two cells share a side and have no X or V, they do not add up to 5."
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         return _unmarked(board, (X, V), (_add_up_to, 5))

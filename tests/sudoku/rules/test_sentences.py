@@ -17,6 +17,8 @@ from lazytree.sudoku.rules import (
     Different,
     Entropic,
     Lockout,
+    Maximum,
+    Minimum,
     Modular,
     Only,
     Palindrome,
@@ -81,6 +83,7 @@ def test_a_sentence_gives_the_numbers_of_its_grid(rules, side, words):
         [Between(ROW[:3]), Between(ROW[2:])],
         [Whisper(ROW[:3], 3), Whisper(ROW[2:], 3)],
         [Renban(ROW[:3]), Entropic([(1, 1), (0, 1)])],
+        [Minimum(ROW[:1]), Maximum(ROW[3:4])],
         [Different([(i, i) for i in range(6)]), Different([(i, 5 - i) for i in range(6)])],
     ],
 )
@@ -98,6 +101,7 @@ def test_marks_that_meet_in_the_usual_ways_need_no_cells(rules):
         ([Only([(0, 0)], EVEN), Thermo(ROW[:2])], "r1c1 is even"),  # the bulb hides it
         ([Only([(0, 1)], [1, 3, 5]), Palindrome(ROW[:2])], "r1c2 is odd"),  # it is no bulb
         ([RowIndexer(ROW[:2]), BoxIndexer(ROW[:1])], "row indexer are r1c1 r1c2"),
+        ([Different([*ROW[:5], (1, 0)]), Minimum(ROW[5:])], "do not repeat in r1c1"),
         ([Arrow([(0, 1), (0, 0), (1, 0)], 2)], "written in r1c2 r1c1"),
         ([Cage([(0, 0), (2, 2)], 5)], "r1c1 r3c3"),
         ([Cage(ROW[:2], 5), Cage(ROW[1:3], 5)], "r1c2 r1c3"),
