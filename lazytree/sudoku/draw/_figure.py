@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from math import atan2, ceil, cos, sin, sqrt
-from operator import itemgetter
 
-from more_itertools import map_reduce
+from more_itertools import flatten, map_reduce, partition, unique_everseen
 
 from lazytree.sudoku._geometry import Cell, Point, regions_of
 from lazytree.sudoku.draw._caption import caption, rules_under
@@ -31,40 +30,59 @@ def picture(marked: Marked) -> Picture:
     rules, side = marked.grid._rules, len(marked.grid)
     by_rule = [rules.marks(rule) for rule in rules.listed]
     marks = [*_spread(by_rule)]
+    if rules.diagonal:
+        marks += _diagonals(side)
     labels = [mark for mark in marks if isinstance(mark, Label)]
     papers = papers_of(rules, by_rule)
     papers |= {at: paper for at, role in marked.roles.items() if (paper := COLORS[role][1])}
 
     shapes: list[Shape] = [Patch((r - 0.5, c - 0.5), 1, 1, fill) for (r, c), fill in papers.items()]
-    end = side - 0.5
-    if rules.diagonal:
-        marks += (Line([(-0.5, c), (end, side - 1 - c)], DIAGONAL, 0.04) for c in (-0.5, end))
     shapes += _lines_and_circles(marks)
-    between = [n + 0.5 for n in range(side - 1)]
-    ruled = [[(n, -0.5), (n, end)] for n in between] + [[(-0.5, n), (end, n)] for n in between]
-    shapes.append(Stroke(ruled, "#8c8c8c", 0.02, "square"))
-    walls = {
-        tuple(sorted(wall)): None
-        for region in regions_of(rules.regions)
-        for wall in _border(region, 0)
-    }
-    shapes.append(Stroke([*walls], BLACK, 0.06, "square"))
+    shapes += _grid_lines(side, regions_of(rules.regions))
     shapes += _cages([*marks, *overlapped(marks)])
     for dot in (mark for mark in marks if isinstance(mark, Dot)):
         shapes += _circle(Circle([dot.at], dot.radius, dot.fill, dot.stroke), 0.025)
     shapes += _labels(labels, marked, papers)
     shapes += _values(marked)
     shapes += _candidates(marked, labels)
+    return _with_caption(shapes, marked)
 
-    spots = [(0.0, 0.0), (side - 1, side - 1), *(s.at for s in shapes if isinstance(s, Text))]
-    (top, bottom), (left, right) = ((min(axis), max(axis)) for axis in zip(*spots, strict=True))
-    top, left = min(top + 0.4, 0, round(top)) - 0.6, min(left + 0.4, 0, round(left)) - 0.6
-    bottom, right = max(bottom - 0.4, round(bottom)) + 0.6, max(right - 0.4, round(right)) + 0.6
+
+def _with_caption(shapes: Sequence[Shape], marked: Marked) -> Picture:
+    """The shapes and the words under them, on paper that is large enough for both."""
+    side = len(marked.grid)
+    spots = [shape.at for shape in shapes if isinstance(shape, Text)]
+    top, bottom = _extent([r for r, _ in spots], side)
+    left, right = _extent([c for _, c in spots], side)
+    if marked.caption or rules_under(marked):
+        right = max(right, 5.6)  # a 4×4 is too narrow for sentences
     size = (0.24 if is_roomy(marked) else 0.3) * max(1, side / 9)
-    right = max(right, 5.6) if marked.caption or rules_under(marked) else right
     words = [*caption(marked, bottom + size * 0.8, right + 0.4, size)]
     bottom = max([bottom, *(shape.at[0] + size for shape in words if isinstance(shape, Text))])
     return Picture(Patch((top, left), bottom - top, right - left, WHITE), [*shapes, *words])
+
+
+def _extent(positions: Sequence[float], side: int) -> tuple[float, float]:
+    """The paper's two edges along one axis, with room for the grid and for text at these places."""
+    first, last = min([0, *positions]), max([side - 1, *positions])
+    return min(first + 0.4, round(first)) - 0.6, max(last - 0.4, round(last)) + 0.6
+
+
+def _diagonals(side: int) -> list[Line]:
+    start, end = -0.5, side - 0.5
+    falling, rising = [(start, start), (end, end)], [(start, end), (end, start)]
+    return [Line(falling, DIAGONAL, 0.04), Line(rising, DIAGONAL, 0.04)]
+
+
+def _grid_lines(side: int, regions: Iterable[Sequence[Cell]]) -> Iterator[Stroke]:
+    """The thin lines between cells, and then the thick ones round regions."""
+    start, end = -0.5, side - 0.5
+    between = [n + 0.5 for n in range(side - 1)]
+    level = [[(r, start), (r, end)] for r in between]
+    upright = [[(start, c), (end, c)] for c in between]
+    yield Stroke(level + upright, "#8c8c8c", 0.02, "square")
+    walls = (tuple(sorted(wall)) for region in regions for wall in _border(region, 0))
+    yield Stroke([*unique_everseen(walls)], BLACK, 0.06, "square")
 
 
 def is_roomy(marked: Marked) -> bool:
@@ -73,43 +91,60 @@ def is_roomy(marked: Marked) -> bool:
 
 
 def _spread(by_rule: Sequence[Sequence[Mark]]) -> Iterator[Mark]:
-    """Dots on the same edge move apart along it, each with its label."""
-    dotted = [(own[0].at if own and isinstance(own[0], Dot) else None, own) for own in by_rule]
-    for at, sharing in map_reduce(dotted, itemgetter(0), itemgetter(1)).items():
-        for n, own in enumerate(sharing):
-            if at:
-                shift = (n - (len(sharing) - 1) / 2) * min(0.4, 0.9 / len(sharing))
-                moved = (at[0], at[1] + shift) if at[0] % 1 else (at[0] + shift, at[1])
-                own = [m._replace(at=moved) if isinstance(m, Dot | Label) else m for m in own]
-            yield from own
+    """Every rule's marks. Dots on the same edge move apart along it, each with its label."""
+    for at, sharing in map_reduce(by_rule, _place_of_dot).items():
+        if at is None:
+            yield from flatten(sharing)
+            continue
+        r, c = at
+        gap = min(0.4, 0.9 / len(sharing))
+        for n, marks in enumerate(sharing):
+            shift = gap * (n - (len(sharing) - 1) / 2)
+            moved = (r, c + shift) if r % 1 else (r + shift, c)
+            for mark in marks:
+                yield mark._replace(at=moved) if isinstance(mark, Dot | Label) else mark
+
+
+def _place_of_dot(marks: Sequence[Mark]) -> Point | None:
+    return marks[0].at if marks and isinstance(marks[0], Dot) else None
 
 
 def _lines_and_circles(marks: Sequence[Mark]) -> Iterator[Shape]:
-    """The narrower lie on the wider, but a ring hides the ends of its lines."""
+    """Bulbs lie under the lines. A ring lies over them, and so hides their ends."""
     lines = [mark for mark in marks if isinstance(mark, Line)]
     circles = [mark for mark in marks if isinstance(mark, Circle)]
-    centres = {circle.points[0] for circle in circles}
-    for *_, before, end in [m.points for m in lines if m.directed and m.points[1:]]:
-        if end in centres:
-            arrow = [towards(end, before, 0.7), towards(end, before, 0.35)]
-            lines.append(Line(arrow, "#555555", 0.03, arrowhead=True))
+    circles.sort(key=lambda circle: -circle.radius)
+    lines += [*_direction_arrows(lines, circles)]
     ringed = {at for circle in circles if circle.stroke for at in circle.points}
-    for circle in sorted(circles, key=lambda circle: -circle.radius):
-        yield from _circle(circle) if circle.points[0] not in ringed else ()
+    under, over = partition(lambda circle: circle.points[0] in ringed, circles)
+    for circle in under:
+        yield from _circle(circle)
     yield from map(_line, layered(lines))
-    for circle in sorted(circles, key=lambda circle: -circle.radius):
-        if circle.points[0] in ringed:
-            yield from _circle(circle if circle.stroke else circle._replace(radius=0.23))
+    for circle in over:
+        # A bulb that shares its cell with a ring shrinks to fit inside it.
+        yield from _circle(circle if circle.stroke else circle._replace(radius=0.23))
+
+
+def _direction_arrows(lines: Iterable[Line], circles: Iterable[Circle]) -> Iterator[Line]:
+    """A thermometer that ends in another's bulb gets an arrow, which shows the way it runs."""
+    centres = {circle.points[0] for circle in circles}
+    for line in lines:
+        if line.directed and len(line.points) > 1 and line.points[-1] in centres:
+            before, end = line.points[-2:]
+            arrow = [towards(end, before, 0.7), towards(end, before, 0.35)]
+            yield Line(arrow, "#555555", 0.03, arrowhead=True)
 
 
 def _line(line: Line) -> Stroke:
-    lines = [[*line.points] * (2 if len(line.points) == 1 else 1)]
-    if line.arrowhead:
-        (r0, c0), (r, c) = lines[0][-2:]
-        back, length = atan2(r0 - r, c0 - c), 4.5 * line.width
-        barbs = [(r + length * sin(back + a), c + length * cos(back + a)) for a in (-0.65, 0.65)]
-        lines.append([barbs[0], (r, c), barbs[1]])
-    return Stroke(lines, line.color, line.width)
+    points = [*line.points]
+    if len(points) == 1:  # a path needs two points, and is then drawn as a dot
+        points *= 2
+    if not line.arrowhead:
+        return Stroke([points], line.color, line.width)
+    (r0, c0), (r, c) = points[-2:]
+    back, length = atan2(r0 - r, c0 - c), 4.5 * line.width
+    barbs = [(r + length * sin(back + a), c + length * cos(back + a)) for a in (-0.65, 0.65)]
+    return Stroke([points, [barbs[0], (r, c), barbs[1]]], line.color, line.width)
 
 
 def _circle(circle: Circle, rim: float = 0.05) -> Iterator[Shape]:
@@ -154,16 +189,19 @@ def _cages(marks: Iterable[Mark]) -> Iterator[Stroke]:
 
 def _border(cells: Iterable[Cell], inset: float) -> Iterator[tuple[Point, Point]]:
     """The sides of a group of cells, drawn this far inside it."""
-    inside = dict.fromkeys(cells)
+    inside, out = dict.fromkeys(cells), 0.5 - inset
     for r, c in inside:
         for down, right in [(-1, 0), (1, 0), (0, -1), (0, 1)]:
             if (r + down, c + right) in inside:
                 continue
             ends = []
-            for dr, dc in [(-abs(right), -abs(down)), (abs(right), abs(down))]:
-                turns_in = (r + dr + down, c + dc + right) in inside
-                reach = 0.5 + inset * turns_in if (r + dr, c + dc) in inside else 0.5 - inset
-                out = 0.5 - inset
+            for dr, dc in [(-abs(right), -abs(down)), (abs(right), abs(down))]:  # along that side
+                if (r + dr, c + dc) not in inside:  # an outer corner
+                    reach = 0.5 - inset
+                elif (r + dr + down, c + dc + right) in inside:  # an inner corner
+                    reach = 0.5 + inset
+                else:  # the side runs straight on
+                    reach = 0.5
                 ends.append((r + down * out + dr * reach, c + right * out + dc * reach))
             yield ends[0], ends[1]
 
@@ -182,9 +220,10 @@ def _labels(labels: Sequence[Label], marked: Marked, papers: Mapping[Cell, str])
                 at = (r - 0.455 + size / 2, left + 0.02)
                 yield Text(at, text, size, label.color, flush_left=True)
                 left += width
-            elif not (label.values and label.at == cell):
+            elif not (label.values and label.at == cell):  # pencil marks are drawn as candidates
                 room = min(0.9 / len(group), 0.9 if framed else label.size)
-                yield from _centred(label, text, (r + room * (n - (len(group) - 1) / 2), c), room)
+                shift = room * (n - (len(group) - 1) / 2)
+                yield from _centred(label, text, (r + shift, c), room)
 
 
 def _centred(label: Label, text: str, at: Point, room: float) -> Iterator[Shape]:
@@ -218,15 +257,12 @@ def _candidates(marked: Marked, labels: Sequence[Label]) -> Iterator[Shape]:
     top, height, width = (-0.21, 0.59, 0.7) if crowded else (-0.42, 0.84, 0.84)
     size = min(height / down, 1.45 * width / across / max(map(len, grid.symbols)), 0.25)
     removed = {*marked.removed}
-    pencilled: dict[Cell, Collection[int]] = {}
-    for (y, x), values in ((label.at, label.values) for label in labels if label.values):
-        if (cell := (round(y), round(x))) == (y, x):
-            pencilled[cell] = {*values}.intersection(pencilled.get(cell, values))
-    pencilled |= marked.candidates
+    pencilled = {**_pencil_marks(labels), **marked.candidates}
     shown = {(r, c, value) for (r, c), values in pencilled.items() for value in values}
     for r, c, value in sorted(shown | removed):
         row, column = divmod(value - 1, across)
-        y, x = r + top + height * (row + 0.5) / down, c + width * ((column + 0.5) / across - 0.5)
+        y = r + top + height * (row + 0.5) / down
+        x = c + width * ((column + 0.5) / across - 0.5)
         if (r, c, value) in removed:
             ink, reach = COLORS["undone"][0], 0.45 * size
             yield Disc((y, x), 0.6 * size, "#ffb3ab")
@@ -234,3 +270,13 @@ def _candidates(marked: Marked, labels: Sequence[Label]) -> Iterator[Shape]:
             yield Text((y, x), grid.symbols[value - 1], size, ink)
         elif not grid[r][c]:
             yield Text((y, x), grid.symbols[value - 1], size, "#444444")
+
+
+def _pencil_marks(labels: Iterable[Label]) -> dict[Cell, Collection[int]]:
+    """For each cell that has labels of values in its middle, the values that they all allow."""
+    allowed: dict[Cell, Collection[int]] = {}
+    for label in labels:
+        cell = round(label.at[0]), round(label.at[1])
+        if label.values and label.at == cell:
+            allowed[cell] = {*label.values}.intersection(allowed.get(cell, label.values))
+    return allowed

@@ -12,7 +12,10 @@ from lazytree.sudoku.rules._marks import Mark, Outline
 
 
 def papers_of(rules: Ruleset, by_rule: Iterable[Sequence[Mark]]) -> dict[Cell, str]:
-    """Groups that touch, or are in pieces, get a hue each."""
+    """The colour of each shaded cell.
+
+    Groups of one colour get a hue each if they touch or are in pieces. So do regions in pieces.
+    """
     regions = regions_of(rules.regions)
     papers: dict[Cell, str] = {}
     hued = [] if all(map(is_whole, regions)) else regions
@@ -44,6 +47,8 @@ def _island(start: Cell, cells: Container[Cell]) -> set[Cell]:
 
 def _hues(groups: Sequence[Sequence[Cell]]) -> dict[Cell, str]:
     def hue(turn: float) -> str:
-        return "#" + "".join(f"{round(225 + 30 * cos(tau * (turn + n / 3))):02x}" for n in range(3))
+        """A pale colour, this far round the colour wheel."""
+        channels = (round(225 + 30 * cos(tau * (turn + n / 3))) for n in range(3))
+        return "#" + bytes(channels).hex()
 
     return {cell: hue(n / len(groups)) for n, cells in enumerate(groups) for cell in cells}

@@ -29,9 +29,9 @@ def svg(marked: Marked) -> str:
 
     paper, shapes = picture(marked)
     parts = [_element(paper)]
-    for look, run in groupby(shapes, lambda shape: shape[2:] if isinstance(shape, Text) else None):
+    for font, run in groupby(shapes, _font):
         body = "".join(map(_element, run))
-        parts.append(f"<g {_font(*look)}>{body}</g>" if look else body)
+        parts.append(f"<g {font}>{body}</g>" if font else body)
     scale = 1.4 * _UNIT if is_roomy(marked) else min(1.1 * _UNIT, _LARGEST / paper.width)
     view = f"{_xy(paper.top_left)} {_xy((paper.height, paper.width))}"
     # Character references keep the file right in whatever encoding it is saved.
@@ -80,9 +80,13 @@ def _element(shape: Shape) -> str:
             return f'<text x="{_units(c)}" y="{_units(r + 0.36 * size)}">{escape(text)}</text>'
 
 
-def _font(size: float, color: str, bold: bool, flush_left: bool) -> str:
-    extras = ' font-weight="bold"' * bold + ' text-anchor="middle"' * (not flush_left)
-    return f'font-size="{_units(size)}" fill="{color}"{extras}'
+def _font(shape: Shape) -> str:
+    """The attributes of a text, which a run of texts can share. Other shapes have none."""
+    if not isinstance(shape, Text):
+        return ""
+    weight = ' font-weight="bold"' if shape.bold else ""
+    anchor = "" if shape.flush_left else ' text-anchor="middle"'
+    return f'font-size="{_units(shape.size)}" fill="{shape.color}"{weight}{anchor}'
 
 
 def _xy(point: Point) -> str:
@@ -90,4 +94,4 @@ def _xy(point: Point) -> str:
 
 
 def _units(cells: float) -> str:
-    return f"{round(cells * _UNIT, 1) + 0:g}"
+    return f"{round(cells * _UNIT, 1):zg}"

@@ -26,16 +26,18 @@ def _framed(
 ) -> Iterator[Piece]:
     side, (rows, columns) = len(widths), box
     spans = [sum(widths[c : c + columns]) + columns + 1 for c in range(0, side, columns)]
+    top, between, bottom, level, upright = frame[:3], frame[3:6], frame[6:9], frame[9], frame[10]
 
-    def rule(left: str, middle: str, right: str) -> str:
-        return left + middle.join(frame[9] * span for span in spans) + right
+    def line(corners: str) -> str:
+        left, middle, right = list(corners)
+        return left + middle.join(level * span for span in spans) + right
 
     for r in range(side):
         if not r % rows:
-            yield rule(*(frame[3:6] if r else frame[:3])) + "\n", None
+            yield line(between if r else top) + "\n", None
         for c in range(side):
-            yield "" if c % columns else frame[10] + " ", None
+            yield "" if c % columns else upright + " ", None
             yield written[r * side + c].rjust(widths[c]), r * side + c
             yield " ", None
-        yield frame[10] + "\n", None
-    yield rule(*frame[6:9]), None
+        yield upright + "\n", None
+    yield line(bottom), None

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from lazytree._support.text import printable
@@ -30,26 +31,33 @@ def walled(
         return CROSSED if cages[0] == cages[1] is not None else REGION
 
     def corner(r: int, c: int) -> str:
-        around = [(r - 1, c - 1), (r - 1, c), (r, c), (r, c - 1)]
-        up, right, down, left = (min(wall(around[n - 4], around[n - 3]), REGION) for n in range(4))
+        """The character where four walls meet, at the top left of this cell."""
+        clockwise = [(r - 1, c - 1), (r - 1, c), (r, c), (r, c - 1), (r - 1, c - 1)]
+        up, right, down, left = (min(wall(*cells), REGION) for cells in pairwise(clockwise))
         if pen is not ASCII:
             return junctions().get((up, right, down, left), " ")
-        if (up, right) == (down, left) and not (up and right):
+        if (up, right) == (down, left) and not (up and right):  # one straight wall, or none
             return pen.upright[up] if up else pen.level[right]
         return "+"
 
-    yield from ((line + "\n", None) for line in _heading(rules, bool(sums), listed, pen, brief))
-    for r in range(side + 1):
-        tops = (
-            corner(r, c) + sums.get((r, c), "").ljust(width, pen.level[wall((r - 1, c), (r, c))])
-            for c, width in enumerate(widths)
-        )
-        yield "".join(tops) + corner(r, side) + "\n" * (r < side), None
-        for c, width in enumerate(widths if r < side else ()):
+    def line_above(r: int) -> str:
+        text = ""
+        for c, width in enumerate(widths):
+            stroke = pen.level[wall((r - 1, c), (r, c))]
+            text += corner(r, c) + sums.get((r, c), "").ljust(width, stroke)
+        return text + corner(r, side)
+
+    for line in _heading(rules, bool(sums), listed, pen, brief):
+        yield line + "\n", None
+    for r in range(side):
+        yield line_above(r) + "\n", None
+        for c, width in enumerate(widths):
             text = written[r * side + c]
             yield pen.upright[wall((r, c - 1), (r, c))] + " " * (width - len(text) - 1), None
             yield text, r * side + c
-            yield " " + (pen.upright[REGION] + "\n") * (c == side - 1), None
+            yield " ", None
+        yield pen.upright[REGION] + "\n", None
+    yield line_above(side), None
 
 
 def _drawn_cages(rules: Ruleset) -> tuple[dict[Cell, Cell], dict[Cell, str], list[Any]]:
@@ -74,11 +82,15 @@ def _heading(
         yield f"{WALLS} {region} region, {cage} cage, {crossed} a region's wall within a cage"
     elif not rules.box:
         yield f"{WALLS} {region} region"
-    items = ["diagonal"] * rules.diagonal + [*map(_in_full, listed)]
+    items = []
     if not all(map(is_whole, regions_of(rules.regions))):
-        items.insert(0, "regions: " + " ".join(str(region + 1) for region in rules.regions))
+        items.append("regions: " + " ".join(str(region + 1) for region in rules.regions))
+    if rules.diagonal:
+        items.append("diagonal")
+    items += map(_in_full, listed)
     if brief and items:
-        yield f"{NOT_DRAWN} {', '.join(dict.fromkeys(item.partition(':')[0] for item in items))}"
+        names = dict.fromkeys(item.partition(":")[0] for item in items)
+        yield f"{NOT_DRAWN} {', '.join(names)}"
     elif items:
         yield from [NOT_DRAWN, *(f"- {item}" for item in items)]
 
@@ -109,10 +121,14 @@ def junctions() -> dict[tuple[int, ...], str]:
         {"LEFT", "HORIZONTAL"},
     ]
     found = {}
-    for char in map(chr, [*range(0x2500, 0x2504), *range(0x250C, 0x254C), *range(0x2574, 0x2580)]):
+    straight, meeting, halves = range(0x2500, 0x2504), range(0x250C, 0x254C), range(0x2574, 0x2580)
+    for char in map(chr, [*straight, *meeting, *halves]):
         arms, weight = [0] * 4, 0
         for words in (set(part.split()) for part in unicodedata.name(char).split(" AND ")):
-            weight = 1 if "LIGHT" in words else 2 if "HEAVY" in words else weight
+            if "LIGHT" in words:
+                weight = 1
+            elif "HEAVY" in words:
+                weight = 2
             arms = [weight if way & words else arm for way, arm in zip(ways, arms, strict=True)]
         found[tuple(arms)] = char
     return found

@@ -1,4 +1,9 @@
-"""What all rules share: their fields are checked, and written to JSON and read back."""
+"""What all rules share: their fields are checked, and written to JSON and read back.
+
+A rule says what it means (`_constraints`), how it is drawn (`_marks`) and how it is stated
+(`_sentences`). Its marks are *clear* if a solver can tell its cells from the picture alone. That
+needs two things: the rule `_looks_usual`, and no other rule `_claims` one of its places.
+"""
 
 from __future__ import annotations
 
@@ -73,8 +78,11 @@ class Rule:
         >>> Whisper([(0, 0), (0, 1)], 5).to_json()
         {'rule': 'whisper', 'cells': [[0, 0], [0, 1]], 'gap': 5}
         """
-        given = {f.name: v for f in fields(self) if (v := getattr(self, f.name)) != f.default}
-        return {"rule": self.name, **{field: _listed(value) for field, value in given.items()}}
+        data: dict[str, Any] = {"rule": self.name}
+        for field in fields(self):
+            if (value := getattr(self, field.name)) != field.default:
+                data[field.name] = _listed(value)
+        return data
 
     def __str__(self) -> str:
         return self._noun.format_map(vars(self))
@@ -200,7 +208,7 @@ def from_json(data: Mapping[Any, Any]) -> Rule:
         given = dict(data)
         return NAMED[given.pop("rule")](**given)
     except (KeyError, TypeError, ValueError):
-        pass  # it is untidy, or wrong
+        pass  # That was the quick way, for tidy data. The rest forgives, or names the fault.
     given = {str(field).lower(): value for field, value in data.items() if value is not None}
     if "rule" not in given:
         raise ValueError(f'{clipped(repr(data))} has no "rule" field, which gives its name')

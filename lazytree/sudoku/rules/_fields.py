@@ -30,7 +30,7 @@ def _natural(value: Any) -> int:
 
 
 class _Cells(dict[tuple[Any, ...], Cell]):
-    """Checks a cell. Those of a real grid are kept, which halves the time to read a puzzle."""
+    """A cache of checked cells, which halves the time to read a puzzle."""
 
     def __missing__(self, given: tuple[Any, ...]) -> Cell:
         if str in map(type, given):  # "12" more likely means r1c2 than (1, 2)

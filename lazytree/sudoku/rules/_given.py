@@ -26,11 +26,14 @@ class Own(Rule):
         raise ValueError(f"{self} has no JSON form")
 
     def __str__(self) -> str:
-        cells = self.constraint.variables
-        return f"the {type(self.constraint).__name__} constraint {named_cells(cells)}".rstrip()
+        return f"the {self._described()}"
 
     def _sentences(self, board: Board, clear: bool) -> Iterator[str]:
-        yield f"T{str(self)[1:]} holds."
+        yield f"The {self._described()} holds."
+
+    def _described(self) -> str:
+        kind, cells = type(self.constraint).__name__, self.constraint.variables
+        return f"{kind} constraint {named_cells(cells)}".rstrip()
 
     def _as_given(self) -> Any:
         return self.constraint
@@ -46,7 +49,7 @@ class Own(Rule):
         return [self.constraint]
 
 
-del NAMED[Own.name]
+del NAMED[Own.name]  # JSON cannot ask for one
 
 
 def checked(cages: Any, rules: Any, board: Board) -> tuple[list[Cage], tuple[Rule, ...]]:

@@ -62,9 +62,11 @@ class Only(_WithValues):
         return (Predicate([cell], allowed) for cell in self.cells)
 
     def _parity(self, side: int) -> str | None:
-        """ "odd" or "even", if its values are exactly those."""
-        odd, even = ({*range(first, side + 1, 2)} for first in (1, 2))
-        return "odd" if {*self.values} == odd else "even" if {*self.values} == even else None
+        """The word "odd" or "even", if its values are exactly those."""
+        for parity, first in [("odd", 1), ("even", 2)]:
+            if {*self.values} == {*range(first, side + 1, 2)}:
+                return parity
+        return None
 
     def _marks(self, board: Board) -> Iterator[Mark]:
         parity = self._parity(board.side)
@@ -105,7 +107,7 @@ class Different(OnCells):
         cells = sorted(self.cells)
         if outside(cells, board.side):
             first, last = cells[0], cells[-1]
-            beyond = -dist(first, cells[1]) / 2
+            beyond = -dist(first, cells[1]) / 2  # half a step past each end, to the grid's edge
             ends = [towards(first, last, beyond), towards(last, first, beyond)]
             return [Line(ends, DIAGONAL, 0.04)]
         return [Outline(cells, "#e4e4e4")]
@@ -177,7 +179,8 @@ class Cage(OnCells):
         size, side, total = len(self.cells), board.side, self.total
         if not 1 <= size <= side:
             return f"has {size} cells, and needs 1 to {side}"
-        if total is None or size * (size + 1) <= 2 * total <= size * (2 * side - size + 1):
+        least, most = sum(range(1, size + 1)), sum(range(side - size + 1, side + 1))
+        if total is None or least <= total <= most:
             return super()._fault(board)
         return f"is impossible: no {size} different values sum to {total}"
 
@@ -240,7 +243,7 @@ class Quad(_WithValues):
             yield Outline(self.cells)
             at = min(self.cells)[0] - 0.5, min(self.cells)[1] - 0.5
         yield Dot(at, WHITE, 0.3)
-        for line in divide(1 + len(self.values[2:3]), self.values):
+        for line in divide(2 if len(self.values) > 2 else 1, self.values):
             yield Label(at, "", 0.23, values=[*line])
 
     def _looks_usual(self, board: Board) -> bool:
@@ -257,7 +260,10 @@ class Quad(_WithValues):
 
 
 def _cross_off(wanted: tuple[int, ...], value: int) -> tuple[int, ...]:
-    i = wanted.index(value) if value in wanted else len(wanted)
+    """A state is the values that are still wanted."""
+    if value not in wanted:
+        return wanted
+    i = wanted.index(value)
     return wanted[:i] + wanted[i + 1 :]
 
 

@@ -39,12 +39,12 @@ class OnLine(OnCells):
                 yield from middles(mark.points, self)
 
     def _roles(self) -> Iterable[Hashable]:
-        """For each cell, what another such line must also be there, for both to be clear."""
+        """What each cell is to this line. Two lines may share a cell that is the same to both."""
         return ((id(self), place) for place in range(len(self.cells)))
 
 
 class _Branching(OnLine):
-    """Such lines may share their start, and so each cell that they enter from the same one."""
+    """Such lines may start together and then branch. A cell's role is the cell before it."""
 
     def _roles(self) -> Iterable[Hashable]:
         return [None, *self.cells[:-1]]
@@ -106,8 +106,11 @@ class Arrow(_Branching):
 
     def _fault(self, board: Board) -> str | None:
         most = min(len(self.cells) - 1, 5)
-        fault = f"has {self.digits} digits, and needs 1 to {most}"
-        return super()._fault(board) or (None if 1 <= self.digits <= most else fault)
+        if fault := super()._fault(board):
+            return fault
+        if not 1 <= self.digits <= most:
+            return f"has {self.digits} digits, and needs 1 to {most}"
+        return None
 
     def _parts(self) -> tuple[Sequence[Cell], list[Cell]]:
         """The pill, and the shaft from the cell of the pill in which it starts."""
@@ -170,9 +173,10 @@ class Whisper(OnLine):
         return ((frozenset(step), self.gap) for step in pairwise(self.cells))
 
     def _sentences(self, board: Board, clear: bool) -> Iterator[str]:
-        lines = {"German": "a green whisper line", "Dutch": "an orange whisper line"}
-        line = lines.get(self._kind(board.side) or "") if clear else None
-        line = line or f"the line {every_cell(self.cells)}"
+        if clear and (kind := self._kind(board.side)):
+            line = {"German": "a green whisper line", "Dutch": "an orange whisper line"}[kind]
+        else:
+            line = f"the line {every_cell(self.cells)}"
         yield f"Neighbours along {line} differ by at least {self.gap}."
 
 
@@ -184,7 +188,8 @@ class Renban(OnLine):
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         cells = dict.fromkeys(self.cells)
-        yield Combination(cells, (*sliding_window(range(1, board.side + 1), len(cells)),))
+        runs = sliding_window(range(1, board.side + 1), len(cells))
+        yield Combination(cells, tuple(runs))
 
 
 class Nabner(OnLine):
@@ -212,7 +217,7 @@ class Palindrome(OnLine):
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
         cells, equal = self.cells, Pure(operator.eq)
-        return (Predicate([cells[i], cells[~i]], equal) for i in range(len(cells) // 2))
+        return (Predicate([cells[i], cells[-1 - i]], equal) for i in range(len(cells) // 2))
 
 
 class Between(_WithEnds):
@@ -281,7 +286,8 @@ class Zipper(OnLine):
 
 
 def _equal_sums(groups: Iterable[list[Cell]]) -> Iterator[Constraint]:
-    # A chain of equations would say it all, but short groups bound the others best.
+    # A chain of equations would be enough. But a short group bounds the sum most tightly, so
+    # each of the four shortest is compared with every later one.
     ordered = sorted(groups, key=len)
     for number, short in enumerate(ordered[:4], 1):
         for group in ordered[number:]:

@@ -46,9 +46,11 @@ class Sandwich(_Clue):
     _in_full = "Along {cells}, the digits between the 1 and the {side} add up to {total}."
 
     def _constraints(self, board: Board) -> Iterator[Constraint]:
-        step = Pure(_sandwich, board.side, self.total, differ := in_line(self.cells))
+        differ = in_line(self.cells)
         if differ and board.side <= _SMALL:
             step = Pure(_small_sandwich, board.side, self.total)
+        else:
+            step = Pure(_sandwich, board.side, self.total, differ)
         yield Automaton(self.cells, _BEFORE, step, Pure(operator.eq, _DONE))
 
     def _marks(self, board: Board) -> Iterable[Mark]:
@@ -103,11 +105,15 @@ class Skyscraper(_Clue):
         return clue(self.cells, board.side, str(self.seen), "square")
 
 
-# An automaton may be told that its values differ. It then refuses more, and so prunes more.
+# These are the transitions of the automata. `differ` says that the cells are in one row or column,
+# so that no value repeats. The automaton then refuses more, and so prunes more.
 
 
 def _sandwich(side: int, total: int, differ: bool, state: State, value: int) -> State | None:
-    """Within the sandwich, a state is the crust that opened it, and the filling's sum so far."""
+    """Within the sandwich, a state is the crust that opened it, and the filling's sum so far.
+
+    The crusts are the lowest and the highest value. If values differ, either will do, and is 0.
+    """
     crust = value in (1, side)
     if state == _DONE:
         return None if crust else _DONE
@@ -158,13 +164,17 @@ def _adds_up_if_x(total: int, *values: int) -> bool:
 
 
 def _skyscraper(wanted: int, differ: bool, state: State, value: int) -> State | None:
-    """A state is the highest value, how many were seen, and how many cells were read."""
+    """A state is the highest value, how many were seen and, if values differ, the cells read."""
     highest, seen, read = state
-    if differ and (value == highest or max(value, highest) <= read):
-        return None
-    seen += value > highest
-    return (max(value, highest), seen, read + differ) if seen <= wanted else None
+    if differ:
+        read += 1
+        if value == highest or max(value, highest) < read:  # too few values for so many cells
+            return None
+    if value > highest:
+        highest, seen = value, seen + 1
+    return (highest, seen, read) if seen <= wanted else None
 
 
 def _all_seen(wanted: int, state: State) -> bool:
-    return state[1] == wanted
+    _, seen, _ = state
+    return seen == wanted
