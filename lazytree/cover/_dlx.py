@@ -49,7 +49,9 @@ def _statements(
             continue
         if undecoded(text) and not knuth:
             raise ValueError(f"line {number}: {NOT_TEXT}")
-        start, continued = start if words else number, text.endswith("\\") and not knuth
+        start = start if words else number
+        # After a colon, a backslash is a colour.
+        continued = text.endswith("\\") and not text.endswith(":\\") and not knuth
         words += (text[:-1] if continued else text).split()
         if words and not continued:
             yield start, words

@@ -38,3 +38,7 @@ def test_a_multiplicity_is_refused_by_name(item):
 
 def test_items_with_no_options_have_no_cover():
     assert covers("a b | c\n") == 0
+
+
+def test_a_backslash_may_be_a_colour():
+    assert covers("a b | x\na x:\\\nb x:\\\nb x:/\n") == 1
