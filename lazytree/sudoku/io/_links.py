@@ -5,11 +5,10 @@ from typing import Any
 
 from more_itertools import peekable
 
-from lazytree._support.text import MAX_LINE
+from lazytree.sudoku.io._lzstring import TooLong, compress, decompress
 
-# lz-string has no limit of its own, and n codes inflate to n²/2 characters at most.
-# So this one also bounds the memory that a link can take, at about 50 million characters.
-MAX_LINK = 20_000
+MAX_LINK = 20_000  # characters of compressed data
+MAX_INFLATED = 1_000_000  # characters of the JSON in it
 
 # Compressed, an object's opening brace and quote are N4I.
 holds_puzzle = re.compile(
@@ -31,8 +30,6 @@ def unpacked(text: str) -> Any:
     """The JSON in a link."""
     from urllib.parse import unquote
 
-    from lzstring import LZString
-
     from lazytree.sudoku.io._literals import literal
 
     if not (link := holds_puzzle(text)):
@@ -43,19 +40,22 @@ def unpacked(text: str) -> Any:
     if len(data := unquote(link[1]).replace("-", "/")) > MAX_LINK:
         raise ValueError(f"a link longer than the limit of {MAX_LINK:,} characters; give its JSON")
     try:
-        json = LZString.decompressFromBase64(data) or ""
-    except (LookupError, TypeError, ValueError, NameError):  # it does not check its input
+        json = decompress(data, MAX_INFLATED)
+    except TooLong:
+        limit = f"the limit of {MAX_INFLATED:,} characters"
+        raise ValueError(f"this link inflates past {limit}; give its JSON") from None
+    except ValueError:
         json = ""
-    if len(json) > MAX_LINE:
-        raise ValueError(f"this link inflates past the limit of {MAX_LINE:,} characters")
     if not json.startswith("{"):
         raise ValueError("this link is damaged or cut short")
     return literal(json, peekable([]))
 
 
 def packed(json: str) -> str:
-    from lzstring import LZString
-
-    if len(data := LZString.compressToBase64(json)) > MAX_LINK:
+    """A link that holds this JSON, and that `unpacked` reads back."""
+    if len(json) > MAX_INFLATED:
+        raise ValueError(f"the link would inflate past the limit of {MAX_INFLATED:,} characters")
+    data = compress(json)
+    if len(data) > MAX_LINK:
         raise ValueError(f"the link would pass the limit of {MAX_LINK:,} characters")
     return f"https://www.f-puzzles.com/?load={data}"

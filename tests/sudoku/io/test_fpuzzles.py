@@ -5,12 +5,12 @@ from urllib.parse import quote
 
 import pytest
 from helpers import brute_sudoku, groups_of
-from lzstring import LZString
 
 from lazytree import count_solutions, solutions
 from lazytree.cli import main
 from lazytree.sudoku import Grid, read
 from lazytree.sudoku.io._formats import FORMATS
+from lazytree.sudoku.io._lzstring import compress
 
 EMPTY = "." * 16
 ALL = brute_sudoku([[0] * 4] * 4, groups_of(4, (2, 2)))
@@ -27,7 +27,7 @@ def puzzle(cells=(), size=4, **fields):
 
 
 def payload(data):
-    return LZString.compressToBase64(json.dumps(data))
+    return compress(json.dumps(data))
 
 
 def link(data):
