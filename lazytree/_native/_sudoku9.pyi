@@ -17,7 +17,7 @@ def parse(text: object, /) -> bytes | None:
 def unique(text: object, /) -> bool | None:
     """None unless the text is plain and the answer comes within a millisecond."""
 
-def settle(cells: bytes, /) -> tuple[int, int, bytes | None]:
+def quick_count(cells: bytes, /) -> tuple[int, int, bytes | None]:
     """Solutions up to 2 (-1 if that takes over a millisecond), nodes, and the only solution."""
 
 def new_grid(cls: type[G], rules: object, symbols: object, cells: bytes, /) -> G:

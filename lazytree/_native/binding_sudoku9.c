@@ -51,7 +51,7 @@ static PyObject *unique(PyObject *module, PyObject *text) {
     return PyBool_FromLong(s.found == 1);
 }
 
-static PyObject *settle(PyObject *module, PyObject *cells) {
+static PyObject *quick_count(PyObject *module, PyObject *cells) {
     uint8_t clues[81];
     Count s;
     if (!read_cells(cells, clues) || !quickly(&s, clues)) return NULL;
@@ -130,7 +130,7 @@ static PyTypeObject CounterType = {
 static PyMethodDef functions[] = {
     {"parse", parse, METH_O, NULL},
     {"unique", unique, METH_O, NULL},
-    {"settle", settle, METH_O, NULL},
+    {"quick_count", quick_count, METH_O, NULL},
     {"new_grid", (PyCFunction)(void (*)(void))new_grid, METH_FASTCALL, NULL},
     {"report_as", report_as, METH_O, NULL},
     {"use", use, METH_O, NULL},

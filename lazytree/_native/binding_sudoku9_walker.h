@@ -107,8 +107,8 @@ static int next_depth(const Walker *self) {
     return self->walk ? self->walk->depth : !s->nodes || s->size || self->paid < s->nodes ? 0 : -1;
 }
 
-/* Count, a little ahead of the fuel, until that settles the puzzle or finds a second solution. */
-static bool settle_first(Walker *self, Stretch *left) {
+/* Count, a little ahead of the fuel, until that decides the puzzle or finds a second solution. */
+static bool count_first(Walker *self, Stretch *left) {
     Count *s = &self->count;
     if (!s->nodes && !self->engine->begin(s, self->clues, 2)) return false;
     if (!self->engine->run(s, 2, self->paid + QUICK)) return false;
@@ -149,7 +149,7 @@ static bool advance(Walker *self, Stretch *left, bool counting) {
     if (!get(self->meter, FUEL, &fuel)) return false;
     fuel -= left->fuel = Py_MIN(fuel, counting ? SLICE : QUICK);
     bool ok = self->walk ||
-              (counting ? seek(self, (Position){0}, (Position){0}) : settle_first(self, left));
+              (counting ? seek(self, (Position){0}, (Position){0}) : count_first(self, left));
     if (ok && self->walk) {
         PyThreadState *thread = left->fuel > QUICK ? PyEval_SaveThread() : NULL;
         ok = self->engine->walk(self->walk, left);

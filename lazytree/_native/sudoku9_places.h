@@ -1,7 +1,7 @@
 /* One board, as each digit's places, in VECTORS vectors.
  *
  * A digit's places in a band are 32 bits: three rows of nine, each under a guard bit. A digit
- * takes 128 bits, three bands and a spare. A cell is settled if just one digit has it.
+ * takes 128 bits, three bands and a spare. A cell is decided if just one digit has it.
  */
 #include "sudoku9_vectors.h"
 
@@ -88,7 +88,7 @@ INLINE void choose(Bands x[VECTORS], Option option) {
     EACH(d, VECTORS) x[d] &= ~(cell & (Bands)(DIGITS_IN(d) != option.digit));
 }
 
-/* Settle the clues' cells, and leave every digit in the others, which are returned. */
+/* Fill the clues' cells, and leave every digit in the others, which are returned. */
 INLINE Bands read_clues(Bands x[VECTORS], const uint8_t clues[81]) {
     Places places = {{{0}}};
     uint32_t blank[3];

@@ -30,7 +30,7 @@ INLINE Bands fit_stack(Bands x) {
 }
 
 /* Apply singles and permutations until nothing changes, and give the cells that are left open. */
-INLINE Verdict settle(Bands x[VECTORS], Bands *open) {
+INLINE Verdict propagate(Bands x[VECTORS], Bands *open) {
     Tally cells;
     Bands changed;
     do {
@@ -67,7 +67,7 @@ INLINE int dive(Count *s, const uint8_t clues[81], uint64_t limit, Places waitin
     read_clues(x, clues);
     s->nodes = 1;
     int n = 0, failures = 0;
-    for (Verdict verdict = settle(x, &open);; verdict = fill_singles(x, &open)) {
+    for (Verdict verdict = propagate(x, &open);; verdict = fill_singles(x, &open)) {
         store(&waiting[n], x);
         if (verdict == OPEN) {
             if (n + 1 == MAX_WAITING) return n + 1;

@@ -10,7 +10,7 @@
 #include "sudoku9_root.h"
 
 #define OPEN_CELLS 81 /* a spare slot of a board: how many cells were open after its last step */
-#define HEADWAY 5     /* a board that settles more cells than this in a step can wait to split */
+#define HEADWAY 5     /* a board that decides more cells than this in a step can wait to split */
 
 INLINE Lanes drop_lowest(Lanes x) { return x & (x - 1); }
 
@@ -63,18 +63,18 @@ typedef struct {
 } Survey;
 
 INLINE Survey survey(const Lanes *cell) {
-    /* A true comparison is -1, so these sums fall by one for each settled cell. */
+    /* A true comparison is -1, so these sums fall by one for each decided cell. */
     Lanes row[9] = {{0}}, column[9] = {{0}}, box[9] = {{0}}, pair[81];
     Survey s = {{0}, {0}, {0}};
     LOOP(r, 9) EACH(b, 3) { /* unrolled, this runs out of registers */
         Lanes triad = {0};
         EACH(i, 3) {
             int c = 3 * b + i;
-            Lanes rest = drop_lowest(cell[9 * r + c]), settled = rest == 0;
+            Lanes rest = drop_lowest(cell[9 * r + c]), decided = rest == 0;
             s.dead |= cell[9 * r + c] == 0;
-            pair[9 * r + c] = ~settled & (drop_lowest(rest) == 0);
-            triad += settled;
-            column[c] += settled;
+            pair[9 * r + c] = ~decided & (drop_lowest(rest) == 0);
+            triad += decided;
+            column[c] += decided;
         }
         row[r] += triad;
         box[r / 3 * 3 + b] += triad;

@@ -35,13 +35,13 @@ INLINE Bands seen_from(Bands x) {
     return units.row.once | units.column.once | units.box.once;
 }
 
-/* Take the digit of each settled cell out of the open cells that see it. */
+/* Take the digit of each decided cell out of the open cells that see it. */
 INLINE void eliminate(Bands x[VECTORS], Bands open) {
     EACH(d, VECTORS) x[d] &= ~(seen_from(x[d] & ~open) & open);
 }
 
 /* After that: the places that are alone in some unit. It is IMPOSSIBLE if a unit has no place
- * for a digit, or has it in two settled cells. */
+ * for a digit, or has it in two decided cells. */
 INLINE Verdict find_hidden(const Bands x[VECTORS], Bands open, Bands hidden[VECTORS]) {
     Bands wrong = {0};
     EACH(d, VECTORS) {

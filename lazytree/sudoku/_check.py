@@ -76,10 +76,13 @@ def reported(report: Report) -> list[Marked]:
         return [Marked(solutions[0], puzzle, caption="Unique.")]
     roles = {cell: "guess" for rule in report.rules for cell in getattr(rule, "cells", ())}
     roles |= {(r, c): "undone" for r, c, _ in report.conflict}
-    causes = ["the red clues"] * bool(report.conflict) + [*map(str, report.rules)]
-    causes[_NAMED:] = [f"{len(causes) - _NAMED} more"] * (len(causes) > _NAMED)
+    causes = ["the red clues"] if report.conflict else []
+    causes += map(str, report.rules)
+    if len(causes) > _NAMED:
+        causes[_NAMED:] = [f"{len(causes) - _NAMED} more"]
     caption = f"No solution. In conflict: {'; '.join(causes) or 'the rules'}."
-    caption += " Time ran out, so fewer may do." * (not report.minimal)
+    if not report.minimal:
+        caption += " Time ran out, so fewer may do."
     return [Marked(puzzle, None, roles, caption=caption)]
 
 

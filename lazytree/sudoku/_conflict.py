@@ -27,7 +27,8 @@ def conflict_of(
     """Clues and rules that cannot all hold, and whether each of them is shown to be needed."""
     rules, left = grid._rules, _timer(inf if timeout is None else timeout)
     kept: list[Any] = [*clues]
-    doubtful, clash = kept, not grid.is_valid()  # clues that clash outright are plainest
+    doubtful = kept  # what is not yet shown to be needed
+    clash = not grid.is_valid()  # clues that clash outright make the plainest conflict
     if rules.only_units and rules.box:  # here the engines are quick enough to need no patience
         if clash:
             kept, _ = _shrunk(kept, kept, lambda some: _with_only(grid, some).is_valid(), left)
@@ -48,8 +49,9 @@ def conflict_of(
         return constraints.keeping(_rules_in(some)).solvable(_with_only(grid, some)._cells, meter)
 
     if clash:
-        kept = _shrunk(kept, [*_clues_in(kept)], valid, left)[0]
-        broken = {*_rules_in(_shrunk(kept, [*constraints.parts], valid, left)[0])}
+        kept, _ = _shrunk(kept, [*_clues_in(kept)], valid, left)
+        clashing, _ = _shrunk(kept, [*constraints.parts], valid, left)
+        broken = {*_rules_in(clashing)}
         doubtful = sorted(kept, key=broken.__contains__)  # what is tried last tends to stay
     nodes = _FIRST_BUDGET
     while doubtful and left():
@@ -84,7 +86,9 @@ def _shrunk(
         except OutOfBudget:
             if size == 1:
                 doubtful.append(suspects[done])
-        done, size = done + (size == 1), 1
+        if size == 1:  # this one stays
+            done += 1
+        size = 1
     return kept, doubtful + suspects[done:]
 
 

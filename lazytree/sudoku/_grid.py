@@ -273,7 +273,7 @@ class Grid:
 
 @lru_cache
 def _table(symbols: Symbols) -> bytes | None:
-    """For `bytes.translate`, if each symbol is one ASCII character."""
+    """For `bytes.translate`, if each symbol is one ASCII character. It is padded to 256 bytes."""
     text = "".join(symbols)
     return f".{text:255}".encode() if text.isascii() and len(text) == len(symbols) else None
 

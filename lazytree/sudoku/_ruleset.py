@@ -37,9 +37,11 @@ class Ruleset:
     extra: tuple[Rule, ...] = ()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _shared, tuple(getattr(self, field.name) for field in fields(self))  # no tables
+        """A pickle holds the fields, and none of the cached tables."""
+        return _shared, tuple(getattr(self, field.name) for field in fields(self))
 
-    # An engine is chosen by comparing with rules that it knows, so that it can ignore no field.
+    # These two choose an engine. They compare whole rulesets, so that a field that is added later
+    # cannot be overlooked.
 
     @cached_property
     def classic(self) -> bool:
@@ -166,6 +168,7 @@ def _boxes(rows: int, columns: int) -> tuple[int, ...]:
 
 
 def _regions(regions: Any, side: int) -> tuple[int, ...]:
+    """Each cell's region. In text a label is a word or, if the words are too few, a character."""
     labels = regions.split() if isinstance(regions, str) else list(collapse(regions, levels=2))
     if len(labels) != side**2 and all(isinstance(label, str) for label in labels):
         labels = list("".join("".join(labels).split()))

@@ -12,7 +12,7 @@ from lazytree.sudoku._generating._target import Fit, Target
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._ruleset import Ruleset
 from lazytree.sudoku._solving._legal import candidates
-from lazytree.sudoku._solving._nine import settled
+from lazytree.sudoku._solving._nine import quick_count
 from lazytree.sudoku._solving._solve import count_grid
 from lazytree.sudoku.explain._grade import Difficulty
 
@@ -40,7 +40,8 @@ def is_still_unique(template: Grid, cells: bytes, emptied: Orbit) -> bool:
     Above 9×9 a proof can take hours, so the answer is no unless a short proof is found.
     """
     rules = template._rules
-    if (found := settled(cells, rules)[0]) >= 0:
+    found, _, _ = quick_count(cells, rules)
+    if found >= 0:
         return found == 1
     if all(candidates(rules, cells, cell).bit_count() == 1 for cell in emptied):
         return True

@@ -13,6 +13,8 @@ from itertools import chain, product, takewhile
 from random import Random
 from typing import Any
 
+from more_itertools import all_unique
+
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec
 from lazytree._core.walk import Walk
@@ -35,7 +37,7 @@ from lazytree.sudoku.rules._base import Everywhere
 from lazytree.sudoku.rules._given import Own
 from lazytree.sudoku.rules._groups import Diagonal, Region
 
-_TRIAL = 64  # nodes that C searches without the implied sums
+_FIRST_TRY = 64  # nodes that C searches without the implied sums
 
 
 def parts_of(rules: Ruleset) -> list[Rule]:
@@ -49,7 +51,11 @@ def parts_of(rules: Ruleset) -> list[Rule]:
 
 
 class Constraints:
-    """Rows, columns, boxes, and some `parts` of the rules, which mean what they do among all."""
+    """Rows, columns, boxes, and some `parts` of the rules.
+
+    A part keeps the meaning that it has in the whole puzzle. So "all dots are given" still
+    exempts the edge of a dot that is left out.
+    """
 
     def __init__(self, rules: Ruleset, parts: Sequence[Rule]) -> None:
         self._rules, self.parts = rules, parts
@@ -67,7 +73,7 @@ class Constraints:
 
     @cached_property
     def network(self) -> Network:
-        """What is searched: it has what is implied too, and leaves `Only` to the masks."""
+        """The network that is searched, with implied constraints. `Only` is left to `masks`."""
         regions = [self._numbered(part.cells) for part in self.parts if isinstance(part, Region)]
         implied = [*(each for _, each in self.implied), *leftovers(self._rules.side, regions)]
         return self._direct.extended(implied) if implied else self._direct
@@ -83,14 +89,10 @@ class Constraints:
 
     @cached_property
     def implied(self) -> list[tuple[int, Sum]]:
-        """Each sum that follows from the parts, after the area that it comes from."""
+        """The sums that follow from the parts, as (the area that gave it, the sum)."""
         side = self._rules.side
-        sums = [
-            (cells, known[1])
-            for part in self.parts
-            if (known := part._known_sum())
-            and (cells := self._numbered(known[0])).bit_count() == len(known[0])
-        ]
+        known = filter(None, (part._known_sum() for part in self.parts))
+        sums = [(self._numbered(cells), total) for cells, total in known if all_unique(cells)]
         units = [
             self._numbered(part.cells)
             for part in self.parts
@@ -136,15 +138,20 @@ class Constraints:
         return bool(self.solutions(masks, 1, meter))
 
     def count(self, cells: bytes, meter: Meter, limit: int) -> Walk:
-        """Count into the meter. C settles most puzzles sooner than we could find implied sums."""
+        """Count into the meter.
+
+        C finishes most puzzles sooner than Python could find their implied sums, so it first has
+        a few nodes without them.
+        """
         masks = self.masks(cells)
         if native and any(p._known_sum() or isinstance(p, Different) for p in self.parts):
-            trial = Meter()
-            trial.refuel(_TRIAL)
-            yield from takewhile(lambda _: trial.fuel, solve(self._direct, masks, trial, limit))
-            yield from meter.charge(trial.visited)
-            if trial.fuel:
-                meter.set_solutions(trial.solutions)
+            first_try = Meter()
+            first_try.refuel(_FIRST_TRY)
+            walk = solve(self._direct, masks, first_try, limit)
+            yield from takewhile(lambda _: first_try.fuel, walk)
+            yield from meter.charge(first_try.visited)
+            if first_try.fuel:
+                meter.set_solutions(first_try.solutions)
                 return
         yield from solve(self.network, masks, meter, limit)
 
@@ -157,7 +164,7 @@ class Constraints:
         )
 
     def around(self, cells: bytes, cell: int) -> Iterator[tuple[int, int]]:
-        """Each constraint of a part on this cell gives its cells, and the masks that it allows."""
+        """Pairs of a cell and its allowed values, from each part's constraints on this cell."""
         by_value = _masks_by_value(self._rules.side)
         for scope, each in self._on_cell[cell]:
             left = each.narrow([by_value[cells[other]] for other in scope])
@@ -169,14 +176,15 @@ class Constraints:
 
     @cached_property
     def _stated(self) -> Network:
-        """With nothing implied."""
+        """The units and every part, `Only` too, with nothing implied."""
         return self._units.extended(chain(*(p._constraints(self._rules) for p in self.parts)))
 
     @cached_property
     def _on_cell(self) -> list[list[Propagator]]:
         on: list[list[Propagator]] = [[] for _ in self._rules.regions]
         for propagator in self._stated.propagators[len(self._units.constraints) :]:
-            for cell in {*propagator[0]} or range(len(on)):  # with no cells, it is a constant
+            scope, _ = propagator
+            for cell in {*scope} or range(len(on)):  # one with no cells always holds, or never
                 on[cell].append(propagator)
         return on
 

@@ -26,7 +26,11 @@ def is_coverable(rules: Ruleset) -> bool:
 
 @per_ruleset
 def matrix_of(rules: Ruleset) -> Matrix:
-    """The exact cover. A cage takes one more option: the values that it leaves out."""
+    """The exact cover, with an item for each cell, and for each value in each unit and cage.
+
+    A cage has too few cells to cover its items. So for each set of values with its sum, it has
+    one more option, which covers the values outside that set.
+    """
     if not is_coverable(rules):
         raise TypeError("an exact cover cannot express these rules")
     side, area = rules.side, rules.side**2
@@ -38,7 +42,7 @@ def matrix_of(rules: Ruleset) -> Matrix:
     items = area + len(groups) * side
     for number, (total, cells) in enumerate(rules.cages, len(rules.units)):
         for values in _sets(total or 0, len(cells), side):
-            left_out = (v for v in range(side) if not values >> v + 1 & 1)
+            left_out = (v for v in range(side) if not values & (1 << (v + 1)))
             options.append([*(area + number * side + v for v in left_out), items])
         items += 1
     branchable = area + len(rules.units) * side
@@ -60,4 +64,4 @@ def _sets(total: int, size: int, top: int) -> Iterator[int]:
         return
     for value in range(size, top + 1):
         for rest in _sets(total - value, size - 1, value - 1):
-            yield rest | 1 << value
+            yield rest | (1 << value)

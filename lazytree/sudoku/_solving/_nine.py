@@ -21,6 +21,7 @@ _SLICE = 20_000  # nodes between returns to Python: a few milliseconds
 
 
 def _declined(*_: object) -> Any:
+    """It stands in for a function of the engine where there is no C, and never has an answer."""
     return None
 
 
@@ -57,14 +58,18 @@ def grid_maker(cls: type[G], rules: Ruleset, symbols: object) -> Callable[[bytes
     return partial(sudoku9.new_grid if sudoku9 else _declined, cls, rules, symbols)
 
 
-def settled(cells: bytes, rules: Ruleset) -> tuple[int, int, bytes | None]:
-    """Solutions up to 2 (-1 if a millisecond does not tell), nodes, and the only solution."""
-    return sudoku9.settle(cells) if sudoku9 and rules.classic else (-1, 0, None)
+def quick_count(cells: bytes, rules: Ruleset) -> tuple[int, int, bytes | None]:
+    """What a millisecond of search shows.
+
+    That is the number of solutions up to 2, or -1 if it cannot tell; the nodes that it visited;
+    and the solution, if there is only one.
+    """
+    return sudoku9.quick_count(cells) if sudoku9 and rules.classic else (-1, 0, None)
 
 
 def count(cells: bytes, meter: Meter, limit: int) -> Walk:
     """Count into the meter, up to `limit`."""
-    found, nodes, _ = sudoku9.settle(cells)
+    found, nodes, _ = sudoku9.quick_count(cells)
     meter.set_max_dose(PLENTY)
     if 0 <= found < 2 or found >= limit:
         yield from meter.charge(nodes)
@@ -83,7 +88,7 @@ if TYPE_CHECKING or sudoku9:
     sudoku9.report_as(Event)
 
     class NineCursor(sudoku9.Walker):
-        """The `Cursor` of a plain grid. What is done once a solution is in its base class."""
+        """The `Cursor` of a plain grid. The work for each solution is in its base class, in C."""
 
         __slots__ = ()
 

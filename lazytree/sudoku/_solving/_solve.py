@@ -1,4 +1,4 @@
-"""Searching and counting a grid. A plain 9×9 is settled before its tree is made, if it can be."""
+"""Searching and counting a grid. A plain 9×9 goes straight to its engine, with no tree."""
 
 from lazytree._core.cursors import counting
 from lazytree._core.meter import NO_LIMIT, Meter
@@ -23,8 +23,8 @@ def as_grid(puzzle: Grid | str | Rows) -> Grid:
 
 
 def only_solution(grid: Grid) -> Grid | None:
-    """The solution of a unique 9×9, if it can be settled within a millisecond."""
-    solution = _nine.settled(grid._cells, grid._rules)[2]
+    """The solution of a unique 9×9, if a millisecond of search finds and proves it."""
+    _, _, solution = _nine.quick_count(grid._cells, grid._rules)
     return Grid(solution, grid._rules, grid._symbols) if solution else None
 
 
@@ -37,7 +37,8 @@ def search_grid(puzzle: Grid | str | Rows) -> Search[Grid]:
         cursor = _nine.NineCursor(grid._cells, wrap, meter)
     else:
         return search_at(spec_of(grid), meter)
-    return Search(cursor, meter, cursor, None, None, cursor)  # its own problem and walk, too
+    # This cursor also serves as the search's problem and its walk, which saves making them.
+    return Search(cursor, meter, cursor, None, None, cursor)
 
 
 def counting_grid(puzzle: Grid | str | Rows, meter: Meter, limit: int) -> Walk:

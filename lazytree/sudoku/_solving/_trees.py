@@ -17,9 +17,11 @@ from lazytree.tree import Tree
 
 Wrap: TypeAlias = Callable[[bytes], Any]
 
-# The cells, each one's candidates, and how many those are; None if the clues clash.
+# A node has the cells, each one's candidates as a mask, and how many candidates each has. In a
+# node that breaks a rule, those counts are None.
 _Node: TypeAlias = tuple[bytes, list[int], bytearray | None]
-_FILLED = 255
+_Pick: TypeAlias = Callable[[bytes, bytearray], int]  # the cell to fill, from cells and counts
+_FILLED = 255  # the count of a filled cell, which is thus never the fewest
 
 
 def grid_tree(cells: bytes, rules: Ruleset, wrap: Wrap, branching: str) -> Tree[Any]:
@@ -70,7 +72,7 @@ def _label(side: int, option: int) -> tuple[int, int, int]:
     return *divmod(option // side, side), option % side + 1
 
 
-def _by_cell(pick: Callable[[Any], int], cells: bytes, rules: Ruleset, wrap: Wrap) -> Spec:
+def _by_cell(pick: _Pick, cells: bytes, rules: Ruleset, wrap: Wrap) -> Spec:
     root, moves = partial(_root, cells, rules, wrap), partial(_moves, rules, pick)
     tree = Tree.from_nodes(root, moves, _full, show=partial(_show, wrap), is_valid=_sound)
     return replace(spec_of(tree), height=cells.count(0))
@@ -85,11 +87,11 @@ def _root(cells: bytes, rules: Ruleset, wrap: Wrap) -> _Node:
 
 
 def _moves(
-    rules: Ruleset, pick: Callable[[Any], int], node: _Node
+    rules: Ruleset, pick: _Pick, node: _Node
 ) -> Iterator[tuple[tuple[int, int, int], _Node]]:
     cells, masks, counts = node
     assert counts is not None
-    cell = pick(node)
+    cell = pick(cells, counts)
     for value in bits(masks[cell]):
         placed = cells[:cell] + bytes([value]) + cells[cell + 1 :]
         new_masks, new_counts, bit = masks.copy(), counts.copy(), 1 << value
@@ -116,24 +118,27 @@ def _allowed(rules: Ruleset, cells: bytes, cell: int) -> Iterator[tuple[int, int
         yield from ((mate, mask << 1) for mate, mask in constraints_of(rules).around(cells, cell))
 
 
-def _first(node: Any) -> int:
-    return int(node[0].index(0))
+def _first(cells: bytes, counts: bytearray) -> int:
+    return cells.index(0)
 
 
-def _fewest(node: Any) -> int:
-    return int(node[2].index(min(node[2])))
+def _fewest(cells: bytes, counts: bytearray) -> int:
+    return counts.index(min(counts))
 
 
 def _full(node: _Node) -> bool:
-    return 0 not in node[0]
+    cells, _, _ = node
+    return 0 not in cells
 
 
 def _sound(node: _Node) -> bool:
-    return node[2] is not None
+    _, _, counts = node
+    return counts is not None
 
 
 def _show(wrap: Wrap, node: _Node) -> Any:
-    return wrap(node[0])
+    cells, _, _ = node
+    return wrap(cells)
 
 
 # For each way to branch, its trees by the branching number that saved files hold.

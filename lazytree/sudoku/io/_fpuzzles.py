@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import product
 from math import isqrt
 from typing import Any
 
@@ -10,7 +11,7 @@ from more_itertools import map_reduce
 from lazytree._support.text import clipped
 from lazytree.sudoku._alphabets import numbers
 from lazytree.sudoku._geometry import Cell
-from lazytree.sudoku._ruleset import BOXES, make_rules
+from lazytree.sudoku._ruleset import make_rules
 from lazytree.sudoku.io._cells import Notes, Puzzle
 from lazytree.sudoku.io._names import heading_in, is_rule
 
@@ -45,8 +46,10 @@ DIRECTIONS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
 LARGEST_WITH_PILLS = 9
 
 _DRAWINGS = ["line", "cage", "text", "circle", "rectangle"]
-_NOTES = "grid size title author ruleset solution highlightConflicts fogofwar foglight"
-_NOTES += " disabledlogic truecandidatesoptions metadata triggereffect"
+# These keys hold no rule. Fog and its triggers hide a puzzle's clues, but do not change them.
+_NOTES = ["grid", "size", "title", "author", "ruleset", "solution", "metadata"]
+_NOTES += ["highlightConflicts", "disabledlogic", "truecandidatesoptions"]
+_NOTES += ["fogofwar", "foglight", "triggereffect"]
 _FIELDS = {  # of a mark; a line has `lines`, and any other has a `cell`
     "whispers": "lines value",
     "arrow": "lines cells",
@@ -62,6 +65,10 @@ _FIELDS |= dict.fromkeys(INDEXERS, "cells")
 _FIELDS |= dict.fromkeys([*DOTS, "xv", "killercage"], "cells value")
 _NEED_REGIONS = ["disjointgroups", "regionsumline", "boxindexer"]
 _is_style = re.compile(r"\w+C|width|height|size|angle|from[A-Z]\w+|isNewConstraint").fullmatch
+
+
+class _Unsupported(Exception):
+    """The name of a rule that we do not have."""
 
 
 class _Refused(Exception):
@@ -102,7 +109,7 @@ def from_fpuzzles(data: Json, line: int) -> Puzzle:
         cells = [cell for row in data["grid"] for _, cell in zip(range(side), row, strict=True)]
         tokens = [str(cell.get("value") or 0) if cell.get("given") else "0" for cell in cells]
         options: Json = {"values": numbers(side), "rules": [*_pencil_marks(cells, side)]}
-        options["diagonal"] = all(map(data.get, diagonals(side)))
+        options["diagonal"] = _has_both_diagonals(data, side)
         labels = [*map(_region, cells, default_regions(side))]
     except (AttributeError, TypeError, ValueError):
         raise ValueError("this f-puzzles grid is not a square of cells in regions") from None
@@ -111,27 +118,36 @@ def from_fpuzzles(data: Json, line: int) -> Puzzle:
         options["rules"] += _partial_regions(labels, data)
         labels = [*map(str, _boxes(side, 1))]  # rows as regions ask nothing new
     options |= _regions(labels, side)
-    for key in (key for key in data if data[key] and key not in [*_NOTES.split(), *_DRAWINGS]):
-        try:
-            options["rules"] += _rules(key, data, side)
-        except NotImplementedError as lacking:
-            raise ValueError(
-                f"the f-puzzles rule {clipped(str(lacking))!r} is not supported"
-            ) from None
-        except _Refused as cause:
-            raise ValueError(f"the f-puzzles rule {key!r} {cause}") from None
-        except (AttributeError, LookupError, TypeError, ValueError):
-            raise ValueError(f"the f-puzzles rule {clipped(key)!r} is malformed") from None
-        _check_fields(key, data[key] if isinstance(data[key], list) else [])
-    for key, value in data["metadata"].items() if isinstance(data.get("metadata"), dict) else ():
+    for key, value in data.items():
+        if value and key not in _NOTES and key not in _DRAWINGS:
+            options["rules"] += _checked_rules(key, data, side)
+    for key, value in _metadata(data).items():
         if key != "rules" and not data.get(key) and is_rule(str(key), value, options):
             raise ValueError(f"the f-puzzles metadata {clipped(str(key))!r} gives a rule")
     return Puzzle([line], tokens, options, _notes(data, cells, options))
 
 
+def _checked_rules(key: str, data: Json, side: int) -> list[Json]:
+    """Our rules for one of their keys, or a `ValueError` that names the key and the cause."""
+    try:
+        rules = [*_rules(key, data, side)]
+    except _Unsupported as lacking:
+        raise ValueError(f"the f-puzzles rule {clipped(str(lacking))!r} is not supported") from None
+    except _Refused as cause:
+        raise ValueError(f"the f-puzzles rule {key!r} {cause}") from None
+    except (AttributeError, LookupError, TypeError, ValueError):
+        raise ValueError(f"the f-puzzles rule {clipped(key)!r} is malformed") from None
+    if isinstance(data[key], list):
+        _check_fields(key, data[key])
+    return rules
+
+
+def _metadata(data: Json) -> Json:
+    return data["metadata"] if isinstance(data.get("metadata"), dict) else {}
+
+
 def _notes(data: Json, cells: list[Json], options: Json) -> Notes:
-    metadata = data["metadata"] if isinstance(data.get("metadata"), dict) else {}
-    fields = metadata | {key: value for key, value in data.items() if value}
+    fields = _metadata(data) | {key: value for key, value in data.items() if value}
     solution = fields["solution"] if isinstance(fields.get("solution"), list | str) else ()
     return Notes(
         heading_in(fields),
@@ -170,12 +186,13 @@ def _partial_regions(labels: list[str | None], data: Json) -> Iterator[Json]:
 
 
 def _regions(labels: Sequence[object], side: int) -> Json:
+    """The option `box` if the regions are boxes that we know, and otherwise `regions`."""
     order = {label: number for number, label in enumerate(dict.fromkeys(labels))}
-    for rows in range(2, 7):
-        boxed = side in BOXES and not side % rows and 2 <= side // rows <= 6
-        if boxed and [*map(order.get, labels)] == _boxes(side, rows):
-            return {"box": (rows, side // rows)}
-    return {"regions": [*map(order.get, labels)]}
+    regions = [order[label] for label in labels]
+    for rows, columns in product(range(2, 7), repeat=2):
+        if rows * columns == side and regions == _boxes(side, rows):
+            return {"box": (rows, columns)}
+    return {"regions": regions}
 
 
 def _pencil_marks(cells: list[Json], side: int) -> Iterator[Json]:
@@ -186,58 +203,64 @@ def _pencil_marks(cells: list[Json], side: int) -> Iterator[Json]:
 
 def _rules(key: str, data: Json, side: int) -> Iterator[Json]:
     """Our rules for all that they keep under one key."""
-    value, negative = data[key], data.get("negative") or ()
-    ratios = {int(dot.get("value") or 2) for dot in data.get("ratio") or ()} or {2}
-    all_dots = data.get("nonconsecutive") and "ratio" in negative and ratios == {2}
+    value = data[key]
     if key in FLAGS:
         yield {"rule": FLAGS[key]}
     elif key in diagonals(side):
-        if not all(map(data.get, diagonals(side))):
+        if not _has_both_diagonals(data, side):
             yield {"rule": "different", "cells": diagonals(side)[key]}
-    elif key == "nonconsecutive":  # there, a dot of either colour lifts it
-        dotted = "all_white_dots" if any(map(data.get, DOTS)) else "non_consecutive"
-        yield {"rule": "all_dots" if all_dots else dotted}
+    elif key == "nonconsecutive":
+        if _gives_all_dots(data):
+            yield {"rule": "all_dots"}
+        elif any(map(data.get, DOTS)):  # there, a dot of either colour lifts the rule
+            yield {"rule": "all_white_dots"}
+        else:
+            yield {"rule": "non_consecutive"}
     elif key == "negative":
-        for unknown in set(negative) - {"ratio", "xv", "foglight"}:
-            raise NotImplementedError(f"negative {unknown}")
-        if "xv" in negative:
+        for unknown in set(value) - {"ratio", "xv", "foglight"}:
+            raise _Unsupported(f"negative {unknown}")
+        if "xv" in value:
             yield {"rule": "all_xv"}
-        if "ratio" in negative and not all_dots:
-            yield from ({"rule": "all_black_dots", "ratio": ratio} for ratio in ratios)
+        if "ratio" in value and not _gives_all_dots(data):
+            yield from ({"rule": "all_black_dots", "ratio": ratio} for ratio in _ratios(data))
     elif key in ("minimum", "maximum"):
         yield {"rule": key, "cells": [_cell(each["cell"]) for each in value]}
     elif isinstance(value, list):
         for each in value:
             yield from _marked(key, each, side)
     elif is_rule(key, value, strict=True):
-        raise NotImplementedError(key)
+        raise _Unsupported(key)
+
+
+def _has_both_diagonals(data: Json, side: int) -> bool:
+    return all(map(data.get, diagonals(side)))
+
+
+def _ratios(data: Json) -> set[int]:
+    """What their negative ratio rules out: the ratios of the puzzle's own dots, or else 2."""
+    return {int(dot.get("value") or 2) for dot in data.get("ratio") or ()} or {2}
+
+
+def _gives_all_dots(data: Json) -> bool:
+    """Do two of their rules together make the usual negative Kropki rule?"""
+    negative = data.get("negative") or ()
+    return bool(data.get("nonconsecutive")) and "ratio" in negative and _ratios(data) == {2}
 
 
 def _marked(key: str, mark: Json, side: int) -> Iterator[Json]:
     """The rules of one mark on the grid. A clue with no value says nothing."""
     if not isinstance(mark, dict):
-        raise NotImplementedError(key)
+        raise _Unsupported(key)
     value = "" if mark.get("value") is None else str(mark["value"]).strip()
     cells = [*map(_cell, mark.get("cells") or ())]
     lines = [[*map(_cell, line)] for line in mark.get("lines") or () if len(line) > 1]
     if key in LINES:
         gap = {"gap": value or (side + 1) // 2} if key == "whispers" else {}
         yield from ({"rule": LINES[key], "cells": line, **gap} for line in lines)
-    elif key == "arrow":  # each line starts in the circle
-        circle = sorted(cells)
-        if any(_cell(line[0]) not in circle for line in mark["lines"] if line):
-            raise ValueError
-        if lines and len(circle) > 1 and side > LARGEST_WITH_PILLS:
-            raise _Refused("has a pill, and above 9×9 solvers disagree on the number in one")
-        yield from (
-            {"rule": key, "cells": circle + line[1:], "digits": len(circle)} for line in lines
-        )
+    elif key == "arrow":
+        yield from _arrows(mark, sorted(cells), lines, side)
     elif key in OUTSIDE:
-        (name, field), (r, c) = OUTSIDE[key], _cell(mark["cell"])
-        inwards = (r < 0) - (r == side), (c < 0) - (c == side)
-        step = DIRECTIONS[mark["direction"]] if name == "sum" else inwards
-        if value and (name, value) != ("sum", "0"):  # no diagonal adds up to 0
-            yield {"rule": name, "cells": ray((r, c), step, side), field: value}
+        yield from _outside_clue(key, mark, value, side)
     elif key in INDEXERS:
         if cells:
             yield {"rule": INDEXERS[key], "cells": {*cells}}
@@ -249,7 +272,7 @@ def _marked(key: str, mark: Json, side: int) -> Iterator[Json]:
         if value:
             yield {"rule": {"X": "x", "V": "v"}[value.upper()], "cells": cells}
     elif key in ("odd", "even"):
-        values = range(1 + (key == "even"), side + 1, 2)
+        values = range(1 if key == "odd" else 2, side + 1, 2)
         yield {"rule": "only", "cells": [_cell(mark["cell"])], "values": values}
     elif key == "killercage":
         yield {"rule": "cage", "cells": cells, "total": None if value in ("", "0") else value}
@@ -261,7 +284,31 @@ def _marked(key: str, mark: Json, side: int) -> Iterator[Json]:
     elif key == "clone":
         yield {"rule": key, "cells": cells, "copy": [*map(_cell, mark["cloneCells"])]}
     else:
-        raise NotImplementedError(key)
+        raise _Unsupported(key)
+
+
+def _arrows(mark: Json, circle: list[Cell], lines: list[list[Cell]], side: int) -> Iterator[Json]:
+    """One arrow for each line. Each line starts in the circle, which is a pill if it is long."""
+    if any(_cell(line[0]) not in circle for line in mark["lines"] if line):
+        raise ValueError
+    if lines and len(circle) > 1 and side > LARGEST_WITH_PILLS:
+        raise _Refused("has a pill, and above 9×9 solvers disagree on the number in one")
+    for line in lines:
+        yield {"rule": "arrow", "cells": circle + line[1:], "digits": len(circle)}
+
+
+def _outside_clue(key: str, mark: Json, value: str, side: int) -> Iterator[Json]:
+    name, field = OUTSIDE[key]
+    r, c = _cell(mark["cell"])
+    if key == "littlekillersum":
+        step = DIRECTIONS[mark["direction"]]
+        if value == "0":  # no diagonal adds up to 0, so there it means no clue
+            return
+    else:
+        inwards = {-1: 1, side: -1}
+        step = inwards.get(r, 0), inwards.get(c, 0)
+    if value:
+        yield {"rule": name, "cells": ray((r, c), step, side), field: value}
 
 
 def _cell(name: str) -> Cell:
@@ -270,11 +317,13 @@ def _cell(name: str) -> Cell:
 
 
 def _remark(data: Json, cells: list[Json], options: Json) -> str:
-    """What may hold a rule that only a person can read. An editor's own drawings do not."""
+    """What we ignored that may hold a rule, which only a person could read.
+
+    That leaves out the drawings that an editor made from the rules themselves.
+    """
     drawn = [each for key in _DRAWINGS if isinstance(data.get(key), list) for each in data[key]]
     own = {"fromConstraint", "isNewConstraint"}
-    metadata = data["metadata"] if isinstance(data.get("metadata"), dict) else {}
-    texts = [str(text) for text in (data.get("ruleset"), metadata.get("rules")) if text]
+    texts = [str(text) for text in (data.get("ruleset"), _metadata(data).get("rules")) if text]
     ignored = {
         "drawn marks": any(isinstance(each, dict) and own.isdisjoint(each) for each in drawn),
         "coloured cells": any(cell.get("c") or cell.get("cArray") for cell in cells),
