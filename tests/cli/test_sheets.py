@@ -94,9 +94,19 @@ def test_a_book_has_a_title_grades_rules_and_page_numbers(capsys):
     ]
 
 
+@pytest.mark.parametrize("form", ["json", "fpuzzles", "svg", "html"])
+def test_title_author_and_grade_go_through_convert_and_into_a_sheet(form, tmp_path, capsys):
+    heading = {"title": "<Été>", "author": "A & B", "grade": "hard"}
+    main(["convert", json.dumps(heading | PUZZLES[1]), "--format", form])
+    file = tmp_path / "converted"
+    file.write_text(capsys.readouterr().out, "utf-8")
+    (_, _, [[caption, _]]), _ = pages_of(capsys, "solve", str(file))
+    assert caption == "No. 1 · <Été> · by A & B · hard"
+
+
 def test_a_page_holds_as_few_puzzles_as_any_on_it_needs(capsys):
     killer = json.dumps({"grid": HARD, "cages": [[8, [[0, 0]]]]})
-    pages = pages_of(capsys, "solve", *[HARD] * 7, *[killer] * 4, "." * 256)
+    pages = pages_of(capsys, "convert", *[HARD] * 7, *[killer] * 4, "." * 256)
     assert [len(figures) for name, _, figures in pages if name == "Sudoku"] == [6, 4, 1, 1]
     assert "dashed cage" in pages[1][2][1][1]
 
@@ -111,6 +121,7 @@ def test_per_page_is_never_ignored(options, capsys):
 @pytest.mark.skipif(
     not (shutil.which("chromium") and shutil.which("pdftotext")), reason="needs a browser"
 )
+@pytest.mark.thorough
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_printed_pages_hold_whole_grids(paper, tmp_path, capsys):
     variant = json.dumps({"grid": HARD, "cages": [[8, [[0, 0]]]]})
