@@ -1,7 +1,7 @@
 """Values as bits. Variables that must differ number their values alike."""
 
 from array import array
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, islice, pairwise, takewhile
 from numbers import Integral
@@ -49,7 +49,8 @@ class Domain:
         if isinstance(self.values, range):
             first = self.values.index(given[0])
             self.own, self.bits = given, range(first, first + len(given))
-            self.mask, self.integral = (1 << len(given)) - 1 << first, True
+            self.mask = ((1 << len(given)) - 1) << first
+            self.integral = True
             return
         # 1, 1.0 and True share a bit, and each variable gets its own back.
         by_bit = {numbering.bit[value]: value for value in reversed(given)}
@@ -94,20 +95,18 @@ def listed_domains(given: Mapping[Any, Iterable[Any]]) -> dict[Any, Sequence[Any
 def domains_of(
     listed: Mapping[Any, Sequence[Any]], groups: Iterable[Sequence[int]]
 ) -> list[Domain]:
-    """Each variable's domain. Those in a group, by index, share a numbering."""
-    distinct: dict[Hashable, Sequence[Any]] = {}  # equal lists become one object
-    canonical: dict[int, Sequence[Any]] = {}
-    for key, values in {id(values): values for values in listed.values()}.items():
-        own = _compact(values)
-        types = () if isinstance(own, range) else tuple(map(type, own))
-        canonical[key] = distinct.setdefault((own, types), own)
-    owns = [canonical[id(values)] for values in listed.values()]
+    """Each variable's domain. A group lists, by index, variables that must share a numbering."""
+    owns = _interned(listed.values())
+    all_alike = len(set(map(id, owns))) <= 1
+    components = [range(len(owns))] if all_alike else _components(len(owns), groups)
     domains: dict[int, Domain] = {}
-    made: dict[tuple[int, ...], dict[int, Domain]] = {}
-    for tied in _components(len(owns), groups) if len(distinct) > 1 else [range(len(owns))]:
+    made: dict[tuple[int, ...], dict[int, Domain]] = {}  # by the identities of the lists
+    for tied in components:
         lists = {id(owns[variable]): owns[variable] for variable in tied}
-        if (keys := tuple(lists)) not in made:
-            if (shared := _sharing_a_numbering(tuple(lists.values()))) is None:
+        keys = tuple(lists)
+        if keys not in made:
+            shared = _sharing_a_numbering(tuple(lists.values()))
+            if shared is None:
                 raise ValueError(
                     f"the variables that AllDifferent ties to {[*listed][tied[0]]!r} have more "
                     f"than the limit of {MAX_VALUES:,} values among them"
@@ -115,6 +114,18 @@ def domains_of(
             made[keys] = dict(zip(keys, shared, strict=True))
         domains |= {variable: made[keys][id(owns[variable])] for variable in tied}
     return [domains[variable] for variable in range(len(owns))]
+
+
+def _interned(lists: Collection[Sequence[Any]]) -> list[Sequence[Any]]:
+    """The same lists, where those with equal values of equal types have become one object."""
+    distinct: dict[Hashable, Sequence[Any]] = {}
+    by_identity: dict[int, Sequence[Any]] = {}
+    for values in lists:
+        if id(values) not in by_identity:
+            own = _compact(values)
+            types = () if isinstance(own, range) else tuple(map(type, own))
+            by_identity[id(values)] = distinct.setdefault((own, types), own)
+    return [by_identity[id(values)] for values in lists]
 
 
 def largest_magnitude(integers: Sequence[int]) -> int:

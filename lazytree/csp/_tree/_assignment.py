@@ -17,7 +17,7 @@ class Assignment(dict[Any, Any]):
     ({'x': 1}, (2, 3))
     """
 
-    _rest: tuple[Network, Masks] | None = None  # a solution needs none
+    _rest: tuple[Network, Masks] | None = None  # where to find the open variables' values
 
     def candidates(self, variable: Hashable) -> tuple[Any, ...]:
         """The values that a variable may still take; one, if it is decided.
@@ -33,8 +33,12 @@ class Assignment(dict[Any, Any]):
 
 
 def assignment(network: Network, masks: Masks) -> Assignment:
-    each = zip(network.variables, network.domains, masks, strict=True)
-    state = Assignment({v: d.values[m.bit_length() - 1] for v, d, m in each if m.bit_count() == 1})
+    decided = {
+        variable: domain.values[mask.bit_length() - 1]
+        for variable, domain, mask in zip(network.variables, network.domains, masks, strict=True)
+        if mask.bit_count() == 1
+    }
+    state = Assignment(decided)
     if len(state) < len(masks):
         state._rest = network, masks
     return state

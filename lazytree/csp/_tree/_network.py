@@ -22,7 +22,10 @@ T = TypeVar("T")
 
 
 class Network:
-    """Checked at once, and compiled on first use. A search starts from any masks within `masks`."""
+    """A constraint network. It is checked when it is made, and compiled when it is first searched.
+
+    A search may start from `masks`, or from any narrower ones, as a Sudoku's does from its clues.
+    """
 
     listed: Mapping[Any, Sequence[Any]]  # each variable's values, in the order given
     variables: tuple[Hashable, ...]
@@ -47,12 +50,16 @@ class Network:
         pairs = [*zip(self.constraints, self.scopes, strict=True)]
         self.domains = domains_of(self.listed, (each._tied(scope) for each, scope in pairs))
         self.masks = [domain.mask for domain in self.domains]
-        self.words = (max((len(d.values) for d in set(self.domains)), default=0) + 63) // 64 or 1
+        widest = max((len(domain.values) for domain in set(self.domains)), default=0)
+        self.words = max(1, (widest + 63) // 64)
         for constraint, scope in pairs:
             constraint._check(self.domains, scope)
 
     def extended(self, constraints: Iterable[Constraint]) -> Network:
-        """With more constraints, and nothing done twice. All variables must have one domain."""
+        """A network with more constraints, which reuses all that this one compiles.
+
+        The values keep their numbers, so all the variables must have the same domain.
+        """
         new, added = Network.__new__(Network), list(constraints)
         new.variables, new.index, new._base = self.variables, self.index, self
         new.listed, new.domains, new.masks = self.listed, self.domains, self.masks
@@ -76,13 +83,15 @@ class Network:
     def compile(self) -> Walk:
         """Make the propagators, if that is still to do. This only pauses.
 
-        Searches share the work, so that even ones that are each too short for it get through.
+        Each search goes on where the last one stopped, so even short timeouts get through the work.
         """
         while self._compiled is None:
             with vars(self).setdefault("_lock", RLock()):
-                job, self._job = self._job or self._compiling(), None
+                job = self._job or self._compiling()
+                self._job = None  # If the job raises, the next search begins it again.
                 pause = next(job, None)
-                self._job = pause and job  # after an exception, the next search begins again
+                if pause:
+                    self._job = job
             if pause:
                 yield pause
 
@@ -120,7 +129,7 @@ class Network:
 
     @cached_property
     def propagators(self) -> list[Propagator]:
-        """The same, in pairs."""
+        """Each scope, paired with its filter."""
         return [*map(Propagator, *self.compiled)]
 
     @cached_property

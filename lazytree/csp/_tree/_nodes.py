@@ -11,8 +11,8 @@ from dataclasses import replace
 from functools import partial, reduce
 from itertools import count
 from math import inf
-from operator import iadd, itemgetter
-from typing import Any, TypeAlias
+from operator import attrgetter, iadd
+from typing import Any, NamedTuple, TypeAlias
 
 from more_itertools import consume, sliced
 
@@ -26,41 +26,61 @@ from lazytree.tree import Tree
 
 Present: TypeAlias = Callable[[Assignment], Any]
 
-_BLOCK = 128  # masks
-_SOLVED, _FAILED = -1, -2
-_NONE_OPEN = inf, _SOLVED
+_BLOCK = 128  # masks in a block
+_SOLVED, _FAILED = -1, -2  # in place of the variable that a node branches on
 
-# Some masks and, if it is known, the size and number of their first open variable of fewest values.
-_Block: TypeAlias = tuple[list[int], tuple[float, int] | None]
+
+class _Choice(NamedTuple):
+    """An open variable. The least choice is the one to branch on."""
+
+    values: float  # how many it has left
+    variable: int
+
+
+_NONE_OPEN = _Choice(inf, _SOLVED)
+
+
+class _Block(NamedTuple):
+    masks: list[int]
+    choice: _Choice | None = None  # the least among these masks, once that is known
+
+
+def _least_choice(masks: list[int], start: int) -> _Choice:
+    sizes = list(map(int.bit_count, masks))
+    fewest = min(set(sizes) - {1}, default=0)
+    return _Choice(fewest, start + sizes.index(fewest)) if fewest else _NONE_OPEN
 
 
 class Node:
-    """Its masks are in blocks, and it shares with its parent those that are equal: otherwise a
-    path through thousands of variables would take memory for the square of their number."""
+    """A state of the search: a mask for each variable, of the values that it has left.
+
+    The masks are kept in blocks, and a node shares with its parent the blocks that are equal.
+    Otherwise a path through thousands of variables would take memory for the square of that.
+    """
 
     __slots__ = ("_blocks", "_branch", "_changed", "_network")
 
     def __init__(self, network: Network, blocks: list[_Block], changed: int | None) -> None:
         self._network, self._blocks, self._changed = network, blocks, changed
-        self._branch: int | None = None  # the variable, once it has been propagated
+        self._branch: int | None = None  # the variable to branch on, once it has been propagated
 
     def prepare(self) -> Walk:
         if self._branch is not None:
             return
         yield from self._network.compile()
         masks = _joined(self._blocks)
-        if (yield from self._network.for_tree.run(masks, self._changed, [])) is not None:
-            self._branch = _FAILED  # and it shows the masks from before
+        conflict = yield from self._network.for_tree.run(masks, self._changed, [])
+        if conflict is not None:
+            self._branch = _FAILED  # A failed node shows the masks that it began with.
             return
-        blocks, best = list[_Block](), _NONE_OPEN
-        for start, (old, choice) in zip(count(0, _BLOCK), self._blocks):
-            if (new := masks[start : start + _BLOCK]) != old or choice is None:
-                sizes = [*map(int.bit_count, new)]
-                fewest = min(set(sizes) - {1}, default=0)
-                old, choice = new, (fewest, start + sizes.index(fewest)) if fewest else _NONE_OPEN
-            blocks.append((old, choice))
-            best = min(best, choice)
-        self._blocks, self._branch = blocks, best[1]
+        blocks = []
+        for start, block in zip(count(0, _BLOCK), self._blocks):
+            narrowed = masks[start : start + _BLOCK]
+            if narrowed != block.masks or block.choice is None:
+                block = _Block(narrowed, _least_choice(narrowed, start))
+            blocks.append(block)
+        choices = (block.choice for block in blocks if block.choice)
+        self._blocks, self._branch = blocks, min(choices, default=_NONE_OPEN).variable
 
     def branch(self) -> int:
         if self._branch is None:
@@ -82,23 +102,24 @@ class Node:
         network, variable = self._network, self.branch()
         name, values = network.variables[variable], network.domains[variable].values
         block, place = divmod(variable, _BLOCK)
-        masks = self._blocks[block][0]
+        masks = self._blocks[block].masks
         for bit in bits(masks[place]):
             chosen = self._blocks.copy()
-            chosen[block] = [*masks[:place], 1 << bit, *masks[place + 1 :]], None
+            chosen[block] = _Block([*masks[:place], 1 << bit, *masks[place + 1 :]])
             yield (name, values[bit]), Node(network, chosen, variable)
 
 
 def tree_spec(network: Network, masks: Masks, present: Present) -> Spec:
     """The tree under these masks, whose states are `present(assignment)`."""
-    blocks: list[_Block] = [([*block], None) for block in sliced(masks, _BLOCK)]
-    root, show = partial(Node, network, blocks, None), partial(_show, network, present)
+    blocks = [_Block(list(block)) for block in sliced(masks, _BLOCK)]
+    root = partial(Node, network, blocks, None)
+    show = partial(_show, network, present)
     tree = Tree.from_nodes(root, Node.moves, Node.is_goal, show=show, is_valid=Node.is_valid)
     return replace(spec_of(tree), prepare=Node.prepare)
 
 
 def _joined(blocks: list[_Block]) -> list[int]:
-    return reduce(iadd, map(itemgetter(0), blocks), [])
+    return reduce(iadd, map(attrgetter("masks"), blocks), [])
 
 
 def _show(network: Network, present: Present, node: Node) -> Any:

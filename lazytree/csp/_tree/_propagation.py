@@ -12,37 +12,43 @@ Trail: TypeAlias = list[tuple[int, int]]  # each variable that changed, and its 
 
 
 class Propagation:
+    """The propagators, indexed by the variables that wake them, and a queue as in AC-3.
+
+    A binary table is kept as two arcs, which are followed at once. Any other propagator watches
+    its variables, and waits in the queue until no arc is left to follow.
+    """
+
     def __init__(self, variables: int, propagators: Sequence[Propagator]) -> None:
         self._propagators = propagators
         self._arcs: list[list[tuple[int, Arc]]] = [[] for _ in range(variables)]
         self._watchers: list[list[int]] = [[] for _ in range(variables)]
-        self._others = []
-        self._restless = set()  # those that their own changes must wake again
+        self._watching = []
+        self._not_idempotent = set()  # Their own changes must wake these again.
         for number, (scope, each) in enumerate(propagators):
             if arcs := each.arcs():
                 self._arcs[scope[0]].append((scope[1], arcs[0]))
                 self._arcs[scope[1]].append((scope[0], arcs[1]))
                 continue
-            self._others.append(number)
+            self._watching.append(number)
             for variable in scope:
                 self._watchers[variable].append(number)
             if not each.idempotent or len(set(scope)) < len(scope):
-                self._restless.add(number)
+                self._not_idempotent.add(number)
 
     def run(self, masks: list[int], changed: int | None, trail: Trail) -> Pausing[Scope | None]:
         """Narrow the masks in place to their fixpoint, or return the scope of what failed.
 
-        They were at a fixpoint before the variable `changed` did; with None, nothing is assumed.
-        Every change is added to the trail, so that it can be undone.
+        The masks were at a fixpoint until the variable `changed` lost values. If that is None,
+        every propagator runs. Every change is added to the trail, so that it can be undone.
         """
         propagators, arcs, watchers = self._propagators, self._arcs, self._watchers
         if changed is not None:
             variables, waiting = {changed}, deque[int]()
         elif all(masks):
-            variables, waiting = set(range(len(masks))), deque(self._others)
+            variables, waiting = set(range(len(masks))), deque(self._watching)
         else:
             return ()
-        # `asleep` is the propagator that made all the changes which are still to be followed.
+        # A propagator that made all the pending changes need not hear of them: it is `asleep`.
         queued, asleep, pacer = set(waiting), -1, Pacer()
         while variables or waiting:
             if pacer.due():
@@ -63,8 +69,9 @@ class Propagation:
                         queued.add(watcher)
                         waiting.append(watcher)
                 continue
-            queued.remove(number := waiting.popleft())
-            asleep = -1 if number in self._restless else number
+            number = waiting.popleft()
+            queued.remove(number)
+            asleep = -1 if number in self._not_idempotent else number
             scope, each = propagators[number]
             before = [masks[variable] for variable in scope]
             if isinstance(each, SlowFilter):
@@ -73,7 +80,9 @@ class Propagation:
                 after = each.narrow(before)
             if after is None:
                 return scope
-            for variable, mask in zip(scope, after, strict=True) if after != before else ():
+            if after == before:
+                continue
+            for variable, mask in zip(scope, after, strict=True):
                 if (left := masks[variable] & mask) != masks[variable]:
                     if not left:
                         return scope

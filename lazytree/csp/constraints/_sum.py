@@ -148,32 +148,46 @@ def _collected(scope: Scope, weights: Weights | None) -> tuple[Scope, Weights]:
 def _filter(
     domains: tuple[Domain, ...], weights: Weights | None, goal: _Goal, differ: bool
 ) -> Filter:
-    """The terms have been collected, and `differ` says that their values must."""
+    """The terms have been collected, and `differ` says that their values must all differ."""
     weights = weights or (1,) * len(domains)
-    if not (totals := _within_reach(domains, weights, goal)):
+    totals = _within_reach(domains, weights, goal)
+    if not totals:
         return NEVER
     if differ and len(set(weights)) == 1 and len(domains[0].values) <= 64:
-        values, size = domains[0].integers, len(domains)
-        if comb(len(values), size) <= _MAX_SUBSETS:
-            masks = combinations([1 << bit for bit in range(len(values))], size)
-            subsets = zip(map(sum, combinations(values, size)), masks, strict=True)
-            sets = [sum(mask) for subtotal, mask in subsets if weights[0] * subtotal in totals]
-            if len(sets) <= _MAX_SETS:
-                return Sets(sets)
+        sets = _sets_that_add_up(domains[0].integers, len(domains), weights[0], totals)
+        if sets is not None:
+            return Sets(sets)
     if len(domains) == 2 and max(len(domain.values) for domain in domains) <= 32:
-        first, second = domains
-        terms = [(weights[1] * second.integers[bit], 1 << bit) for bit in second.bits]
-        starts = [weights[0] * first.integers[bit] for bit in first.bits]
-        rows = [sum(bit for term, bit in terms if start + term in totals) for start in starts]
-        return binary_table(rows, first, second)
+        return _pairs_that_add_up(domains, weights, totals)
     return Bounds(totals, weights, [domain.integers for domain in domains])
+
+
+def _sets_that_add_up(
+    values: Sequence[int], size: int, weight: int, totals: range
+) -> list[int] | None:
+    """As masks, the sets of so many values that have an allowed total; None if too many."""
+    if comb(len(values), size) > _MAX_SUBSETS:
+        return None
+    subtotals = map(sum, combinations(values, size))
+    subsets = combinations([1 << bit for bit in range(len(values))], size)
+    pairs = zip(subtotals, subsets, strict=True)
+    sets = [sum(subset) for subtotal, subset in pairs if weight * subtotal in totals]
+    return sets if len(sets) <= _MAX_SETS else None
+
+
+def _pairs_that_add_up(domains: Sequence[Domain], weights: Weights, totals: range) -> Filter:
+    (first, second), (first_weight, second_weight) = domains, weights
+    starts = [first_weight * first.integers[bit] for bit in first.bits]
+    terms = [(second_weight * second.integers[bit], 1 << bit) for bit in second.bits]
+    rows = [sum(mask for term, mask in terms if start + term in totals) for start in starts]
+    return binary_table(rows, first, second)
 
 
 _remembered = lru_cache(4096)(_filter)
 
 
 def _within_reach(domains: Sequence[Domain], weights: Weights, goal: _Goal) -> range:
-    """The totals that are allowed, rising, but for those beyond any sum, which C could not hold."""
+    """The allowed totals, rising. Those that no sum can reach are cut off, for C's sake."""
     terms = zip(weights, domains, strict=True)
     reach = sum(abs(weight) * largest_magnitude(domain.integers) for weight, domain in terms)
     total, at_least, at_most = goal
