@@ -2,8 +2,9 @@
 
 import threading
 from decimal import Decimal
+from functools import partial
 from itertools import count, product
-from math import sqrt
+from math import inf, nan, sqrt
 from random import Random
 
 import networkx as nx
@@ -140,6 +141,43 @@ def test_branch_and_bound_enters_a_key_again_when_it_is_better(objective):
         key=lambda s: s[0],
     )
     assert list(branch_and_bound(tree, objective)) == [("t", 6), ("t", 3)]
+
+
+def unfinished(state):
+    raise ValueError("this is no solution")
+
+
+@pytest.mark.parametrize("in_place", [False, True])
+@pytest.mark.parametrize("before", [None, 0, 7, -1.5, inf, nan, "?", unfinished])
+@pytest.mark.parametrize("choices", [[(5, 1), (9, 2)], [(4, 6, 0), (3, 8), (7, 2, 5), (9, 1)]])
+@pytest.mark.parametrize("value", [max, sum])
+def test_what_an_objective_gives_before_a_goal_loses_no_optimum(value, choices, before, in_place):
+    def is_goal(s):
+        return len(s) == len(choices)
+
+    def objective(s):
+        if is_goal(s):
+            return value(s)
+        return before(s) if callable(before) else before
+
+    def moves(s):
+        return [(partial(lambda x, s: s.append(x), x), list.pop) for x in choices[len(s)]]
+
+    if in_place:
+        tree = Tree.in_place(list, moves, is_goal, key=len)
+    else:
+        tree = Tree((), lambda s: [(*s, x) for x in choices[len(s)]], is_goal, key=len)
+    assert value(last(branch_and_bound(tree, objective))) == min(map(value, product(*choices)))
+
+
+@pytest.mark.parametrize("prices", [(1, 1), (1, 2), (2, 1)])
+def test_an_objective_that_is_the_cost_so_far_merges_states_ties_included(prices):
+    def children(s):
+        steps, cost, word = s
+        return [(steps + 1, cost + price, word + x) for x, price in zip("ab", prices, strict=True)]
+
+    tree = Tree((0, 0, ""), children, lambda s: s[0] == 40, key=lambda s: s[0])
+    assert last(branch_and_bound(tree, lambda s: s[1], max_nodes=2000))[1] == 40
 
 
 def test_so_far_lets_a_key_save_work_when_the_objective_is_only_for_solutions():
