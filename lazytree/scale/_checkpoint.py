@@ -5,7 +5,8 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from time import perf_counter
+from time import perf_counter, sleep
+from warnings import warn
 
 from lazytree._core.spec import Spec
 from lazytree._support.text import name_of
@@ -15,10 +16,13 @@ from lazytree.scale._witnesses import Evidence
 
 MAX_BYTES = 500_000_000
 _EVERY = 1.0  # seconds between checkpoints
+_UNWRITTEN = 10.0  # seconds of skipped writes, after which the user is warned
+_WAIT_FOR_READER = 5.0  # seconds for which a write that cannot be skipped is tried again
 _WITNESSED = 30_000  # states
 _WITNESSING = 0.02  # the share of the time that goes on renewing the witnesses
 
-_held: dict[str, object] = {}  # the system's locks do not keep one process from itself
+# The paths that this process holds. The system's locks only keep out other processes.
+_held: dict[str, object] = {}
 
 
 class Checkpoint:
@@ -34,42 +38,73 @@ class Checkpoint:
                 self.tree, self.ledger = loads(file.read(), "count", tree, name)
         self._problem = fingerprint(self.tree)
         self._evidence: Evidence | None = None
-        self._stale = False  # are the file's witnesses older than its ledger?
-        self._due = self._evidence_due = 0.0
+        self._evidence_is_old = False  # are the file's witnesses older than its ledger?
+        self._write_due = self._evidence_due = 0.0
+        self._written_at = perf_counter()
 
     def keep(self, ledger: Ledger, last: bool = False) -> None:
-        began = perf_counter()
-        if not (last or began >= self._due):
+        """Write the file if that is due. The last write of a count always is."""
+        now = perf_counter()
+        if not last and now < self._write_due:
             return
-        if self._exists and ledger == self.ledger and not (last and self._stale):
+        if self._exists and ledger == self.ledger and not (last and self._evidence_is_old):
             return
-        self._stale = not (last or began >= self._evidence_due)
-        if not self._stale:
-            self._evidence = evidence(self.tree, ledger, _WITNESSED)
-            self._evidence_due = began + (perf_counter() - began) / _WITNESSING * bool(ledger.nodes)
-        self._write(dumps("count", self._problem, ledger, self._evidence))
-        self.ledger, self._exists, self._due = ledger, True, perf_counter() + _EVERY
+        if last or now >= self._evidence_due:
+            self._renew_evidence(ledger)
+        else:
+            self._evidence_is_old = True
+        text = dumps("count", self._problem, ledger, self._evidence)
+        if self._write(text, may_skip=self._exists and not last):
+            self.ledger, self._exists, self._written_at = ledger, True, perf_counter()
+        elif now > self._written_at + _UNWRITTEN:
+            warn(f"cannot replace {self._name}; does another program have it open?", stacklevel=1)
+        self._write_due = perf_counter() + _EVERY
 
-    def _write(self, text: str) -> None:
-        """A crash or a full disk leaves the old file."""
+    def _renew_evidence(self, ledger: Ledger) -> None:
+        began = perf_counter()
+        self._evidence, self._evidence_is_old = evidence(self.tree, ledger, _WITNESSED), False
+        if ledger.nodes:  # or else the first write that has something to witness renews it
+            self._evidence_due = began + (perf_counter() - began) / _WITNESSING
+
+    def _write(self, text: str, may_skip: bool) -> bool:
+        """Replace the file, and say if that was done. A crash or a full disk leaves the old one."""
         draft = _beside(self._path, "draft")
         try:
             with open(draft, "w", encoding="utf-8") as file:
                 file.write(text + "\n")
                 file.flush()
                 os.fsync(file.fileno())
-            os.replace(draft, self._path)
+            return _replace(draft, self._path, may_skip)
         except OSError as error:
             raise OSError(error.errno, f"cannot write {self._name}: {error.strerror}") from None
         finally:
             _remove(draft)
 
 
+def _replace(draft: str, path: str, may_skip: bool) -> bool:
+    """`os.replace`, which Windows refuses while a reader, or a virus scanner, has either file open.
+
+    CPython calls MoveFileExW, and reports its sharing violation as `PermissionError`.
+    """
+    deadline = perf_counter() + _WAIT_FOR_READER
+    while True:
+        try:
+            os.replace(draft, path)
+            return True
+        except PermissionError:
+            if may_skip:
+                return False
+            if perf_counter() > deadline:
+                raise
+        sleep(0.02)
+
+
 @contextmanager
 def opened(path: str | os.PathLike[str], tree: Spec) -> Iterator[Checkpoint]:
+    """Read a checkpoint if there is one, and keep other counts from it meanwhile."""
     real, name = os.path.realpath(path), f"checkpoint {name_of(path)}"
     busy = ValueError(f"{name} is in use by another count")
-    if _held.setdefault(real, busy) is not busy:
+    if _held.setdefault(real, busy) is not busy:  # one step, so only one thread can succeed
         raise busy
     with ExitStack() as stack:
         stack.callback(_held.pop, real)
@@ -79,7 +114,7 @@ def opened(path: str | os.PathLike[str], tree: Spec) -> Iterator[Checkpoint]:
 
 
 def _beside(path: str, what: str) -> str:
-    """A name that is no user's."""
+    """The name of a hidden file in the same folder, which no file of the user's will have."""
     folder, name = os.path.split(path)
     return os.path.join(folder, f".{name}.lazytree-{what}")
 
