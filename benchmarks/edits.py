@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 from measure import remark
 
@@ -68,7 +69,8 @@ MODELS = {
 
 def refuses(call, *args, **options):
     try:
-        call(*args, **options)
+        with patch("lazytree.scale._witnesses.sleep"):  # these models read no clock
+            call(*args, **options)
     except OutOfBudget:
         return False
     except ValueError:

@@ -8,7 +8,7 @@ from lazytree._core.depth_first import compiled_descent, python_descent
 from lazytree._core.meter import DOSE, PLENTY, Meter
 from lazytree._core.spec import Cursor, Spec
 from lazytree._core.visited import Classify
-from lazytree._core.walk import BACKTRACK, PAUSE, SOLUTION, Event, Position, Walk, lineage
+from lazytree._core.walk import BACKTRACK, PAUSE, SOLUTION, Event, Position, Walk
 
 _MAX_QUOTA = 2**62  # solutions that C is asked for at once
 
@@ -48,10 +48,9 @@ class PythonCursor:
                 yield event
 
     def position(self) -> Position | None:
-        if self._latest is None:
+        if self._latest is None or self._latest.link is None:
             return self._start
-        indices = tuple(link.index for link in lineage(self._latest.link))
-        here = indices if self._tree.forest else indices[1:]
+        here = self._tree.position(self._latest.link)
         if self._latest.kind is PAUSE:  # the node is still to be visited
             return here
         if self._latest.kind is BACKTRACK:  # its next sibling follows

@@ -125,6 +125,11 @@ class Spec:
         node = edge[1] if self.labelled else edge
         return Link(edge, node, parent, 0 if parent is None else parent.depth + 1, index)
 
+    def position(self, link: Link) -> Position:
+        """Where a node is, given a link from a walk that counts its edges."""
+        indices = tuple(each.index for each in lineage(link))
+        return indices if self.forest else indices[1:]
+
     def node(self, edge: Any) -> Any:
         return edge[1] if self.labelled else edge
 

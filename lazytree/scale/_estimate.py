@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from math import inf, isqrt
 from random import Random
@@ -25,6 +26,13 @@ class Estimate(NamedTuple):
     solutions_error: float
 
 
+class Size(NamedTuple):
+    """So many nodes and solutions."""
+
+    nodes: int
+    solutions: int
+
+
 def estimate(problem: Problem[Any], *, probes: int = 1000, seed: int | None = 0) -> Estimate:
     """Estimate the nodes and solutions of a finite tree from random descents.
 
@@ -36,6 +44,7 @@ def estimate(problem: Problem[Any], *, probes: int = 1000, seed: int | None = 0)
     usually too low, and so are its errors.
     """
     tree, random = require_positions(spec_of(problem)), Random(seed)
+    tree = replace(tree, prepare=None)  # with no budget to look at, nothing needs to pause
     if operator.index(probes) < 1:
         raise ValueError(f"probes must be at least 1, got {probes}")
     results = []
@@ -44,12 +53,13 @@ def estimate(problem: Problem[Any], *, probes: int = 1000, seed: int | None = 0)
         if result is None:
             raise ValueError(f"a probe met over {MAX_PROBE:,} states; is the tree endless?")
         results.append(result)
-    (nodes, nodes_error), (found, found_error) = map(_mean, zip(*results, strict=True))
+    nodes, nodes_error = _mean([guess.nodes for guess in results])
+    found, found_error = _mean([guess.solutions for guess in results])
     return Estimate(nodes, found, nodes_error, found_error)
 
 
-def probe(tree: Spec, random: Random) -> Iterator[tuple[int, int] | None]:
-    """Yield None for each state examined, and at last one guess at the nodes and solutions."""
+def probe(tree: Spec, random: Random) -> Iterator[Size | None]:
+    """Descend at random, yielding None at each state or pause, and at last a guess at the size."""
     classify = classifier(tree)
     nodes = solutions = 0
     weight = 1  # the number of nodes that each at this depth stands for
@@ -58,14 +68,17 @@ def probe(tree: Spec, random: Random) -> Iterator[tuple[int, int] | None]:
         inner = []
         for index, edge in enumerate(tree.edges_from(parent)):
             link = tree.link(edge, parent, index)
+            if tree.prepare is not None:
+                yield from (None for _ in tree.prepare(link.node))
             kind = classify(link)
             nodes += weight
-            solutions += weight * (kind is SOLUTION)
+            if kind is SOLUTION:
+                solutions += weight
             if tree.expands(kind, link.depth):
                 inner.append(link)
             yield None
         if not inner:
-            yield nodes, solutions
+            yield Size(nodes, solutions)
             return
         chosen = inner[int(random.random() * len(inner))]
         if tree.in_place and parent is not None:  # the state has been stepped back since
@@ -74,11 +87,14 @@ def probe(tree: Spec, random: Random) -> Iterator[tuple[int, int] | None]:
         parent = chosen
 
 
-def _mean(values: tuple[int, ...]) -> tuple[float, float]:
+def _mean(values: list[int]) -> tuple[float, float]:
     """The mean and its standard error, by way of integers, which cannot overflow."""
     n, total = len(values), sum(values)
     spread = n * sum(value * value for value in values) - total * total
     try:
-        return total / n, isqrt((spread << 64) // (n - 1)) / (n << 32) if n > 1 else inf
+        if n == 1:
+            return float(total), inf
+        scale = 2**32  # which keeps some digits after the point through the integer square root
+        return total / n, isqrt(spread * scale**2 // (n - 1)) / (n * scale)
     except OverflowError:
         return inf, inf

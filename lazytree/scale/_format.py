@@ -1,6 +1,7 @@
 """The one format of saved searches and checkpoints, which docs/long-searches.md describes."""
 
 import json
+from dataclasses import replace
 from hashlib import sha256
 from itertools import chain, islice
 from random import Random
@@ -22,20 +23,27 @@ _FUNCTIONS = Model("tree", list, {}, needs_witnesses=True)
 def fingerprint(tree: Spec, version: int = VERSION) -> dict[str, Any]:
     """What is known of a problem without witnesses: a model's data, and a depth limit."""
     model = tree.model or _FUNCTIONS
-    rest = _sample(tree) if version == 1 and not model.known_by_data else tree.limit
-    digest = _digest([model.data(), None if model.known_by_data else rest])
+    rest: object
+    if model.known_by_data:
+        rest = None
+    elif version == 1:
+        rest = _sample(tree)
+    else:
+        rest = tree.limit
+    digest = _digest([model.data(), rest])
     return {"model": model.name, "branching": model.branching, "digest": digest}
 
 
 def evidence(tree: Spec, ledger: Ledger, states: int) -> Evidence | None:
     """A model is known by its data. Functions have none, so they are known by what they do."""
-    return None if (tree.model or _FUNCTIONS).known_by_data else gather(tree, ledger, states)
+    model = tree.model or _FUNCTIONS
+    return None if model.known_by_data else gather(tree, ledger, states)
 
 
 def dumps(kind: str, problem: dict[str, Any], ledger: Ledger, seen: Evidence | None) -> str:
     data = {"format": "lazytree", "version": VERSION, "kind": kind, "problem": problem}
     data |= {"solutions": ledger.solutions, "nodes": ledger.nodes, "pending": ledger.pending}
-    data |= {"witnesses": seen and seen._asdict()}
+    data |= {"witnesses": None if seen is None else _evidence_to_json(seen)}
     return json.dumps(data | {"checksum": _digest(data)})
 
 
@@ -45,13 +53,8 @@ def loads(text: str, kind: str, tree: Spec, name: str) -> tuple[Spec, Ledger]:
     tree = tree.branched(data["problem"]["branching"])
     if data["problem"] != fingerprint(tree, data["version"]):
         raise ValueError(f"{name} is from another problem, or the problem has changed{_ADVICE}")
-    seen = Evidence(None, [], [])
-    if stored := data.get("witnesses"):
-        marked, others = (
-            [Witness(tuple(start), *rest) for start, *rest in stored[group]]
-            for group in ("marked", "others")
-        )
-        seen = Evidence(stored["layers"], marked, others)
+    stored = data.get("witnesses")
+    seen = _evidence_from_json(stored) if stored else Evidence(None, [], [])
     if not seen.fits(tree):
         raise ValueError(
             f"{name} is from another problem: the tree has changed, "
@@ -60,6 +63,28 @@ def loads(text: str, kind: str, tree: Spec, name: str) -> tuple[Spec, Ledger]:
     pending = (Span(tuple(start), stop and tuple(stop)) for start, stop in data["pending"])
     marks = (witness.start for witness in seen.marked)
     return tree, Ledger(data["solutions"], data["nodes"], tuple(pending), tuple(marks))
+
+
+def _evidence_to_json(seen: Evidence) -> dict[str, Any]:
+    """The shapes have a field of their own, which the first readers of version 2 pass over."""
+    return {
+        "layers": seen.layers,
+        "marked": [(each.start, each.length, each.digest) for each in seen.marked],
+        "others": [(each.start, each.length, each.digest) for each in seen.others],
+        "shapes": {each.digest: each.shape for each in [*seen.marked, *seen.others]},
+    }
+
+
+def _evidence_from_json(stored: dict[str, Any]) -> Evidence:
+    shapes = stored.get("shapes", {})
+
+    def witnesses(group: str) -> list[Witness]:
+        return [
+            Witness(tuple(start), length, digest, shapes.get(digest))
+            for start, length, digest in stored[group]
+        ]
+
+    return Evidence(stored["layers"], witnesses("marked"), witnesses("others"))
 
 
 def _checked(text: str, kind: str, name: str) -> dict[str, Any]:
@@ -87,7 +112,8 @@ def _sample(tree: Spec) -> object:
     steps = islice(search_at(tree, Meter()).steps(), _SAMPLED)
     first = [(step.kind, step.depth, _plain(step.state, 4)) for step in steps]
     random = Random(0)
-    guesses = islice(chain.from_iterable(probe(tree, random) for _ in range(20)), _SAMPLED)
+    unpaused = replace(tree, prepare=None)
+    guesses = islice(chain.from_iterable(probe(unpaused, random) for _ in range(20)), _SAMPLED)
     return tree.limit, first, [[n % 2**61 for n in guess] for guess in guesses if guess]
 
 

@@ -9,7 +9,7 @@ from typing import Self
 
 from lazytree._core.spec import spec_of
 from lazytree._support.bar import Bar
-from lazytree.scale._estimate import probe
+from lazytree.scale._estimate import Size, probe
 
 _PROBING = 0.015  # the share of the time that goes on estimating what is left
 
@@ -25,21 +25,25 @@ class Progress:
     ) -> None:
         self.bar, self._problem, self._lasting = Bar(shown), problem, lasting and shown
         self._by_solutions = False
-        self._steps: Iterator[tuple[int, int] | None] | None = None
-        self._probes, self._sums, self._probing = 0, (0, 0), 0.0
-        self._first: tuple[int, int] | None = None
-        self._now, self._limit = (0, 0), limit
+        self._limit = limit
+        self._first: Size | None = None  # at the first update; a resumed count does not begin at 0
+        self._now = Size(0, 0)
+        self._steps: Iterator[Size | None] | None = None  # of one probe after another
+        self._probes, self._sums = 0, Size(0, 0)
+        self._seconds_probing = 0.0
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
-        if self._lasting:
-            self.bar.draw(None if error else 1, None if error else 0, self._text())
+        if self._lasting and error:
+            self.bar.draw(None, None, self._text())
+        elif self._lasting:
+            self.bar.draw(1, 0, self._text())
         self.bar.clear(keep=self._lasting)
 
     def update(self, nodes: int, solutions: int, sharing: bool = False) -> None:
-        self._now = nodes, solutions
+        self._now = Size(nodes, solutions)
         self._first = self._first or self._now
         if self._now == self._first or not self.bar.due():
             return
@@ -48,24 +52,31 @@ class Progress:
             return
         elapsed = perf_counter() - self.bar.began
         self._probe(elapsed * _PROBING)
-        totals = [total // (self._probes or 1) for total in self._sums]
-        limited = self._limit is not None and self._limit < totals[1]
-        done, first, total = (
-            pair[limited or self._by_solutions] for pair in (self._now, self._first, totals)
-        )
-        total = self._limit if limited and self._limit else total
+        first, done, total = self._measure(self._first)
         if first < done < total < 1e300:
-            self.bar.draw(done / total, (total - done) / (done - first) * elapsed, self._text())
+            seconds_left = (total - done) / (done - first) * elapsed
+            self.bar.draw(done / total, seconds_left, self._text())
         else:
             self.bar.draw(None, None, self._text())
 
+    def _measure(self, first: Size) -> tuple[int, int, int]:
+        """The work done at first, by now, and at the end, all in nodes or all in solutions."""
+        whole = Size(*(total // max(self._probes, 1) for total in self._sums))
+        if self._limit is not None and self._limit < whole.solutions:
+            return first.solutions, self._now.solutions, self._limit
+        if self._by_solutions:
+            return first.solutions, self._now.solutions, whole.solutions
+        return first.nodes, self._now.nodes, whole.nodes
+
     def _text(self) -> str:
         nodes, solutions = self._now
-        rate = (nodes - (self._first or self._now)[0]) / (perf_counter() - self.bar.began)
+        first = self._first or self._now
+        rate = (nodes - first.nodes) / (perf_counter() - self.bar.began)
         found = f"{solutions:,}" if solutions < 10**15 else f"{Decimal(solutions):.3e}"
         return f"{found} solutions  {rate:,.0f} nodes/s"
 
     def _probe(self, allowance: float) -> None:
+        """Go on probing until that has taken so many seconds in all."""
         if self._problem is None:
             return
         began = perf_counter()
@@ -74,8 +85,9 @@ class Progress:
             # A counter has nodes of its own, which probes say nothing about.
             self._by_solutions = spec.counter is not None
             self._steps = chain.from_iterable(probe(spec, random) for _ in count())
-        while self._probing + perf_counter() - began < allowance:
-            if result := next(self._steps):
+        while self._seconds_probing + perf_counter() - began < allowance:
+            if guess := next(self._steps):
                 self._probes += 1
-                self._sums = self._sums[0] + result[0], self._sums[1] + result[1]
-        self._probing += perf_counter() - began
+                nodes, solutions = self._sums
+                self._sums = Size(nodes + guess.nodes, solutions + guess.solutions)
+        self._seconds_probing += perf_counter() - began

@@ -1,17 +1,17 @@
 """Evidence that a tree is the one that was searched: stretches of the search, to be run again.
 
 Functions cannot be compared, and their code says too much: a comment or a cache changes no
-count. So a file holds where some stretches begin, and a digest of what each of them met.
+count. So a file holds *witnesses*: where some stretches begin, and a digest of what each met.
 """
 
 from bisect import bisect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from itertools import count, islice
 from random import Random
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import Any, NamedTuple
 
 from more_itertools import interleave_longest, repeatfunc, unique_everseen
@@ -19,7 +19,7 @@ from more_itertools import interleave_longest, repeatfunc, unique_everseen
 from lazytree._core.cursors import PythonCursor
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec
-from lazytree._core.walk import BACKTRACK, PAUSE, Position
+from lazytree._core.walk import BACKTRACK, PAUSE, Event, Link, Position
 from lazytree._support.functions import always
 from lazytree.scale._describing import describe
 from lazytree.scale._spans import Ledger, Span
@@ -30,12 +30,20 @@ _DESCENTS = 100
 _AFTER_MARK = 20  # states
 _WIDE = 1000  # children that a descent chooses among
 _DESCRIBED = 16  # a stretch describes this many states, and then one in so many
+_CLOCK_TICKS = (0.02, 1.0)  # seconds in which a fine clock, and a coarse one, is sure to move
 
 
 class Witness(NamedTuple):
+    """A stretch of a depth-first search."""
+
     start: Position
-    length: int  # states; one more than there were, if it ran to the end of the tree
-    digest: str
+    length: int  # in states; more than there were, if it ran to the end of the tree
+    digest: str  # of each state's kind, depth and index, and the descriptions of some
+    shape: str | None = None  # the same without the descriptions; older files lack it
+
+
+class _CutShort(Exception):
+    """A stretch ends here, though the tree goes on."""
 
 
 class Evidence(NamedTuple):
@@ -44,43 +52,80 @@ class Evidence(NamedTuple):
     others: list[Witness]
 
     def fits(self, tree: Spec) -> bool:
-        return all(
-            _witness(tree, self.layers, each.start, each.length) == each
-            for each in [*self.others, *self.marked]
-        )
+        """Does every stretch go as it did, but for states that change with the time?"""
+        differing = None
+        for stored in [*self.others, *self.marked]:
+            today = self._replayed(tree, stored)
+            if today.digest != stored.digest:
+                if today.shape != stored.shape:
+                    return False
+                differing = differing or today
+        return differing is None or self._changes_with_time(tree, differing)
+
+    def _replayed(self, tree: Spec, witness: Witness) -> Witness:
+        visits = _visits(tree, witness.start)
+        return _witness(tree, self.layers, witness.start, witness.length, visits)
+
+    def _changes_with_time(self, tree: Spec, witness: Witness) -> bool:
+        """States that hold a clock reading differ from one walk to the next, with no edit."""
+        for seconds in _CLOCK_TICKS:
+            sleep(seconds)
+            if self._replayed(tree, witness).digest != witness.digest:
+                return True
+        return False
 
 
 def gather(tree: Spec, ledger: Ledger, states: int) -> Evidence:
     """Witnesses of about so many states, spread over what the ledger has counted."""
     began, seconds = perf_counter(), states * _PACE
-    layers = _steady_layers(tree, began + seconds / 10)
-    counted = partial(_is_counted, sorted(ledger.pending, key=lambda span: span.start))
+    deadline = began + seconds
+    is_counted = partial(_is_counted, sorted(ledger.pending, key=lambda span: span.start))
 
-    def witness(start: Position, length: int, share: float, may: Any = counted) -> list[Witness]:
+    def is_too_slow(link: Link) -> bool:
+        """A model's set-up may outlast any timeout, so a node is waited for only if it counts."""
+        return perf_counter() > deadline and not is_counted(tree.position(link))
+
+    visits = partial(_visits, tree, is_too_slow=is_too_slow if tree.prepare else None)
+    layers = _steady_layers(tree, visits(()), visits(()), began + seconds / 10)
+
+    def witness(
+        start: Position, length: int, share: float, within: Callable[[Position], bool] = is_counted
+    ) -> list[Witness]:
+        """One witness, made in a share of the time, or none if the tree raises."""
         until = perf_counter() + share * seconds
+
+        def may_go_on(position: Position) -> bool:
+            return within(position) and perf_counter() < until
+
         try:
-            return [
-                _witness(tree, layers, start, length, lambda at: may(at) and perf_counter() < until)
-            ]
+            return [_witness(tree, layers, start, length, visits(start), may_go_on)]
         except Exception:  # the search itself will meet it, if it gets there
             return []
 
     marked, others = [], witness((), _HEAD, 0.1, always)
     if _HEAD < ledger.nodes <= states:
         others += witness((), states + 1, 0.6)
-    whole = len(ledger.pending) < 2 and any(each.length >= ledger.nodes for each in others)
-    # The way to where the search goes on matters most, and beside it lies its latest solution.
-    next_up = [span.start[:end] for span in ledger.pending[:1] for end in (None, -1) if not whole]
-    descend = partial(_descent, tree, Random(0), counted, began + seconds)
-    descents = repeatfunc(descend, 0 if whole else _DESCENTS)
-    for start in unique_everseen(interleave_longest([*next_up, *ledger.marks], descents)):
+    starts: Iterable[Position] = ledger.marks
+    is_whole = len(ledger.pending) < 2 and any(each.length >= ledger.nodes for each in others)
+    if not is_whole:
+        descents = repeatfunc(partial(_descent, tree, Random(0), is_counted, deadline), _DESCENTS)
+        starts = interleave_longest([*_near_the_front(ledger), *ledger.marks], descents)
+    for start in unique_everseen(starts):
         if start in ledger.marks:
             marked += witness(start, _AFTER_MARK, 0.01)
         else:
             others += witness(start, min(states, ledger.nodes) // _DESCENTS + 1, 0.01)
-        if perf_counter() > began + seconds:
+        if perf_counter() > deadline:
             break
     return Evidence(layers, marked, others)
+
+
+def _near_the_front(ledger: Ledger) -> list[Position]:
+    """Where the search goes on, which matters most; and its parent, often the latest solution."""
+    if not ledger.pending:
+        return []
+    front = ledger.pending[0].start
+    return [front, front[:-1]]
 
 
 def _witness(
@@ -88,84 +133,112 @@ def _witness(
     layers: int | None,
     start: Position,
     length: int,
-    go_on: Callable[[Position], bool] | None = None,
+    visits: Iterator[Event],
+    may_go_on: Callable[[Position], bool] | None = None,
 ) -> Witness:
-    lines, at = [], start
-    for n, (kind, node, link, depth) in enumerate(islice(_visits(tree, start), length)):
-        # The root is the caller's own object, which a search may have changed.
-        told = layers is not None and (n < _DESCRIBED or not n % _DESCRIBED)
-        state = _described(tree, node, (layers or 0) * bool(depth), []) if told else ""
-        lines.append(f"{kind} {depth} {link.index} {state}")
-        if go_on:
-            at = (*at[: level - 1], link.index) if (level := depth + tree.forest) else ()
-            if not go_on(at):
-                length = n + 1
-                break
-    digest = sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]
-    return Witness(start, length, digest)
+    """Digest up to `length` visits. The lines are part of the file format, and never change."""
+    shapes: list[str] = []
+    lines: list[str] = []
+    position = start
+    try:
+        for n, (kind, node, link, depth) in enumerate(islice(visits, length)):
+            assert link is not None
+            description = ""
+            if layers is not None and (n < _DESCRIBED or n % _DESCRIBED == 0):
+                description = _described(tree, node, depth, layers, [])
+            shapes.append(f"{kind} {depth} {link.index}")
+            lines.append(f"{shapes[-1]} {description}")
+            if may_go_on:
+                level = depth + 1 if tree.forest else depth  # the length of the node's position
+                position = (*position[: level - 1], link.index) if level else ()
+                if not may_go_on(position):
+                    raise _CutShort
+    except _CutShort:
+        length = len(lines)
+    return Witness(start, length, _digest(lines), _digest(shapes))
 
 
-def _visits(tree: Spec, start: Position) -> Iterator[Any]:
+def _digest(lines: list[str]) -> str:
+    return sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]
+
+
+def _visits(
+    tree: Spec, start: Position, is_too_slow: Callable[[Link], bool] | None = None
+) -> Iterator[Event]:
+    """The visit to each node from a position on."""
     meter = Meter()
     meter.drain()
     for event in PythonCursor(tree, meter, start).run():
         if event.kind is PAUSE:
+            if is_too_slow and event.link and is_too_slow(event.link):
+                raise _CutShort
             meter.refuel(1)
         elif event.kind is not BACKTRACK:
             yield event
 
 
-def _described(tree: Spec, node: Any, layers: int, met: list[Any]) -> str:
+def _described(tree: Spec, node: Any, depth: int, layers: int, met: list[Any]) -> str:
+    if depth == 0:  # the root is the caller's own object, which a search may have changed
+        layers = 0
     try:
         return describe(tree.state(node), layers, met)
     except Exception:  # a view may be meant for solutions alone
         return ""
 
 
-def _steady_layers(tree: Spec, until: float) -> int | None:
+def _steady_layers(
+    tree: Spec, one_walk: Iterator[Event], another: Iterator[Event], until: float
+) -> int | None:
     """How far into its states two walks of a tree find equal things, yet not the same objects.
 
     What they share may be a cache that grows, and what differs may be a clock or a counter.
     """
     steady = {0, 1, 2, 3}
     with suppress(Exception):
-        walks = zip(_visits(tree, ()), _visits(tree, ()), strict=False)
-        for (_, a, _, depth), (_, b, _, _) in islice(walks, 4 * _DESCRIBED):
-            steady = {layers for layers in steady if _agree(tree, a, b, layers * bool(depth))}
-            if depth and perf_counter() > until:
+        for one, other in islice(zip(one_walk, another, strict=False), 4 * _DESCRIBED):
+            steady = {layers for layers in steady if _agree(tree, one, other, layers)}
+            if one.depth > 0 and perf_counter() > until:
                 break
     return max(steady, default=None)
 
 
-def _agree(tree: Spec, a: Any, b: Any, layers: int) -> bool:
-    in_a: list[Any] = []
-    in_b: list[Any] = []
-    equal = _described(tree, a, layers, in_a) == _described(tree, b, layers, in_b)
-    return equal and set(map(id, in_a)).isdisjoint(map(id, in_b))
+def _agree(tree: Spec, one: Event, other: Event, layers: int) -> bool:
+    in_one: list[Any] = []
+    in_other: list[Any] = []
+    first = _described(tree, one.node, one.depth, layers, in_one)
+    second = _described(tree, other.node, one.depth, layers, in_other)
+    return first == second and set(map(id, in_one)).isdisjoint(map(id, in_other))
 
 
 def _is_counted(pending: list[Span], position: Position) -> bool:
+    """Does a position lie outside all of these spans, which are sorted?"""
     index = bisect(pending, position, key=lambda span: span.start)
-    return not index or position >= (pending[index - 1].stop or (*position, 0))
+    if index == 0:
+        return True
+    stop = pending[index - 1].stop
+    return stop is not None and position >= stop
 
 
 def _descent(
-    tree: Spec, random: Random, counted: Callable[[Position], bool], until: float
+    tree: Spec, random: Random, is_counted: Callable[[Position], bool], until: float
 ) -> Position:
     """Where a random way down through counted states ends."""
     position: Position = ()
     edges: Callable[[], Any] = tree.root_edges
     with suppress(Exception):
         for depth in count():
-            inner = []
+            inner = {}  # the position of each child that has children, by its index
             for index, edge in enumerate(edges()):
                 child = (*position, index) if depth or tree.forest else ()
-                if counted(child) and tree.is_inner(tree.node(edge), depth):
-                    inner.append((index, child))
+                if is_counted(child) and tree.is_inner(tree.node(edge), depth):
+                    inner[index] = child
                 if index > _WIDE or perf_counter() > until:  # there may be no end to them
-                    return random.choice(inner)[1] if inner else position
+                    return random.choice([*inner.values()]) if inner else position
             if not inner:
                 break
-            index, position = random.choice(inner)
-            edges = partial(tree.edges, tree.node(next(islice(edges(), index, None))))
+            index = random.choice([*inner])
+            position = inner[index]
+            # An in-place state has been stepped back since, so the edge is taken again.
+            edge = next(islice(edges(), index, None))
+            edges = partial(tree.edges, tree.node(edge))
     return position

@@ -1,5 +1,6 @@
 """Checkpoints and saved searches: witnesses, and one count to a file."""
 
+import errno
 import json
 import os
 import shutil
@@ -26,6 +27,14 @@ WEIGHTS = list(range(3, 20))
 @pytest.fixture(autouse=True)
 def a_busy_machine_gets_as_many_witnesses(monkeypatch):
     monkeypatch.setattr("lazytree.scale._witnesses._PACE", 1)
+
+
+@pytest.fixture(autouse=True)
+def waited(monkeypatch):
+    """The seconds that a check of witnesses has slept, which here take no time."""
+    seconds = []
+    monkeypatch.setattr("lazytree.scale._witnesses.sleep", seconds.append)
+    return seconds
 
 
 def subsets(weights=WEIGHTS, total=60):
@@ -131,6 +140,29 @@ def test_an_unchanged_model_is_accepted_by_another_process(tmp_path):
         )
 
 
+@pytest.mark.parametrize(
+    "reading",
+    [float, int, lambda now: time.ctime(now), lambda now: [int(now * 1000)]],
+    ids=["float", "seconds", "text", "milliseconds"],
+)
+def test_states_may_hold_a_clock_reading(tmp_path, waited, reading):
+    def tree(width):
+        def children(state):
+            return [((*state[0], n), reading(5000.5 + sum(waited))) for n in range(width)]
+
+        return Tree(((), None), children, lambda state: len(state[0]) == 4)
+
+    search, path = solutions(tree(3)), tmp_path / "run.json"
+    take(30, search)
+    text = save(search)
+    assert count_solutions(tree(3), 30, checkpoint=path) == 30
+    waited.append(77)
+    assert len(list(resume(tree(3), text))) == 81 - 30
+    assert count_solutions(tree(3), checkpoint=path) == 81
+    with pytest.raises(ValueError, match="tree has changed"):
+        resume(tree(4), text)
+
+
 def test_an_edit_shows_in_the_attributes_of_a_state():
     class State:
         def __init__(self, taken):
@@ -150,6 +182,40 @@ def test_a_count_goes_on_once_its_bug_is_fixed(tmp_path):
     with pytest.raises(ZeroDivisionError):
         count_solutions(buggy, checkpoint=tmp_path / "c")
     assert count_solutions(queens(8), checkpoint=tmp_path / "c") == 92
+
+
+@pytest.fixture
+def open_elsewhere(monkeypatch):
+    """As on Windows, an existing file cannot be replaced while `refusals` has items left."""
+    refusals, replace_file = [], os.replace
+
+    def refusing(source, target):
+        if refusals and os.path.exists(target):
+            refusals.pop()
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace_file(source, target)
+
+    monkeypatch.setattr(os, "replace", refusing)
+    return refusals
+
+
+def test_the_last_write_waits_for_a_reader(tmp_path, open_elsewhere):
+    open_elsewhere.extend(range(3))
+    assert count_solutions(queens(6), checkpoint=tmp_path / "c") == 4
+    assert json.loads((tmp_path / "c").read_text())["pending"] == []
+
+
+def test_a_count_goes_on_while_a_reader_stays(tmp_path, monkeypatch, open_elsewhere):
+    for name in "_EVERY", "_UNWRITTEN", "_WAIT_FOR_READER":
+        monkeypatch.setattr(f"lazytree.scale._checkpoint.{name}", 0)
+    monkeypatch.setattr("lazytree.scale._count._SLICE", 0.001)
+    open_elsewhere.extend(range(2))
+    with pytest.warns(UserWarning, match="another program"):
+        assert count_solutions(queens(7), checkpoint=tmp_path / "c") == 40
+    open_elsewhere.extend(range(1000))
+    with pytest.raises(PermissionError, match="cannot write checkpoint"):
+        count_solutions(queens(4), checkpoint=tmp_path / "d")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["c", "d"]
 
 
 def test_a_second_count_on_one_file_is_refused(tmp_path):
