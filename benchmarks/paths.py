@@ -5,7 +5,7 @@ from heapq import heappop, heappush
 from itertools import islice, product
 from random import Random
 
-from measure import package, race, row
+from measure import megabytes, package, peak_bytes, race, row
 
 from lazytree import Tree, astar, best_paths
 
@@ -57,12 +57,22 @@ def by_lazytree(moves, is_goal):
 
 
 def against_a_heap(kind, moves, is_goal):
-    runners = (partial(search, moves, is_goal) for search in (by_lazytree, path_by_hand))
-    times = race(*runners, rounds=9)
-    yield row(f"`astar`, a path across 300×300, {kind}", times[0], "hand-written heap", times[1])
     tree = Tree.from_moves((0, 0), moves, key=tuple)
-    times = race(lambda: dict(astar(tree).costs()), lambda: distances_by_hand(moves), rounds=9)
-    yield row(f"`dict(astar(tree).costs())`, {kind}", times[0], "hand-written heap", times[1])
+    for work, ours, theirs in [
+        (
+            "`astar`, a path across 300×300",
+            partial(by_lazytree, moves, is_goal),
+            partial(path_by_hand, moves, is_goal),
+        ),
+        (
+            "`dict(astar(tree).costs())`",
+            lambda: dict(astar(tree).costs()),
+            partial(distances_by_hand, moves),
+        ),
+    ]:
+        times = race(ours, theirs, rounds=9)
+        yield row(f"{work}, {kind}", times[0], "hand-written heap", times[1])
+        yield row("its memory", peak_bytes(ours), "the same", peak_bytes(theirs), megabytes)
 
 
 def dijkstra(args):

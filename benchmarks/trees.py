@@ -7,8 +7,9 @@ from heapq import heappop, heappush
 from itertools import count
 from statistics import median
 
-from measure import lines_printed, megabytes, package, peak_bytes, race, row
+from measure import lines_printed, megabytes, package, peak_bytes, race, row, rows_under
 from more_itertools import ilen
+from paths import dijkstra
 
 from lazytree import Tree, astar, bfs, dfs, explore
 
@@ -32,8 +33,8 @@ def bitmask_queens(n):
     return (0, 0, 0), children, lambda state: state[0] == full
 
 
-def queens(args):
-    root, children, is_goal = bitmask_queens(10)
+def plain_shape(root, children, is_goal):
+    """A shape is a tree, and a function that starts the recursive generator for it."""
 
     def by_hand(state):
         if is_goal(state):
@@ -42,71 +43,88 @@ def queens(args):
             for child in children(state):
                 yield from by_hand(child)
 
-    ours, theirs = race(
-        lambda: ilen(dfs(Tree(root, children, is_goal))), lambda: ilen(by_hand(root)), rounds=40
-    )
-    yield row("`dfs`, 10 queens", ours, "recursive generator", theirs)
+    return Tree(root, children, is_goal), partial(by_hand, root)
 
 
-def other_trees(args):
-    root, children, is_goal = bitmask_queens(10)
-
+def labelled_shape(root, children, is_goal):
     def moves(state):
         for child in children(state):
             yield child[0], child
 
-    def by_moves(state):
+    def by_hand(state):
         if is_goal(state):
             yield state
         else:
             for _, child in moves(state):
-                yield from by_moves(child)
+                yield from by_hand(child)
 
+    return Tree.from_moves(root, moves, is_goal), partial(by_hand, root)
+
+
+def pruned_shape(root, children, is_goal):
     def bad(state):
         return state[0] == 3
 
-    def pruned(state):
+    def by_hand(state):
         if bad(state):
             return
         if is_goal(state):
             yield state
         else:
             for child in children(state):
-                yield from pruned(child)
+                yield from by_hand(child)
 
+    return Tree(root, children, is_goal).prune(bad), partial(by_hand, root)
+
+
+def subsets_shape():
     def supersets(items):
         for item in range(items[-1] + 1 if items else 0, 16):
             yield (*items, item)
 
-    def subsets(items):
+    def by_hand(items):
         yield items
         for child in supersets(items):
-            yield from subsets(child)
+            yield from by_hand(child)
 
-    def longer(word):
-        for letter in "abcdefghijklmnopqrstuvwxyz":
-            yield word + letter
+    return Tree((), supersets), partial(by_hand, ())
 
-    def is_word(word):
-        return len(word) == 3
 
-    def words(word):
-        if is_word(word):
-            yield word
-        else:
-            for child in longer(word):
-                yield from words(child)
+def longer(word):
+    for letter in "abcdefghijklmnopqrstuvwxyz":
+        yield word + letter
 
-    for name, tree, by_hand in [
-        ("10 queens by `from_moves`", Tree.from_moves(root, moves, is_goal), by_moves),
-        ("10 queens, pruned", Tree(root, children, is_goal).prune(bad), pruned),
-        ("subsets of 16: every node is a solution", Tree((), supersets), subsets),
-        ("words of three letters: shallow, nearly all solutions", Tree("", longer, is_word), words),
+
+def against_recursion(name, tree, by_hand):
+    plain, timed, theirs = race(
+        lambda: ilen(dfs(tree)),
+        lambda: ilen(dfs(tree, timeout=3600)),
+        lambda: ilen(by_hand()),
+        rounds=25,
+    )
+    yield row(f"`dfs`, {name}", plain, "recursive generator", theirs)
+    yield row("under a timeout", timed, "the same, with none", theirs)
+
+
+def queens(args):
+    yield from against_recursion("10 queens", *plain_shape(*bitmask_queens(10)))
+
+
+def other_trees(args):
+    words = plain_shape("", longer, lambda word: len(word) == 3)
+    for name, shape in [
+        ("10 queens by `from_moves`", labelled_shape(*bitmask_queens(10))),
+        ("10 queens, pruned", pruned_shape(*bitmask_queens(10))),
+        ("subsets of 16: every node is a solution", subsets_shape()),
+        ("words of three letters: shallow, nearly all solutions", words),
     ]:
-        ours, theirs = race(
-            lambda t=tree: ilen(dfs(t)), lambda t=tree, f=by_hand: ilen(f(t.root)), rounds=25
-        )
-        yield row(f"`dfs`, {name}", ours, "recursive generator", theirs)
+        yield from against_recursion(name, *shape)
+
+
+def depth_memory(args):
+    tree, by_hand = plain_shape(0, lambda n: [n + 1], lambda n: n == 500)
+    ours, theirs = peak_bytes(lambda: next(dfs(tree))), peak_bytes(lambda: next(by_hand()))
+    yield row("memory of `dfs`, 500 deep", ours, "recursive generator", theirs, megabytes)
 
 
 def programs(args):
@@ -191,6 +209,12 @@ def eight_puzzle(args):
         yield row("its memory", peak_bytes(ours), "the same", peak_bytes(theirs), megabytes)
 
 
+def trees_without_c(args):
+    for group in queens, other_trees, eight_puzzle, dijkstra:
+        for work, *figures in rows_under({"LAZYTREE_PURE": "1"}, group, args):
+            yield f"without C: {work}", *figures
+
+
 class Queue(deque):
     pop = deque.popleft
 
@@ -239,8 +263,10 @@ def importing(args):
 BENCHMARKS = [
     queens,
     other_trees,
+    depth_memory,
     programs,
     eight_puzzle,
+    trees_without_c,
     exploring,
     astar_package,
     simpleai,
