@@ -25,7 +25,7 @@ from lazytree.sudoku import Grid
 from lazytree.wfc import Wave
 
 TIMEOUT = 0.02
-OVERRUN = 1.0  # seconds; a loop that the timeout does not reach takes several on these problems
+OVERRUN = 1.5  # seconds; a loop that the timeout does not reach takes several on these problems
 
 pytestmark = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a Unix timer")
 

@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import NoReturn
 
 import lazytree
-from lazytree._native import sudoku9
+from lazytree._native import sudoku9, walks
 from lazytree._support.text import printable
 from lazytree.cli._options import BAD_INPUT, OUT_OF_BUDGET
 from lazytree.search import OutOfBudget
@@ -81,10 +81,15 @@ def _fail(cause: object, status: int = BAD_INPUT) -> int:
     return status
 
 
+def _engines() -> str:
+    if sudoku9:
+        return f"native, {sudoku9.in_use()}"
+    return "native strategies, models in Python" if walks else "pure Python"
+
+
 def _parser(words: list[str]) -> argparse.ArgumentParser:
     parser = _Parser("lazytree", description="Backtracking search.", epilog=_STATUSES)
-    engine = f"native, {sudoku9.in_use()}" if sudoku9 else "pure Python"
-    version = f"lazytree {lazytree.__version__} ({engine})"
+    version = f"lazytree {lazytree.__version__} ({_engines()})"
     parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in _COMMANDS.items():

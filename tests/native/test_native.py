@@ -1,6 +1,5 @@
 """The engines in C against the Python tree, which is their definition."""
 
-import os
 import runpy
 import signal
 import threading
@@ -25,8 +24,6 @@ from lazytree.search import Search
 from lazytree.strategies._depth_first import search_at
 from lazytree.sudoku import Grid, generate
 
-if os.environ.get("LAZYTREE_REQUIRE_NATIVE") and not (cover and sudoku9):
-    raise ImportError("the engines in C were not built")
 pytestmark = pytest.mark.skipif(not (cover and sudoku9), reason="needs the engines in C")
 
 

@@ -20,7 +20,7 @@ import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
-from more_itertools import ilen, nth, take
+from more_itertools import nth, take
 
 from lazytree import (
     OutOfBudget,
@@ -350,14 +350,13 @@ def test_a_search_in_a_cycle_with_its_callback_is_collected(engine, strategy, pl
     assert alive() is None
 
 
+ALIVE = weakref.WeakSet()
+
+
 class State:
-    """A state that knows how many of its kind are alive."""
-
-    alive = weakref.WeakSet()
-
     def __init__(self, number):
         self.number = number
-        self.alive.add(self)
+        ALIVE.add(self)
 
 
 @three
@@ -370,7 +369,7 @@ def test_a_search_that_is_dropped_keeps_no_state(engine, strategy, taken):
     search = engine(strategy, tree.prune(lambda state: state.number == 6))
     take(taken, search.paths())
     del search, tree
-    assert not State.alive
+    assert not ALIVE
 
 
 @three
@@ -453,7 +452,12 @@ def test_ctrl_c_arrives_though_every_callback_is_built_in(engine, strategy):
 def test_save_waits_for_a_search_that_another_thread_is_running(engine):
     tree = Tree(-1, lambda n: count() if n < 0 else (), lambda n: False)
     search = engine(dfs, tree)
-    runner = threading.Thread(target=lambda: pytest.raises(RuntimeError, ilen, search))
+
+    def run_until_closed():
+        with suppress(RuntimeError):
+            next(search)
+
+    runner = threading.Thread(target=run_until_closed)
     runner.start()
     try:
         while search.stats.visited < 2:
