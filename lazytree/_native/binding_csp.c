@@ -218,19 +218,24 @@ typedef struct {
     int *shown, *position;
 } Engine;
 
+static Py_ssize_t bytes_of_masks(const CspProblem *p) {
+    return (Py_ssize_t)p->n * p->words * sizeof(Word);
+}
+
 static PyObject *engine_new(PyTypeObject *type, PyObject *args, PyObject *keywords) {
     Problem *problem;
-    Py_buffer masks, prefer, start, stop;
+    Py_buffer masks, prefer, failures, start, stop;
     int in_order;
-    if (!PyArg_ParseTuple(args, "O!y*y*py*y*", &ProblemType, &problem, &masks, &prefer, &in_order,
-                          &start, &stop))
+    if (!PyArg_ParseTuple(args, "O!y*y*y*py*y*", &ProblemType, &problem, &masks, &prefer, &failures,
+                          &in_order, &start, &stop))
         return NULL;
     const CspProblem *p = &problem->problem;
-    const CspTask task = {masks.buf, prefer.len ? prefer.buf : NULL, INTS(start), INTS(stop),
+    const CspTask task = {masks.buf, prefer.len ? prefer.buf : NULL,
+                          failures.len ? failures.buf : NULL, INTS(start), INTS(stop),
                           LENGTH(start), LENGTH(stop)};
     Engine *self = NULL;
-    if ((size_t)masks.len != (size_t)p->n * p->words * sizeof(Word) ||
-        (prefer.len && prefer.len != masks.len)) {
+    if (masks.len != bytes_of_masks(p) || (prefer.len && prefer.len != masks.len) ||
+        (failures.len && (size_t)failures.len != p->n * sizeof(double))) {
         malformed();
     } else if ((self = (Engine *)type->tp_alloc(type, 0))) {
         self->problem = (Problem *)Py_NewRef(problem);
@@ -247,7 +252,7 @@ static PyObject *engine_new(PyTypeObject *type, PyObject *args, PyObject *keywor
             PyErr_NoMemory();
         }
     }
-    PyBuffer_Release(&masks), PyBuffer_Release(&prefer);
+    PyBuffer_Release(&masks), PyBuffer_Release(&prefer), PyBuffer_Release(&failures);
     PyBuffer_Release(&start), PyBuffer_Release(&stop);
     return (PyObject *)self;
 }
@@ -311,6 +316,30 @@ static PyObject *engine_position(Engine *self, PyObject *unused) {
     return tuple;
 }
 
+static PyObject *engine_failures(Engine *self, PyObject *unused) {
+    if (!self->methods->failures) return PyBytes_FromString("");
+    const double *failures = self->methods->failures(self->search);
+    return PyBytes_FromStringAndSize((const char *)failures, self->problem->problem.n * sizeof(double));
+}
+
+static const Word *doubt_of(Engine *self) {
+    return self->methods->doubt ? self->methods->doubt(self->search) : NULL;
+}
+
+static PyObject *engine_doubt(Engine *self, PyObject *unused) {
+    const Word *masks = doubt_of(self);
+    if (!masks) Py_RETURN_NONE;
+    return PyBytes_FromStringAndSize((const char *)masks, bytes_of_masks(&self->problem->problem));
+}
+
+static PyObject *engine_answer(Engine *self, PyObject *solution) {
+    Py_ssize_t size = bytes_of_masks(&self->problem->problem);
+    bool found = PyBytes_Check(solution) && PyBytes_GET_SIZE(solution) == size;
+    if ((!found && solution != Py_None) || !doubt_of(self)) return malformed(), NULL;
+    self->methods->answer(self->search, found ? (const Word *)PyBytes_AS_STRING(solution) : NULL);
+    Py_RETURN_NONE;
+}
+
 static PyTypeObject EngineType = {
     PyVarObject_HEAD_INIT(NULL, 0)
     .tp_name = "lazytree._native._csp.Engine",
@@ -322,6 +351,9 @@ static PyTypeObject EngineType = {
     .tp_methods = (PyMethodDef[]){{"run", (PyCFunction)engine_run, METH_VARARGS, NULL},
                                   {"solution", (PyCFunction)engine_solution, METH_NOARGS, NULL},
                                   {"position", (PyCFunction)engine_position, METH_NOARGS, NULL},
+                                  {"failures", (PyCFunction)engine_failures, METH_NOARGS, NULL},
+                                  {"doubt", (PyCFunction)engine_doubt, METH_NOARGS, NULL},
+                                  {"answer", (PyCFunction)engine_answer, METH_O, NULL},
                                   {0}},
 };
 

@@ -87,6 +87,7 @@ typedef struct {
 typedef struct {
     const Word *masks;       /* to search within */
     const Word *prefer;      /* values for the solver to try first, or NULL */
+    const double *failures;  /* what an earlier solver had learnt of each variable, or NULL */
     const int *start, *stop; /* the positions between which a walk goes */
     int n_start, n_stop;
 } CspTask;
@@ -98,6 +99,10 @@ typedef struct {
     const int *(*solution)(const void *);   /* a bit for each variable, after CSP_FOUND */
     int (*position)(const void *, int *out); /* of the next node, as a length; -1: there is none */
     void (*end)(void *);
+    const double *(*failures)(const void *); /* only a solver has this */
+    /* Only a walk has these two, through which another solver helps it to skip subtrees. */
+    const Word *(*doubt)(void *);            /* the masks that it asks about, or NULL */
+    void (*answer)(void *, const Word *);    /* a solution within those, or NULL if there is none */
 } CspEngine;
 
 extern const CspEngine csp_narrow_walk, csp_narrow_solver, csp_wide_walk, csp_wide_solver;

@@ -7,7 +7,8 @@
 #define GROWTH 1.2   /* of each run over the last */
 #define PLENTY 64    /* solutions, after which costly inference must pay its way */
 #define LARGE 2048   /* variables, past which a decision may not look at them all */
-#define WINDOW 64    /* open variables that it then looks at */
+#define WIDE 65536   /* the same, in the words of all their masks */
+#define WINDOW 64    /* open variables that it then looks at, and fewer if they are wide */
 
 /* The variable has this value or, once that has been searched, has not. */
 typedef struct {
@@ -65,6 +66,7 @@ static void *begin_solver(const CspProblem *p, const CspTask *task) {
     for (const Propagator *c = p->given; c < p->given + p->n_given; c++)
         for (int i = 0; c->kind != DIFFERENT && i < c->size; i++)
             solver->failures[c->scope[i]] += 2.0 / c->size;
+    if (task->failures) memcpy(solver->failures, task->failures, p->n * sizeof(double));
     ask(solver);
     return solver;
 }
@@ -108,8 +110,8 @@ static Decision decide(Solver *solver) {
     Decision best = {.variable = -1, .mark = s->changes};
     double failures = 0, square = 1;
     const int n = s->p->n;
-    const bool windowed = n > LARGE && solver->window >= 0;
-    int scanned = 0, wanted = windowed ? WINDOW : n;
+    const bool windowed = (n > LARGE || (size_t)n * W > WIDE) && solver->window >= 0;
+    int scanned = 0, wanted = windowed ? WINDOW / (1 + W / 64) : n;
     for (int x = windowed ? solver->window : 0; scanned < n && wanted; scanned++, x++) {
         if (x == n) x = 0;
         if (!is_open(s, DOMAIN(x))) continue;
@@ -227,7 +229,9 @@ static CspStatus run_solver(void *self, CspRun *run) {
 }
 
 static const int *solver_solution(const void *self) { return ((const Solver *)self)->solution; }
+static const double *solver_failures(const void *self) { return ((const Solver *)self)->failures; }
 static int no_position(const void *self, int *out) { return -1; }
 
-const CspEngine NAMED(solver) = {begin_solver, run_solver, solver_solution, no_position,
-                                 end_solver};
+const CspEngine NAMED(solver) = {
+    begin_solver, run_solver, solver_solution, no_position, end_solver, .failures = solver_failures,
+};

@@ -163,9 +163,16 @@ static void forget_work(Store *s) {
     memset(s->awake, 0, ((s->p->n_propagators >> 6) + 1) * sizeof(Word));
 }
 
+/* The same, even if a propagation has paused half way. */
+static void abandon_work(Store *s) {
+    forget_work(s);
+    s->midway = false, s->resume = s->next_value = 0;
+}
+
 /* Start afresh from the domains as they stand, with all still to do. False if one is empty. */
 static bool reset(Store *s) {
-    s->changes = 0, s->midway = false, s->resume = s->next_value = 0;
+    abandon_work(s);
+    s->changes = 0;
     for (int x = 0; x < s->p->n; x++) {
         if (next_bit(s, DOMAIN(x), 0) < 0) return false;
         wake(s, x);

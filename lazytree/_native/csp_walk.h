@@ -27,13 +27,14 @@ typedef struct {
     bool asked;   /* the solver is working on the level after those */
     bool witness; /* it holds a solution that lies under the last of those */
     int turn;     /* failures left to the walk or, below zero, nodes taken by the solver */
+    Word *doubt;  /* the masks that were last shown to another solver */
 } Walk;
 
 static void end_walk(void *self) {
     Walk *walk = self;
     if (walk->solver) end_solver(walk->solver);
     close_store(&walk->store);
-    free(walk->levels), free(walk->start), free(walk->solution), free(walk);
+    free(walk->levels), free(walk->start), free(walk->solution), free(walk->doubt), free(walk);
 }
 
 static void *begin_walk(const CspProblem *p, const CspTask *task) {
@@ -114,21 +115,60 @@ static bool seek(Walk *walk) {
     return true;
 }
 
-/* Give the solver a turn on the first level that is in doubt. */
-static CspStatus consult(Walk *walk, CspRun *run) {
-    Store *s = &walk->store, *other = &walk->solver->store;
+/* Pass the levels that the witness lies under. Is there one left whose children are in doubt? */
+static bool is_in_doubt(Walk *walk) {
     for (; walk->witness && walk->fruitful < walk->depth; walk->fruitful++) {
         const Level *above = &walk->levels[walk->fruitful - 1];
         if (walk->solver->solution[above->variable] != above->bit) break;
     }
-    if (walk->fruitful == walk->depth) return walk->turn = 1, CSP_PAUSED;
+    return walk->fruitful < walk->depth;
+}
+
+/* Write the masks of the first level in doubt, less the children that are done with. */
+static void write_doubt(const Walk *walk, Word *masks) {
+    const Store *s = &walk->store;
+    const Level *level = &walk->levels[walk->fruitful];
+    memcpy(masks, s->domains, (size_t)s->p->n * W * sizeof(Word));
+    for (size_t i = s->changes; i-- > level->mark;) masks[s->trail[i].at] = s->trail[i].was;
+    Word *own = masks + (size_t)level->variable * W;
+    memset(own, 0, (level->bit >> 6) * sizeof(Word));
+    own[level->bit >> 6] &= ~0ull << (level->bit & 63);
+}
+
+/* Either the solver's `solution` lies under the first level in doubt, or none does. */
+static void resolve_doubt(Walk *walk, bool found) {
+    if (found) {
+        walk->fruitful++, walk->witness = true, walk->asked = false;
+        return;
+    }
+    abandon_work(&walk->store);
+    walk->depth = walk->fruitful;
+    advance(walk);
+}
+
+static const Word *walk_doubt(void *self) {
+    Walk *walk = self;
+    const Store *s = &walk->store;
+    if (walk->at_start || walk->finished || !is_in_doubt(walk)) return NULL;
+    if (!walk->doubt && !(walk->doubt = malloc((size_t)s->p->n * W * sizeof(Word)))) return NULL;
+    write_doubt(walk, walk->doubt);
+    return walk->doubt;
+}
+
+static void walk_answer(void *self, const Word *solution) {
+    Walk *walk = self;
+    const Store *s = &walk->store;
+    for (int x = 0; solution && x < s->p->n; x++)
+        walk->solver->solution[x] = next_bit(s, solution + (size_t)x * W, 0);
+    resolve_doubt(walk, solution != NULL);
+}
+
+/* Give the solver a turn on the first level that is in doubt. */
+static CspStatus consult(Walk *walk, CspRun *run) {
+    Store *s = &walk->store;
+    if (!is_in_doubt(walk)) return walk->turn = 1, CSP_PAUSED;
     if (!walk->asked) {
-        const Level *level = &walk->levels[walk->fruitful];
-        memcpy(other->domains, s->domains, (size_t)s->p->n * W * sizeof(Word));
-        for (size_t i = s->changes; i-- > level->mark;)
-            other->domains[s->trail[i].at] = s->trail[i].was;
-        other->changes = 0;
-        keep_range(other, level->variable, level->bit, 64 * W - 1);
+        write_doubt(walk, walk->solver->store.domains);
         ask(walk->solver);
         walk->asked = true;
     }
@@ -138,8 +178,7 @@ static CspStatus consult(Walk *walk, CspRun *run) {
     run->fuel -= fuel - part.fuel, s->work = part.work - 1;
     walk->turn -= (int)(fuel - part.fuel);
     if (walk->turn <= -SOLVER_TURN) walk->turn = WALK_TURN;
-    if (status == CSP_FOUND) walk->fruitful++, walk->witness = true, walk->asked = false;
-    if (status == CSP_EXHAUSTED) walk->depth = walk->fruitful, advance(walk);
+    if (status == CSP_FOUND || status == CSP_EXHAUSTED) resolve_doubt(walk, status == CSP_FOUND);
     return status == CSP_RAISED ? CSP_RAISED : CSP_PAUSED;
 }
 
@@ -189,4 +228,7 @@ static int walk_position(const void *self, int *out) {
     return walk->finished ? -1 : walk->depth;
 }
 
-const CspEngine NAMED(walk) = {begin_walk, run_walk, walk_solution, walk_position, end_walk};
+const CspEngine NAMED(walk) = {
+    begin_walk, run_walk, walk_solution, walk_position, end_walk,
+    .doubt = walk_doubt, .answer = walk_answer,
+};

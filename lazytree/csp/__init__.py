@@ -1,6 +1,9 @@
 """Constraint satisfaction: variables, their values, and rules over them."""
 
 from lazytree.csp._model import CSP
+from lazytree.csp._questions._candidates import true_candidates
+from lazytree.csp._questions._optimum import maximize, minimize
+from lazytree.csp._questions._subsets import conflict, minimal_clues
 from lazytree.csp._tree._assignment import Assignment
 from lazytree.csp.constraints._all_different import AllDifferent
 from lazytree.csp.constraints._automaton import Automaton
@@ -26,4 +29,9 @@ __all__ = [
     "Predicate",
     "Sum",
     "Table",
+    "conflict",
+    "maximize",
+    "minimal_clues",
+    "minimize",
+    "true_candidates",
 ]

@@ -5,6 +5,7 @@ from lazytree.csp._model import csp_spec
 from lazytree.csp._propagators._base import Masks, Propagator
 from lazytree.csp._propagators._different import DIFFERENT
 from lazytree.csp._propagators._sets import Sets
+from lazytree.csp._questions._candidates import supported
 from lazytree.csp._solver._solve import solve
 from lazytree.csp._tree._checking import check_constraints
 from lazytree.csp._tree._identity import identity_of, needs_witnesses
@@ -25,4 +26,5 @@ __all__ = [
     "identity_of",
     "needs_witnesses",
     "solve",
+    "supported",
 ]

@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lazytree._core.meter import Meter, OutOfBudget
+from lazytree._support.shrinking import shrunk
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._solving._lazy import constraints_of
 from lazytree.sudoku._solving._solve import count_grid
@@ -71,25 +72,15 @@ def _shrunk(
     possible: Callable[[list[Any]], bool],
     left: Callable[[], float],
 ) -> tuple[list[Any], list[Any]]:
-    """What is kept once the needless suspects are dropped, and those that could not be judged.
+    """What is kept once the needless suspects are dropped, and those that time left in doubt."""
 
-    While suspects prove needless, ever more of them are tried at once.
-    """
-    doubtful, done, size = [], 0, 1
-    while done < len(suspects) and left():
-        dropped = {*suspects[done : done + size]}
-        rest = [each for each in kept if each not in dropped]
+    def is_impossible(some: list[Any]) -> bool | None:
         try:
-            if not possible(rest):
-                kept, done, size = rest, done + size, 2 * size
-                continue
+            return not possible(some) if left() else None
         except OutOfBudget:
-            if size == 1:
-                doubtful.append(suspects[done])
-        if size == 1:  # this one stays
-            done += 1
-        size = 1
-    return kept, doubtful + suspects[done:]
+            return None
+
+    return shrunk(kept, suspects, is_impossible)
 
 
 def _with_only(grid: Grid, kept: list[Any]) -> Grid:

@@ -16,6 +16,7 @@ Clauses: TypeAlias = Iterable[Clause]
 
 TRUE: Final = 1
 FALSE: Final = -1
+BREAK: Final = (TRUE,)  # a clause that says nothing, and only lets its reader pause
 
 _MAX_PAIRWISE = 16  # literals among which "at most one" is said of every pair
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple, TypeAlias
 
-from lazytree.csp._cnf._literals import Clauses, Incomplete, Literals
+from lazytree.csp._cnf._literals import BREAK, Clauses, Incomplete, Literals
 from lazytree.csp._pausing import Pausing, result_of
 
 Scope: TypeAlias = tuple[int, ...]  # variables, by number
@@ -19,7 +19,7 @@ Masks: TypeAlias = Sequence[int]
 Arc: TypeAlias = Mapping[int, int]  # from a mask of one variable to what it supports of another
 Packed: TypeAlias = tuple[int, bytes, int, bytes, object]
 
-_MAX_WIDENED = 64  # variables, and values of each, for which a shorter nogood is looked for
+MAX_WIDENED = 64  # variables, and values of each, for which a shorter nogood is looked for
 
 
 class Filter:
@@ -41,14 +41,16 @@ class Filter:
         """Clauses that rule out a full assignment which meets its `clauses`, and still breaks it.
 
         This one is a nogood, which leaves out each variable that has no part in the failure.
+        While it looks for those it yields `BREAK`, so that a timeout reaches a user's slow code.
         """
         if self.narrow(masks) is not None:
             return
         nogood = list(masks)
-        for i, variable in enumerate(scope if len(scope) <= _MAX_WIDENED else ()):
+        for i, variable in enumerate(scope if len(scope) <= MAX_WIDENED else ()):
             wider = [*nogood[:i], literals.masks[variable], *nogood[i + 1 :]]
-            if wider[i].bit_count() <= _MAX_WIDENED and self.narrow(wider) is None:
+            if wider[i].bit_count() <= MAX_WIDENED and self.narrow(wider) is None:
                 nogood = wider
+            yield BREAK
         yield [-literal for literal in map(literals.within, scope, nogood)]
 
     def clause_estimate(self, sizes: Sequence[int]) -> int:
@@ -102,3 +104,12 @@ def pack(masks: Masks, words: int) -> bytes:
     if sys.byteorder == "big":
         packed.byteswap()
     return packed.tobytes()
+
+
+def unpack(packed: bytes, words: int) -> list[int]:
+    numbers = array("Q", packed)
+    if words == 1:
+        return numbers.tolist()
+    if sys.byteorder == "big":
+        numbers.byteswap()
+    return [int.from_bytes(numbers[i : i + words], "little") for i in range(0, len(numbers), words)]

@@ -6,6 +6,7 @@ It goes on meanwhile, so that it advances even if it is saved and resumed before
 
 from collections.abc import Callable
 from math import inf
+from operator import and_
 from typing import Any
 
 from lazytree._core.cursors import PythonCursor
@@ -14,8 +15,8 @@ from lazytree._core.spec import Spec
 from lazytree._core.visited import classifier
 from lazytree._core.walk import PAUSE, REJECT, SOLUTION, Event, Kind, Link, Position, Walk, lineage
 from lazytree.csp._propagators._base import Masks
-from lazytree.csp._solver._solve import solve
-from lazytree.csp._tree._assignment import Assignment
+from lazytree.csp._solver._backtracker import Backtracker
+from lazytree.csp._solver._engine import masks_of
 from lazytree.csp._tree._network import Network
 
 _PATIENCE = 128  # failures without a solution, after which the solver is asked
@@ -29,15 +30,15 @@ class SkippingCursor(PythonCursor):
         meter: Meter,
         span: tuple[Position, Position | None],
         network: Network,
-        masks_of: Callable[[Any], Masks],
+        node_masks: Callable[[Any], Masks],
     ) -> None:
         super().__init__(spec, meter, *span, self._examine)
-        self._network, self._masks_of = network, masks_of
+        self._network, self._node_masks = network, node_masks
         self._tests = classifier(spec)
         self._turn = _PATIENCE
-        self._fruitful = 0  # so many ancestors, from the root, have a solution under them
-        self._question: tuple[Walk, Meter] | None = None  # about the one after those
-        self._witnesses: list[Assignment] = []
+        self._fruitful = 0  # the length of the path that is known to lead to a solution
+        self._question: tuple[Walk, Meter] | None = None  # about the next node on that path
+        self._witness: Masks | None = None  # the latest solution that a solver found
         self._empty = inf  # the depth of an ancestor that has none
 
     def run(self) -> Walk:
@@ -62,32 +63,39 @@ class SkippingCursor(PythonCursor):
                 self._meter.drain()  # so that the walk pauses
         return kind
 
+    def doubt(self) -> Masks | None:
+        """The masks of the highest ancestor that is not known to have a solution, if any."""
+        if self._latest is None or self._latest.depth > self._empty:
+            return None
+        ancestors = lineage(self._latest.link)[:-1]
+        for ancestor in ancestors[self._fruitful :]:
+            masks = self._node_masks(ancestor.node)
+            if self._witness is None or not all(map(and_, self._witness, masks)):
+                return masks
+            self._fruitful += 1
+        return None
+
+    def answer(self, solution: Masks | None) -> None:
+        """Learn of a solution within those masks, or that there is none."""
+        self._question = None
+        if solution is None:
+            self._empty = self._fruitful
+        else:
+            self._fruitful, self._witness = self._fruitful + 1, solution
+
     def _consult(self, pause: Event) -> Walk:
         """Give the solver its turn. Its pauses are the walk's, which hold the position."""
-        ancestors = lineage(pause.link)[:-1]
         for _ in range(_SOLVER_TURN):
-            if self._fruitful >= len(ancestors):
-                return
             if not self._question:
-                masks, own = self._masks_of(ancestors[self._fruitful].node), Meter()
-                if self._witnesses and self._within(self._witnesses[-1], masks):
-                    self._fruitful += 1
-                    continue
-                del self._witnesses[:-1]
-                self._question = solve(self._network, masks, own, 1, self._witnesses), own
+                if (masks := self.doubt()) is None:
+                    return
+                own = Meter()
+                self._question = Backtracker().solutions(self._network, masks, own), own
             walk, own = self._question
             own.refuel(1)
-            answered = next(walk, None) is None
+            event = next(walk, None)
             self._meter.spend(1)
+            if event is None or event.kind is SOLUTION:
+                self.answer(event and masks_of(self._network, event.node))
             if not self._meter.fuel or own.fuel:  # the latter: it paused within a long node
                 yield pause
-            if answered:
-                self._question = None
-                if not own.solutions:
-                    self._empty = self._fruitful
-                    return
-                self._fruitful += 1
-
-    def _within(self, solution: Assignment, masks: Masks) -> bool:
-        each = zip(self._network.domains, solution.values(), masks, strict=True)
-        return all(mask >> domain.bit[value] & 1 for domain, value, mask in each)

@@ -1,108 +1,121 @@
-"""Solutions in whatever order is quickest: the search turns to the variables that have failed."""
+"""Solutions in whatever order is quickest: our own search and the SAT solver take turns.
 
-from collections.abc import Sequence
-from itertools import chain, islice
+Each of the two would find every solution by itself, so the first to finish ends the question.
+"""
 
-from lazytree._core.cursors import NativeCursor
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
 from lazytree._core.meter import Meter
 from lazytree._core.walk import PAUSE, PAUSED, SOLUTION, Event, Walk
-from lazytree._support.functions import identity
-from lazytree.csp._propagators._base import Masks
-from lazytree.csp._solver._engine import open_engine
-from lazytree.csp._solver._groups import strong_propagation
+from lazytree.csp._pausing import Pausing
+from lazytree.csp._propagators._base import Masks, Propagator
+from lazytree.csp._solver._backtracker import Backtracker, counted
+from lazytree.csp._solver._formula import Formula
+from lazytree.csp._solver._turns import Turns
 from lazytree.csp._tree._assignment import Assignment, assignment
 from lazytree.csp._tree._network import Network
 from lazytree.csp._tree._nodes import Present
-from lazytree.csp._tree._propagation import Trail
 
-_LARGE = 2048  # variables, past which a decision may not look at them all
-_WINDOW = 64  # open variables that it then looks at
+_FEW = 64  # solutions of our own, after which the SAT solver is no help
+
+
+class Solver:
+    """Answers questions about one compiled network, and keeps what it learns from each.
+
+    A question may narrow the masks, and add `extra` propagators that hold for it alone.
+    """
+
+    def __init__(self, network: Network, masks: Masks, meter: Meter) -> None:
+        self._network, self._masks, self._meter = network, masks, meter
+        self._ours, self._formula = Backtracker(), Formula(network, masks)
+        self._turns = Turns()
+
+    def first(
+        self,
+        within: Masks | None = None,
+        extra: Sequence[Propagator] = (),
+        prefer: Masks | None = None,
+    ) -> Pausing[Assignment | None]:
+        """Any solution, or None if there is none. Our search tries the values in `prefer` first."""
+        for event in self.solutions(within, extra, prefer):
+            if event.kind is SOLUTION:
+                solution: Assignment = event.node
+                return solution
+            yield event
+        return None
+
+    def solutions(
+        self,
+        within: Masks | None = None,
+        extra: Sequence[Propagator] = (),
+        prefer: Masks | None = None,
+    ) -> Walk:
+        """Every solution, once."""
+        network, masks = self._with(extra), within or self._masks
+        by_us, by_them = set[tuple[Any, ...]](), set[tuple[Any, ...]]()
+
+        def ours() -> Walk:
+            for event in self._ours.solutions(network, masks, self._meter, prefer):
+                if event.kind is SOLUTION and (by_them or len(by_us) < _FEW):
+                    values = tuple(event.node.values())
+                    if len(by_us) < _FEW:
+                        by_us.add(values)
+                    if values in by_them:
+                        continue
+                yield event
+
+        def theirs() -> Walk:
+            for event in self._formula.solutions(masks, extra):
+                if event.kind is SOLUTION:
+                    solution = assignment(network, event.node)
+                    by_them.add(values := tuple(solution.values()))
+                    event = PAUSED if values in by_us else Event(SOLUTION, solution)
+                yield event
+
+        return self._in_turns(ours(), theirs(), extra, lambda: len(by_us) < _FEW)
+
+    def count(self, limit: int, extra: Sequence[Propagator] = ()) -> Walk:
+        """Add the solutions to `meter.solutions`, until that is `limit`. This only pauses."""
+        meter, before = self._meter, self._meter.solutions
+
+        def theirs() -> Walk:
+            own = Meter()
+            yield from counted(self._formula.solutions(self._masks, extra), own, limit - before)
+            meter.set_solutions(before + own.solutions)
+
+        ours = self._ours.count(self._with(extra), self._masks, meter, limit)
+        return self._in_turns(ours, theirs(), extra, lambda: meter.solutions < before + _FEW)
+
+    def _with(self, extra: Sequence[Propagator]) -> Network:
+        return self._network.with_propagators(extra) if extra else self._network
+
+    def _in_turns(
+        self, ours: Walk, theirs: Walk, extra: Sequence[Propagator], is_wanted: Callable[[], bool]
+    ) -> Walk:
+        if self._meter.is_late():  # a run of quick questions might never pause
+            yield PAUSED
+        cost = partial(self._formula.cost, extra)
+        yield from self._turns.take(ours, theirs, self._meter, cost, is_wanted)
 
 
 def solve(
-    network: Network,
-    masks: Masks,
-    meter: Meter,
-    limit: int,
-    found: list[Assignment] | None = None,
-    prefer: Masks | None = None,
+    network: Network, masks: Masks, meter: Meter, limit: int, found: list[Assignment] | None = None
 ) -> Walk:
     """Add the solutions within these masks to `meter.solutions`, until that is `limit`, and to
-    `found`. This only pauses. Which come first depends on the engine, which leans to `prefer`."""
+    `found`. This only pauses. Which solutions come first depends on the engine."""
     if meter.solutions >= limit:
         return
     yield from network.compile()
-    engine = open_engine(network, masks, prefer=prefer)
-    if engine and found is None:
-        yield from NativeCursor(engine, identity, meter, None).count(limit)
-        return
-    if engine:
-        walk = NativeCursor(engine, identity, meter, None).run()
+    solver = Solver(network, masks, meter)
+    if found is None:
+        yield from solver.count(limit)
     else:
-        walk = _in_python(network, masks, identity, meter, prefer or masks)
-    for event in walk:
-        if event.kind is PAUSE:
-            yield event
-            continue
-        if found is not None:
-            found.append(event.node)
-        meter.add_solutions()
-        if meter.solutions >= limit:
-            return
+        yield from counted(solver.solutions(), meter, limit, found)
 
 
 def in_any_order(network: Network, masks: Masks, present: Present, meter: Meter) -> Walk:
     yield from network.compile()
-    if engine := open_engine(network, masks):
-        yield from NativeCursor(engine, present, meter, None).run()
-    else:
-        yield from _in_python(network, masks, present, meter, masks)
-
-
-def _in_python(
-    network: Network, masks: Masks, present: Present, meter: Meter, prefer: Masks
-) -> Walk:
-    propagation = network.derived(strong_propagation)
-    failures, state = [0.25] * len(masks), list(masks)
-    trail: Trail = []
-    stack: list[tuple[int, int, int]] = []  # a variable, its other values, and the trail's length
-    changed = window = None
-    while True:
-        if not meter.fuel:
-            yield PAUSED
-        culprits = yield from propagation.run(state, changed, trail)
-        meter.spend(1)
-        if culprits is not None:
-            for variable in culprits:
-                failures[variable] += 2 / len(culprits)
-            if changed is not None:
-                failures[changed] += 1
-        elif (chosen := _most_urgent(state, failures, window)) is not None:
-            changed = window = chosen
-            choices = state[chosen] & prefer[chosen] or state[chosen]
-            value = choices & -choices
-            stack.append((chosen, state[chosen] ^ value, len(trail)))
-            trail.append((chosen, state[chosen]))
-            state[chosen] = value
-            continue
-        else:
-            yield Event(SOLUTION, present(assignment(network, state)))
-        if not stack:
-            return
-        changed, others, length = stack.pop()
-        while len(trail) > length:
-            variable, state[variable] = trail.pop()
-        trail.append((changed, state[changed]))
-        state[changed], window = others, None
-
-
-def _most_urgent(state: Masks, failures: Sequence[float], window: int | None) -> int | None:
-    """The open variable with most failures for the square of its size, as in dom/wdeg.
-
-    While a large problem meets no failure, the choice is among the next few from `window` on, so
-    that it takes linear time.
-    """
-    start, wanted = (window, _WINDOW) if window is not None and len(state) > _LARGE else (0, None)
-    variables = chain(range(start, len(state)), range(start))
-    undecided = islice((i for i in variables if state[i] & state[i] - 1), wanted)
-    return max(undecided, key=lambda i: failures[i] / state[i].bit_count() ** 2, default=None)
+    for event in Solver(network, masks, meter).solutions():
+        yield event if event.kind is PAUSE else event._replace(node=present(event.node))

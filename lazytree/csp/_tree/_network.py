@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import starmap
 from threading import RLock
 from typing import Any, TypeVar
 
@@ -11,6 +12,7 @@ from more_itertools import consume
 
 from lazytree._core.walk import PAUSED, Walk
 from lazytree.csp._domains import Domain, domains_of, listed_domains
+from lazytree.csp._pausing import Pausing
 from lazytree.csp._propagators._base import Filter, Propagator, Scope
 from lazytree.csp._propagators._bounds import NEVER
 from lazytree.csp._tree._balances import balances
@@ -60,12 +62,26 @@ class Network:
 
         The values keep their numbers, so all the variables must have the same domain.
         """
-        new, added = Network.__new__(Network), list(constraints)
-        new.variables, new.index, new._base = self.variables, self.index, self
-        new.listed, new.domains, new.masks = self.listed, self.domains, self.masks
-        new.words = self.words
-        new.constraints = self.constraints + added
-        new.scopes = [*self.scopes, *map(self._scope, added)]
+        added = list(constraints)
+        new = self._alike(self.constraints + added, [*self.scopes, *map(self._scope, added)])
+        new._base = self
+        return new
+
+    def truncated(self, length: int) -> Network:
+        """With the same domains, and only so many of its first constraints."""
+        return self._alike(self.constraints[:length], self.scopes[:length])
+
+    def with_propagators(self, extra: Sequence[Propagator]) -> Network:
+        """With more propagators, which are for one search and belong to no constraint."""
+        new, (scopes, filters) = self._alike(self.constraints, self.scopes), self.compiled
+        new._compiled = [*scopes, *(p.scope for p in extra)], [*filters, *(p.filter for p in extra)]
+        return new
+
+    def _alike(self, constraints: list[Constraint], scopes: list[Scope]) -> Network:
+        new = Network.__new__(Network)
+        new.variables, new.index, new.listed = self.variables, self.index, self.listed
+        new.domains, new.masks, new.words = self.domains, self.masks, self.words
+        new.constraints, new.scopes = constraints, scopes
         return new
 
     def __getstate__(self) -> dict[str, Any]:
@@ -102,22 +118,34 @@ class Network:
             scopes += self._base.compiled[0]
             filters += self._base.compiled[1]
         done = len(self._base.constraints) if self._base else 0
-        compiler = Compiler(self.domains, self._differ)
-        for constraint, given in zip(self.constraints[done:], self.scopes[done:], strict=True):
-            try:
-                scope, compiled = yield from constraint._compile(given, compiler)
-            except Exception as error:
-                error.add_note(f"in {constraint._title}")
-                raise
-            scopes.append(() if compiled is NEVER else scope)
+        for scope, compiled in (yield from self._each(self.constraints[done:], self.scopes[done:])):
+            scopes.append(scope)
             filters.append(compiled)
-            if compiler.pacer.due():
-                yield PAUSED
         if not self._base:
             for scope, balance in balances(self.constraints, self.scopes, self.domains):
                 scopes.append(scope)
                 filters.append(balance)
         self._compiled = scopes, filters
+
+    def compile_apart(self, constraints: Sequence[Constraint]) -> Pausing[list[Propagator]]:
+        """A propagator for each, which may rely on this network's constraints, and on no other."""
+        compiled = yield from self._each(constraints, [*map(self._scope, constraints)])
+        return [*starmap(Propagator, compiled)]
+
+    def _each(
+        self, constraints: Sequence[Constraint], scopes: Sequence[Scope]
+    ) -> Pausing[list[tuple[Scope, Filter]]]:
+        compiler, made = Compiler(self.domains, self._differ), []
+        for constraint, given in zip(constraints, scopes, strict=True):
+            try:
+                scope, compiled = yield from constraint._compile(given, compiler)
+            except Exception as error:
+                error.add_note(f"in {constraint._title}")
+                raise
+            made.append((() if compiled is NEVER else scope, compiled))
+            if compiler.pacer.due():
+                yield PAUSED
+        return made
 
     @property
     def compiled(self) -> tuple[list[Scope], list[Filter]]:

@@ -6,8 +6,7 @@ from typing import TypeAlias
 
 from lazytree._core.meter import Meter
 from lazytree._support.masks import bits
-from lazytree.csp import Assignment
-from lazytree.csp._interface import Network, solve
+from lazytree.csp._interface import supported
 from lazytree.sudoku._check import require_grid
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._solving._lazy import constraints_of
@@ -36,30 +35,6 @@ def true_candidates(
         constraints_of(rules).network, meter, constraints_of(rules).masks(cells), alike
     )
     return as_candidates(cells, masks, side)
-
-
-def supported(network: Network, meter: Meter, given: Sequence[int], alike: int = 0) -> list[int]:
-    """The values in each mask that some solution has. One of those `alike` stands for them all.
-
-    Each search must show something new in one cell, and prefers what is new in the others.
-    """
-    masks, unseen = list(given), list(given)
-
-    def witness(within: list[int]) -> bool:
-        found: list[Assignment] = []
-        meter.set_solutions(0)
-        meter.finish(solve(network, within, meter, 1, found, unseen))
-        for cell, value in enumerate(found[0].values() if found else ()):
-            unseen[cell] &= ~(alike if alike >> value - 1 & 1 else 1 << value - 1)
-        return bool(found)
-
-    if not witness(masks):
-        return [0] * len(masks)
-    for cell in range(len(masks)):
-        while unseen[cell] and witness([*masks[:cell], unseen[cell], *masks[cell + 1 :]]):
-            pass
-        masks[cell] ^= unseen[cell]
-    return masks
 
 
 def as_candidates(cells: bytes, masks: Sequence[int], side: int) -> Candidates:

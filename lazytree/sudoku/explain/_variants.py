@@ -10,11 +10,10 @@ from more_itertools import map_reduce, split_into
 from lazytree._core.meter import Meter
 from lazytree._support.masks import bits
 from lazytree.csp import AllDifferent, Constraint
-from lazytree.csp._interface import Masks, Network, Propagator, Sets, all_differ
+from lazytree.csp._interface import Masks, Network, Propagator, Sets, all_differ, supported
 from lazytree.sudoku._geometry import cell_name
 from lazytree.sudoku._ruleset import Ruleset
 from lazytree.sudoku._solving._lazy import constraints_of
-from lazytree.sudoku.explain._candidates import supported
 from lazytree.sudoku.explain._groups import Group, as_set
 from lazytree.sudoku.explain._relations import Relation
 from lazytree.sudoku.explain._wording import name_of

@@ -1,0 +1,1 @@
+"""Questions about a problem that take many searches, which share one solver."""

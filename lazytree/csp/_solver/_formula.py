@@ -1,0 +1,111 @@
+"""A problem as clauses in the SAT solver, which keeps what it learns from question to question.
+
+Each propagator gives its own clauses. One that cannot give them all checks each answer instead,
+and adds cuts against one that is wrong.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from math import inf
+
+from lazytree._core.walk import PAUSED, SOLUTION, Event, Walk
+from lazytree.csp._cnf._literals import TRUE, Clause, Clauses, Incomplete, Literal, Literals
+from lazytree.csp._pausing import Pacer, Pausing
+from lazytree.csp._propagators._base import Masks, Propagator
+from lazytree.csp._solver._cadical import Cadical
+from lazytree.csp._solver._engine import fixpoint
+from lazytree.csp._tree._network import Network
+
+_SECONDS_A_CLAUSE = 1e-6
+_CLAUSES_A_PROPAGATOR = 10  # that could be added in the time that it takes to begin on one
+_MAX_CLAUSES = 5_000_000  # which take about a gigabyte
+_BATCH = 256  # clauses between looks at the clock
+
+
+class Formula:
+    """Nothing is encoded until the first question, which may be dropped at any of its pauses."""
+
+    def __init__(self, network: Network, masks: Masks) -> None:
+        self._network, self._masks = network, masks
+        self._opening = self._open()
+        self._selectors: dict[Propagator, Literal] = {}  # which switch on the extra propagators
+        self._unsent: dict[Literal, Iterator[Clause]] = {}  # by selector; the network's is TRUE
+        self._checked: list[tuple[Literal, Propagator]] = []
+
+    def cost(self, extra: Sequence[Propagator] = ()) -> float:
+        """Roughly the seconds that encoding would take; infinite if it would not fit."""
+        sizes = [*map(int.bit_count, self._masks)]
+        clauses = 2 * sum(sizes)
+        for scope, each in chain(zip(*self._network.compiled, strict=True), extra):
+            clauses += _CLAUSES_A_PROPAGATOR + each.clause_estimate([sizes[v] for v in scope])
+        return clauses * _SECONDS_A_CLAUSE if clauses <= _MAX_CLAUSES else inf
+
+    def solutions(self, within: Masks, extra: Sequence[Propagator] = ()) -> Walk:
+        """Every solution within these masks that meets the extra propagators too, as masks."""
+        for pause in self._opening:  # noqa: UP028 - `yield from` would close it with this walk
+            yield pause
+        literals, selectors = self._literals, [TRUE, *map(self._selector, extra)]
+        for selector in selectors:
+            yield from self._send(selector)
+        is_new = literals.fresh()  # switches on the clauses against the solutions found here
+        assumed = {*selectors, is_new, *map(literals.within, range(len(within)), within)}
+        while solution := (yield from self._solve(assumed)):
+            yield solution
+            self._add([[-literals.within(*each) for each in enumerate(solution.node)]], is_new)
+
+    def _open(self) -> Walk:
+        """Propagation at the root often leaves far less to encode."""
+        masks = yield from fixpoint(self._network, self._masks)
+        self._sat, self._literals = Cadical(), Literals(masks or self._masks)
+        stated = (self._stated(each, TRUE) for each in self._network.propagators)
+        self._unsent[TRUE] = iter([[]]) if masks is None else chain.from_iterable(stated)
+
+    def _selector(self, propagator: Propagator) -> Literal:
+        if propagator not in self._selectors:
+            selector = self._selectors[propagator] = self._literals.fresh()
+            self._unsent[selector] = self._stated(propagator, selector)
+        return self._selectors[propagator]
+
+    def _stated(self, propagator: Propagator, selector: Literal) -> Iterator[Clause]:
+        try:
+            yield from propagator.filter.clauses(self._literals, propagator.scope)
+        except Incomplete:
+            self._checked.append((selector, propagator))
+
+    def _send(self, selector: Literal) -> Walk:
+        pacer = Pacer()
+        while batch := [*islice(self._unsent[selector], _BATCH)]:
+            self._add(batch, selector)
+            if pacer.due():
+                yield PAUSED
+
+    def _add(self, clauses: Clauses, selector: Literal = TRUE) -> None:
+        """Add clauses that hold if the selector does, and the definitions of any new literals."""
+        self._sat.add(clauses if selector == TRUE else ([-selector, *each] for each in clauses))
+        self._sat.add(self._literals.definitions)
+        self._literals.definitions.clear()
+
+    def _solve(self, assumed: set[Literal]) -> Pausing[Event | None]:
+        self._add([])
+        assumptions = sorted(assumed, key=abs)
+        while (satisfiable := self._sat.solve(assumptions)) is not False:
+            if satisfiable:
+                masks = self._literals.decode(self._sat.model())
+                if not (yield from self._cut(masks, assumed)):
+                    return Event(SOLUTION, masks)
+            yield PAUSED
+        return None
+
+    def _cut(self, masks: Masks, assumed: set[Literal]) -> Pausing[bool]:
+        """Add the cuts against a full assignment, and say whether there were any."""
+        is_wrong, pacer = False, Pacer()
+        for selector, (scope, each) in self._checked:
+            if selector in assumed:
+                for cut in each.cuts(self._literals, scope, [masks[v] for v in scope]):
+                    is_wrong = True
+                    self._add([cut], selector)
+                    if pacer.due():
+                        yield PAUSED
+            if pacer.due():
+                yield PAUSED
+        return is_wrong

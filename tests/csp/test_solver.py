@@ -1,0 +1,171 @@
+"""Our own search and the SAT solver, alone and in turns, against brute force."""
+
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import combinations, islice
+
+import pytest
+from constraint_problems import brute_force, lattice, random_graph_problem, random_problem
+
+from lazytree import OutOfBudget, count_solutions, dfs, is_unique, resume, save, solutions
+from lazytree.csp import CSP, AllDifferent, Count, Loop, Predicate, Sum
+from lazytree.csp._cnf import _literals, _sums
+from lazytree.csp._propagators import _diagram, _piece
+from lazytree.csp._solver import _cadical
+from lazytree.csp.constraints import _predicate
+
+needs_sat = pytest.mark.skipif(not _cadical.extension(), reason="needs python-sat")
+
+
+def problem_of(seed):
+    return random_problem(seed, 5) if seed % 3 else random_graph_problem(seed, 8)
+
+
+def check_against_brute_force(seeds):
+    for seed in seeds:
+        domains, constraints = problem_of(seed)
+        problem, expected = CSP(domains, constraints), brute_force(domains, constraints)
+        if len(expected) > 100:
+            continue
+        found = solutions(problem, ordered=False)
+        assert sorted((*each.values(),) for each in found) == expected, seed
+        assert count_solutions(problem) == len(expected), seed
+        assert count_solutions(problem, 2) == min(len(expected), 2), seed
+        assert list(solutions(problem)) == list(dfs(problem)), seed
+
+
+def use_other_encodings(monkeypatch):
+    """Those that only large constraints get: the order encoding, counters, paths and cuts."""
+    monkeypatch.setattr(_literals, "_MAX_PAIRWISE", 2)
+    monkeypatch.setattr(_sums, "_MAX_DIRECT", 0)
+    monkeypatch.setattr(_sums, "_MAX_COMBINATIONS", 12)
+    monkeypatch.setattr(_diagram, "_MAX_DEAD_ENDS", 0)
+    monkeypatch.setattr(_piece, "_MAX_LAYERED", 0)
+
+
+def use_no_tables(monkeypatch):
+    monkeypatch.setattr(_predicate, "MAX_PAIRS", 0)
+    monkeypatch.setattr(_predicate, "MAX_TUPLES", 0)
+
+
+SETTINGS = [id, use_other_encodings, use_no_tables]
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_every_engine_agrees_with_brute_force(engines, setting, monkeypatch):
+    setting(monkeypatch)
+    check_against_brute_force(range(90))
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_on_many_more_problems(engines, setting, monkeypatch):
+    setting(monkeypatch)
+    check_against_brute_force(range(90, 1500))
+
+
+def test_cuts_forbid_no_cycle(engines):
+    edges = lattice(4)
+    assert count_solutions(CSP(dict.fromkeys(edges, (0, 1)), [Loop(edges)])) == 213
+
+
+def test_wide_domains(engines):
+    domains = dict.fromkeys("xyz", range(-70, 70))
+    rules = [AllDifferent("xyz"), Sum("xyz", 200), Sum("xy", at_least=1, weights=[1, -1])]
+    triples = [(x, y, 200 - x - y) for y, x in combinations(range(60, 70), 2)]
+    expected = sorted(each for each in triples if each[2] < 70 and len({*each}) == 3)
+    found = solutions(CSP(domains, rules), ordered=False)
+    assert sorted((*each.values(),) for each in found) == expected
+    assert list(solutions(CSP(domains, rules))) == list(dfs(CSP(domains, rules)))
+
+
+def test_a_walk_may_be_saved_while_the_sat_solver_is_at_work(engines):
+    for seed in range(30):
+        problem = CSP(*problem_of(seed))
+        search, found = solutions(problem), []
+        while search.status == "open" and len(found) < 30:
+            search = resume(problem, save(search), max_nodes=7)
+            with suppress(OutOfBudget):
+                found.extend(search)
+        assert found[:30] == list(islice(dfs(problem), 30)), seed
+
+
+def odd_ladder(rungs, door=False):
+    """Parities on the edges of a ladder, which cannot all hold. Only learning sees that quickly.
+
+    With a door, they hold just where that is 1.
+    """
+    edges = [((i, side), (i + 1, side)) for i in range(rungs - 1) for side in (0, 1)]
+    edges += [((i, 0), (i, 1)) for i in range(rungs)]
+    points = sorted({point for edge in edges for point in edge})
+    around = [[edge for edge in edges if point in edge] for point in points]
+    rules = [Count([*around[0], *["door"] * door], 1, range(1, 4, 2))]
+    rules += [Count(each, 1, range(0, 4, 2)) for each in around[1:]]
+    return CSP(dict.fromkeys(["door"] * door + edges, (0, 1)), rules)
+
+
+@needs_sat
+def test_the_sat_solver_joins_in_by_itself():
+    assert not is_unique(odd_ladder(60), timeout=60)
+    assert next(solutions(odd_ladder(60), ordered=False, timeout=60), None) is None
+    assert next(solutions(odd_ladder(60, door=True), timeout=60))["door"] == 1
+
+
+@needs_sat
+def test_in_other_threads():
+    with ThreadPoolExecutor(3) as pool:
+        assert [*pool.map(count_solutions, map(odd_ladder, [50, 55, 60]))] == [0, 0, 0]
+
+
+def pigeons(n):
+    """Hard for every engine, since no one constraint says that they all differ."""
+    pairs = map(AllDifferent, combinations(range(n + 1), 2))
+    return CSP(dict.fromkeys(range(n + 1), range(n)), pairs)
+
+
+@pytest.mark.parametrize("budget", [{"timeout": 0.1}, {"max_nodes": 3000}])
+@pytest.mark.parametrize("ordered", [True, False])
+def test_budgets_hold(budget, ordered):
+    with pytest.raises(OutOfBudget):
+        next(solutions(pigeons(14), ordered=ordered, **budget))
+
+
+def test_a_timeout_holds_while_the_sat_solver_has_all_the_time(engines):
+    with pytest.raises(OutOfBudget):
+        is_unique(pigeons(14), timeout=0.1)
+
+
+def test_an_error_in_a_predicate_that_checks_an_answer_is_raised(engines, monkeypatch):
+    use_no_tables(monkeypatch)
+    with pytest.raises(ZeroDivisionError):
+        is_unique(CSP(dict.fromkeys("xyz", range(9)), [Predicate("xyz", lambda *_: 1 / 0)]))
+
+
+INTERRUPTED_TWICE = """
+import os, signal, threading
+from itertools import combinations
+from lazytree import is_unique
+from lazytree.csp import CSP, AllDifferent
+
+problem = CSP(dict.fromkeys(range(15), range(14)), map(AllDifferent, combinations(range(15), 2)))
+for _ in range(2):
+    threading.Timer(0.15, os.kill, (os.getpid(), signal.SIGINT)).start()
+    try:
+        is_unique(problem)
+    except KeyboardInterrupt:
+        print("interrupted")
+"""
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGALRM"), reason="needs POSIX signals")
+def test_ctrl_c_works_more_than_once():
+    printed = subprocess.check_output([sys.executable, "-c", INTERRUPTED_TWICE], timeout=60)
+    assert printed.split() == [b"interrupted"] * 2
+
+
+def test_without_the_package_there_is_no_extension(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pysolvers", None)
+    assert _cadical.extension.__wrapped__() is None
