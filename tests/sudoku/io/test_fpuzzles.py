@@ -219,7 +219,7 @@ def test_a_pill_is_read_up_to_9x9():
 
 
 def test_a_link_inflates_only_so_far(monkeypatch):
-    monkeypatch.setattr("lazytree.sudoku.io._links.MAX_LINE", 10_000)
+    monkeypatch.setattr("lazytree.sudoku.io._links.MAX_INFLATED", 10_000)
     with pytest.raises(ValueError, match="inflates past"):
         Grid.parse(link(puzzle(title="a" * 10_000)))
 
