@@ -11,6 +11,7 @@ from lazytree.sudoku.rules._fields import ANYTHING
 from lazytree.sudoku.rules._groups import Cage
 
 MAX_RULES = 20_000
+_CAGE_FORMS = '(sum, [(row, column), ...]) or {"sum": ..., "cells": ...}'
 
 
 @dataclass(frozen=True)
@@ -77,10 +78,17 @@ def _order(rule: Rule) -> tuple[Any, ...]:
 def _cages(cages: Any) -> Iterator[tuple[str, Rule]]:
     for number, given in _numbered(cages, "cages"):
         try:
-            total, cells = given
+            total, cells = _sum_and_cells(given) if isinstance(given, Mapping) else given
             yield f"cage {number}", Cage(cells, total)
         except (TypeError, ValueError):
-            raise ValueError(f"cage {number} is not (sum, [(row, column), ...])") from None
+            raise ValueError(f"cage {number} is not {_CAGE_FORMS}") from None
+
+
+def _sum_and_cells(cage: Mapping[str, Any]) -> tuple[Any, Any]:
+    fields = cage.keys() - {"id"}
+    if fields not in ({"sum", "cells"}, {"total", "cells"}, {"cells"}):
+        raise ValueError  # another field might change the rule
+    return cage.get("sum", cage.get("total")), cage["cells"]
 
 
 def _rules(rules: Any) -> Iterator[tuple[str, Rule]]:
