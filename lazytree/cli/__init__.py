@@ -1,6 +1,7 @@
 """The command line: one module a command."""
 
 import argparse
+import errno
 import io
 import os
 import re
@@ -12,7 +13,7 @@ from typing import NoReturn
 import lazytree
 from lazytree._native import sudoku9, walks
 from lazytree._support.text import printable
-from lazytree.cli._options import BAD_INPUT, OUT_OF_BUDGET
+from lazytree.cli._options import BAD_INPUT, FINE, OUT_OF_BUDGET
 from lazytree.search import OutOfBudget
 
 __all__ = ["main"]
@@ -49,31 +50,48 @@ def main(argv: Sequence[str] | None = None) -> int:
     # argparse would take a puzzle that starts with a dash for an option.
     words = sys.argv[1:] if argv is None else argv
     words = [f" {word}" if re.fullmatch(r"-[-\dA-Z]{15,}", word) else word for word in words]
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Commands flush before they wait, so a write for each line would only be slow.
-        terminal = sys.stdout.isatty()
-        sys.stdout.reconfigure(errors="replace", line_buffering=terminal, write_through=False)
+    _prepare_stdout()
     try:
         try:
             args = _parser(words).parse_args(words)
             return int(args.run(args))
         finally:
             sys.stdout.flush()
-    except BrokenPipeError:  # the reader has all it wants; Python must not flush again at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except KeyboardInterrupt:
         return 130
     except OutOfBudget as error:
         return _fail(error, OUT_OF_BUDGET)
     except OSError as error:
-        return _fail(
-            f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
-        )
+        if _is_closed_pipe(error):  # its reader has all it wants
+            # Python flushes stdout once more at exit, and that must not fail.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return FINE
+        cause = error.strerror or error
+        return _fail(f"{error.filename}: {cause}" if error.filename else cause)
     except (ValueError, ImportError) as error:
         return _fail(error)
     except import_module("concurrent.futures").BrokenExecutor as error:  # slow to import
         return _fail(error)
+
+
+def _prepare_stdout() -> None:
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        return
+    terminal = sys.stdout.isatty()
+    sys.stdout.reconfigure(
+        # A file or a pipe gets UTF-8, as we read it. A narrow code page would lose symbols.
+        encoding=sys.stdout.encoding if terminal else "utf-8",
+        errors="replace",
+        # Commands flush before they wait, so a write for each line would only be slow.
+        line_buffering=terminal,
+        write_through=False,
+    )
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows may report one as EINVAL; `subprocess` allows for the same."""
+    is_invalid_write = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_invalid_write)
 
 
 def _fail(cause: object, status: int = BAD_INPUT) -> int:
