@@ -107,11 +107,12 @@ def _answer(args: Namespace, setting: Setting, record: Record) -> Iterator[str |
 
 def _mismatch(record: Record, report: Report) -> str | None:
     """What is wrong with the solution that the file holds, if it holds one."""
-    stated = record.solution
+    try:
+        stated = record.stated_solution()
+    except ValueError as error:
+        return printable(f"the file's solution differs: {error}")
     if stated is None:
         return None
-    if isinstance(stated, ValueError):
-        return printable(f"the file's solution differs: {stated}")
     # Without a unique solution to compare it with, it must at least keep the clues and the rules.
     known = report.solutions[0] if report.verdict is Verdict.UNIQUE else record.grid
     cells = [

@@ -34,7 +34,7 @@ from lazytree.sudoku._grid import Grid
 from lazytree.sudoku.io._clashes import clashing_cells
 from lazytree.sudoku.io._links import any_link, holds_puzzle
 from lazytree.sudoku.io._parse import given_options
-from lazytree.sudoku.io._read import records
+from lazytree.sudoku.io._read import INPUT_FORMATS, records
 from lazytree.sudoku.io._record import Record
 
 if TYPE_CHECKING:
@@ -76,6 +76,7 @@ def add_puzzles(parser: ArgumentParser, many: bool = True) -> None:
     add("--box", type=pair, metavar="RxC", help="the rows and columns of a box, such as 2x6")
     add("--symbols", help="the symbols in order, such as 0123456789ABCDEF")
     add("--diagonal", action="store_true", help="both diagonals hold every value")
+    add("--input", choices=INPUT_FORMATS, help="the format of the input (its contents decide)")
     add_encoding(parser)
     if many:
         add("--keep-going", action="store_true", help="print 'error' for a bad puzzle, and go on")
@@ -85,17 +86,18 @@ def puzzles(args: Namespace) -> Iterator[Entry]:
     """Each puzzle that the arguments give, or the fault in its place."""
     options = given_options(args.box, args.symbols, args.diagonal, None, None)
     for argument in args.puzzles or ["-"]:
-        for entry in _entries(argument, args.encoding, options):
+        for entry in _entries(argument, args.encoding, args.input, options):
             name, line, record = entry
-            if isinstance(record, Record) and record.ignored and _is_not_unique(record.grid, args):
-                remark = f"not unique; a rule may lie in what was ignored: {record.ignored}"
+            ignored = isinstance(record, Record) and record.notes.ignored
+            if isinstance(record, Record) and ignored and _is_not_unique(record.grid, args):
+                remark = f"not unique; a rule may lie in what was ignored: {ignored}"
                 _tell(Bar(False), f"{name}, line {line}: {remark}")
             yield entry
 
 
 def one_record(argument: str, option: str) -> Record:
     """The one puzzle of a file, a text or a link that is given as the value of `option`."""
-    return only_record(_entries(argument, "utf-8", {}), option)
+    return only_record(_entries(argument, "utf-8", None, {}), option)
 
 
 def only_record(entries: Iterable[Entry], taker: str) -> Record:
@@ -110,14 +112,16 @@ def only_record(entries: Iterable[Entry], taker: str) -> Record:
     return found[0]
 
 
-def _entries(argument: str, encoding: str, options: dict[str, Any]) -> Iterator[Entry]:
+def _entries(
+    argument: str, encoding: str, format: str | None, options: dict[str, Any]
+) -> Iterator[Entry]:
     origin = source(argument, encoding)
     if _is_puzzle(argument):
         origin = io.StringIO(argument, None)
         origin.name = "<argument>"
     name = name_of(origin)
     try:
-        for line, record in records(origin, encoding, options):
+        for line, record in records(origin, encoding, format, options):
             yield name, line, record
     except OSError as error:
         yield name, 0, ValueError(f"{name}: {error.strerror}")

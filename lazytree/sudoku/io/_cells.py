@@ -15,8 +15,13 @@ from lazytree.sudoku.io._symbols import clues_in, is_pencilled
 Cells = Sequence[str]
 
 BARS = re.compile("[|!/:¦│┃║┆┇┊┋╎╏]")
-is_cell = re.compile(r"\S?|-1(?:\.0*)?|\d\d?(?:\.0*)?|null|none|nan", re.IGNORECASE).fullmatch
+is_cell = re.compile(r"\S?|(?:-1|\+?\d\d?)(?:\.0*)?|null|none|nan", re.IGNORECASE).fullmatch
 is_plain = re.compile(r"[.1-9]{81}\s*|[0-9]{81}\s*").fullmatch
+# The forums put + before a digit that has been placed. In a row, another blank must show that + is
+# not the blank.
+has_placed_digits = re.compile(
+    r"(?=.*\+)((\+?[1-9]|[.0]){81}|(?=.*[.0])(\+?[1-9]|[.0]){9})"
+).fullmatch
 _SCIENTIFIC = re.compile(r"(?<![\w.])\d(?:\.\d+e|(?:\.\d+)?E)\+0[01]\b")  # as NumPy saves a cell
 
 
@@ -30,6 +35,15 @@ class Notes(NamedTuple):
     solution: Cells = ()
     played: Cells = ()  # the grid with the digits that a player has entered
     ignored: str = ""  # what may hold a rule, and that only a person can read
+
+    def added(self, more: "Notes") -> "Notes":
+        """These notes, with `more` wherever they are silent."""
+        return Notes(
+            self.heading if any(self.heading) else more.heading,
+            self.solution or more.solution,
+            self.played or more.played,
+            self.ignored or more.ignored,
+        )
 
 
 NO_NOTES = Notes()
@@ -101,12 +115,15 @@ def cells_of(text: str) -> tuple[list[str], bool]:
     # In a short row, "12" is the two cells of a narrow box, unless spaces stand for blanks.
     sparse = bool(BARS.search(text)) and ("   " in text or "| |" in BARS.sub("|", text))
     wide = sparse or len(words) > 7
-    single = [bool(is_cell(w)) and (wide or len(w) != 2 or w[0] in "0-") for w in words]
+    single = [bool(is_cell(w)) and (wide or len(w) != 2 or w[0] in "0-+") for w in words]
     if len(words) == 9 and BARS.search(text):
         single = [one or bool(is_pencilled(word)) for one, word in zip(single, words, strict=True)]
     if (sparse or len(words) > 3) and 2 * sum(single) > len(words):
         return words, all(single)
-    return list("".join(words)), len({*map(len, words)}) < 2
+    packed = "".join(words)
+    if has_placed_digits(packed):
+        return re.findall(r"\+?.", packed), True
+    return list(packed), len({*map(len, words)}) < 2
 
 
 def is_small(cells: Sequence[str]) -> bool:

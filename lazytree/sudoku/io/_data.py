@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, cycle
-from math import isqrt
+from math import isqrt, sqrt
 from typing import Any
 
 from more_itertools import flatten, take
 
 from lazytree._support.text import clipped
 from lazytree.sudoku._alphabets import numbers
+from lazytree.sudoku._ruleset import BOXES
 from lazytree.sudoku.io._cells import (
     PLAIN,
     Found,
+    Notes,
     Puzzle,
     cells_of,
     fault,
@@ -25,8 +27,23 @@ from lazytree.sudoku.io._cells import (
 from lazytree.sudoku.io._fpuzzles import from_fpuzzles, is_fpuzzles
 from lazytree.sudoku.io._links import any_link, holds_puzzle, unpacked
 from lazytree.sudoku.io._literals import unrepeated
-from lazytree.sudoku.io._names import chosen, heading_in, is_rule, is_solution, puzzle_names
-from lazytree.sudoku.io._records import another_puzzle, damage_in, grids_in, only_puzzle
+from lazytree.sudoku.io._names import (
+    chosen,
+    heading_in,
+    is_list_of_numbers,
+    is_note,
+    is_rule,
+    is_solution,
+    puzzle_names,
+)
+from lazytree.sudoku.io._records import (
+    another_puzzle,
+    damage_in,
+    grids_beside,
+    grids_in,
+    only_puzzle,
+)
+from lazytree.sudoku.io._region_maps import REGION_MAP, is_region_map
 from lazytree.sudoku.io._rows import is_date
 from lazytree.sudoku.io._symbols import blank_share, has_blanks, same_game
 
@@ -111,7 +128,7 @@ def _object(value: dict[Any, Any], line: int, side: int | None) -> Iterator[Foun
     held = {
         name: [*puzzles_in(field, line, side)]
         for name, field in fields.items()
-        if not _is_id(name) and _looks_like_puzzles(field) and not _names_a_rule(name, field)
+        if not _is_id(name) and _holds_puzzles(name, field) and not _names_a_rule(name, field)
     }
     names = chosen(fields, {name: max(map(_blank_share, held[name]), default=0) for name in held})
     # Around a reply, flags and lists are the server's affair.
@@ -125,14 +142,24 @@ def _object(value: dict[Any, Any], line: int, side: int | None) -> Iterator[Foun
     puzzles = [*flatten(held.get(name) or puzzles_in(fields[name], line, side) for name in names)]
     if not (puzzle_names(names) or any(map(_blank_share, puzzles)) or (reply and names)):
         raise ValueError('this object has no puzzle; put one under "grid"')
-    for name in held:
-        if name not in names and not _may_drop(name, held[name], puzzles):
+    others = {name: held[name] for name in held if name not in names}
+    for name, grids in others.items():
+        if any(isinstance(grid, Puzzle) and is_region_map(grid.tokens) for grid in grids):
+            raise ValueError(REGION_MAP)
+        if not _may_drop(name, grids, puzzles):
             raise ValueError(another_puzzle(spelt[name], spelt[names[0]]))
-    heading = heading_in(fields)
-    for found in puzzles:
+    lists = [name for name in fields if name not in held and is_list_of_numbers(fields[name])]
+    ignored = ", ".join(f"the list {clipped(spelt[name])!r}" for name in lists if not is_note(name))
+    shared = Notes(heading_in(fields), ignored=ignored)
+    # Lists of solutions or of games run parallel to the list of puzzles.
+    parallel = {name: grids for name, grids in others.items() if len(grids) == len(puzzles)}
+    for index, found in enumerate(puzzles):
         if isinstance(found, Puzzle):
-            notes = found.notes
-            notes = notes if any(notes.heading) else notes._replace(heading=heading)
+            beside = {name: grids[index] for name, grids in parallel.items()}
+            tokens = {
+                name: grid.tokens for name, grid in beside.items() if isinstance(grid, Puzzle)
+            }
+            notes = found.notes.added(shared).added(grids_beside(found.tokens, tokens))
             found = Puzzle(found.lines, found.tokens, merged(found.options, options), notes)
         yield found
 
@@ -163,6 +190,16 @@ def _may_drop(name: str, others: list[Found], puzzles: list[Found]) -> bool:
     )
 
 
+def _holds_puzzles(name: str, field: Any) -> bool:
+    """Unless its name promises a grid, a list of numbers must have a grid's size and values."""
+    if is_list_of_numbers(field) and not puzzle_names([name.lower()]):
+        side = round(sqrt(len(field)))
+        too_large = sum(value > side for value in field)
+        if abs(len(field) - side * side) > 2 or side not in BOXES or too_large > side:
+            return False
+    return _looks_like_puzzles(field)
+
+
 def _looks_like_puzzles(value: Any) -> bool:
     """Sound or damaged."""
     if isinstance(value, str) and is_plain(value):
@@ -170,7 +207,7 @@ def _looks_like_puzzles(value: Any) -> bool:
     value = _unnumbered(value)
     if isinstance(value, dict):
         return is_fpuzzles(value) or any(
-            _looks_like_puzzles(v) for k, v in value.items() if not is_solution(str(k))
+            _holds_puzzles(str(k), v) for k, v in value.items() if not is_solution(str(k))
         )
     if isinstance(value, _LIST) and dict in map(type, value):
         return any(map(_looks_like_puzzles, value))

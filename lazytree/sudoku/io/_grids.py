@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, product
 
-from more_itertools import chunked, split_before
+from more_itertools import chunked, flatten, split_before
 
 from lazytree.sudoku._ruleset import BOXES
 from lazytree.sudoku.io._cells import Found, Puzzle, fault, miscount
+from lazytree.sudoku.io._region_maps import REGION_MAP, is_region_map
 from lazytree.sudoku.io._rows import EMPTY, FRAME, TITLE, WORD, Row, is_date, row_of
 from lazytree.sudoku.io._square import TALLEST, inside_margins, square
 from lazytree.sudoku.io._symbols import clues_in
@@ -60,6 +61,8 @@ def _may_end(run: list[Row], after: Row, gap: int, firmest: int) -> bool:
 def _grids(run: list[Row], before: list[Row], side: int | None) -> Iterator[Found]:
     """One puzzle or one fault for each grid of a run, so that results stay aligned."""
     rows = _only_rows(run, before)
+    if len(run) - len(rows) >= 4:
+        yield from _maps_among_titles(run, rows)
     grid = square(rows, side)
     if not grid and all(row.mark not in (None, ".") for row in rows) and not before:
         return
@@ -70,6 +73,16 @@ def _grids(run: list[Row], before: list[Row], side: int | None) -> Iterator[Foun
             yield puzzle if whole else fault(row.line, miscount(len(row.cells)))
     elif rows:
         yield from [grid] if grid else _between_empty_rows(rows, side) or _split(rows, side)
+
+
+def _maps_among_titles(run: list[Row], rows: list[Row]) -> Iterator[ValueError]:
+    """Beside rows of digits, the rows of a map of lettered regions would pass for words."""
+    kept = {row.line for row in rows}
+    titles = [row for row in run if row.line not in kept]
+    for start, top in enumerate(titles):
+        block = titles[start : start + len(top.cells)]
+        if len(block) == len(top.cells) and is_region_map([*flatten(row.cells for row in block)]):
+            yield fault(top.line, REGION_MAP)
 
 
 def _only_rows(run: list[Row], before: list[Row]) -> list[Row]:

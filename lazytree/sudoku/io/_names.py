@@ -19,9 +19,10 @@ _RANKS = {
 
 is_solution = re.compile(r"(?<!un)solved|solution|answer|^output|^target", re.IGNORECASE).search
 _NOTE = re.compile(
-    "sol[uv]|answer|tags|meta|stats|unique|minimal|valid|symmetr|techniques|^(authors|ratings?"
-    "|difficulty|source|success|ok|links|index|columns|schema|size)$"
+    "sol[uv]|answer|meta|stats|unique|minimal|valid|symmetr|techniques|^(authors|ratings?"
+    "|difficulty|source|success|ok|links|index|columns|schema|size|info|notes?|details)$"
 ).search
+_ABOUT = re.compile("meta|^(info|details)$").search  # notes in which a rule may be named
 _RULE = re.compile(
     r"anti|diag\w*|regions?|cage\w*|symb\w*|jigs\w*|kill\w*|irregular|knights?|kings?|thermo\w*"
     r"|arrows?|consec\w*|kropki\w*|dots?|xv|sandwich\w*|whispers?|renbans?|palindrom\w*|odd"
@@ -30,18 +31,23 @@ _RULE = re.compile(
     r"|asterisk|girandola|argyle|lockout|modular|sudokux|xsudoku|isx"
 ).fullmatch
 _RULE_UNLESS_A_NUMBER = {"minimum", "maximum", "different", "sum", "sums"}
+_RULE_AS_NUMBERS = {"sum", "sums", "total", "totals", "odds", "evens", "clues", "cells", "line"}
 _VARIANT = re.compile(
     r"(sudoku|puzzle|game|extra|additional|special|custom)?(variant|rule|ruleset|constraint)s?"
     r"(names?|types?|text|description)?"
 ).fullmatch
-_KIND = re.compile(r"(sudoku|puzzle|game|grid)?(type|kind|mode|style|category|genre)").fullmatch
+_KIND = re.compile(
+    r"(sudoku|puzzle|game|grid)?(type|kind|mode|style|categor(y|ies)|genre|tags?|keywords)"
+).fullmatch
 _ORDINARY = re.compile(
     r"classic|standard|normal|regular|plain|vanilla|sudoku|rules|apply|puzzle|daily|mini|none|no"
     r"|false|very|easy|simple|beginner|medium|moderate|intermediate|hard|expert|evil|\d+(x\d+)?"
     r"|fill|place|the|grid|so|that|each|every|in|and|with|to|from|must|contains?|exactly|once"
     r"|(row|column|digit|number)s?|box(es)?|cannot|repeat|or"
 ).fullmatch
-_SIZE_OR_TECHNIQUE = re.compile(r"\d+ x \d+|x.?(wing|chain|cycle)|(naked|hidden) quad", re.I)
+_SIZE_OR_TECHNIQUE = re.compile(
+    r"\b\d+ x \d+|x.?(wing|chain|cycle)|(naked|hidden).?quad|(anti.?)?diagonal.symmetr", re.I
+)
 _OTHER_NAMES = {  # of our options and rules, by their first four letters
     "diag": "x sudokux xsudoku",
     "regi": "jigsaw irregular",
@@ -116,7 +122,7 @@ def is_rule(
                 return True
         return False
     note = _NOTE(name.lower())
-    inside = value.items() if isinstance(value, dict) and (not note or "meta" in joined) else ()
+    inside = value.items() if isinstance(value, dict) and (not note or _ABOUT(joined)) else ()
     if any(is_rule(str(key), field, stated) for key, field in inside if key != "region"):
         return True
     number = re.fullmatch(r"[\d.]+|True", str(value))
@@ -124,7 +130,22 @@ def is_rule(
     if rules and number and {word[:4] for word in rules} <= _met(stated):
         rules = []
     shaped = strict and isinstance(value, bool | list | tuple | dict)
+    if is_list_of_numbers(value) and _RULE_AS_NUMBERS.isdisjoint(_words(name)):
+        shaped = False
     return not note and bool(shaped or rules or (joined in _RULE_UNLESS_A_NUMBER and not number))
+
+
+def is_list_of_numbers(value: Any) -> bool:
+    return isinstance(value, list | tuple) and bool(value) and {*map(type, value)} <= {int, float}
+
+
+def is_note(name: str) -> bool:
+    """Is this field known to say nothing about the rules?"""
+    return bool(_NOTE(name) or is_solution(name))
+
+
+def is_game_in_play(name: str) -> bool:
+    return name in _RANKS or bool(re.search("state|current|progress|play|user|entries", name))
 
 
 def _met(stated: dict[str, Any]) -> set[str]:

@@ -15,12 +15,20 @@ from lazytree.sudoku.io._cells import (
     PLAIN,
     Notes,
     Puzzle,
+    fault,
     is_plain,
     merged,
     miscount,
     side_fixed_by,
 )
-from lazytree.sudoku.io._symbols import SymbolError, checked_symbols, decode, pencil_marks
+from lazytree.sudoku.io._region_maps import REGION_MAP, is_region_map
+from lazytree.sudoku.io._symbols import (
+    SymbolError,
+    checked_symbols,
+    decode,
+    pencil_marks,
+    placed_in,
+)
 
 Parts: TypeAlias = tuple[bytes, Ruleset, Symbols]
 
@@ -54,6 +62,9 @@ def parse(text_or_rows: Any, options: dict[str, Any], own: dict[str, Any] | None
     if not found:
         raise ValueError("line 1: there is no puzzle in this text")
     if len(found) > 1:
+        for each in found:
+            if is_region_map(each.tokens):
+                raise fault(each.lines[0], REGION_MAP)
         raise ValueError(f"line {found[1].lines[0]}: a second puzzle; sudoku.read() reads many")
     return build(found[0], options)
 
@@ -93,6 +104,8 @@ def build(puzzle: Puzzle, options: dict[str, Any], likely: Symbols = ()) -> Part
             raise ValueError(miscount(len(tokens)))
         rules = make_rules(side, **options)
         symbols = None if symbols is None else checked_symbols(symbols, side)
+        if placed := placed_in(tokens, symbols or ()):
+            tokens = ["" if token in placed else token for token in tokens]
         written = values or symbols
         cells, alphabet = decode(tokens, side, [written] if written else [], likely)
         return cells, rules, symbols or alphabet

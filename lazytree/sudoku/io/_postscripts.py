@@ -46,6 +46,8 @@ def with_postscripts(
             section = title.text if title.section else section
         if passed:
             label = next((title.text for title in passed if is_solution(title.text)), "")
+        if is_solution(each.notes.heading.title):
+            label = each.notes.heading.title
         if _is_game_in_play(each, section, last):
             yield Notes(played=each.tokens)
             section = label = ""

@@ -2,32 +2,29 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any, NamedTuple, TextIO, TypeAlias
+from typing import Any, TextIO, TypeAlias
 
 from lazytree._support.text import Source, name_of, numbered_lines, opened
-from lazytree.sudoku._alphabets import DIGITS, Symbols, numbers
+from lazytree.sudoku._alphabets import DIGITS, Symbols
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._ruleset import CLASSIC, Box
 from lazytree.sudoku._solving._nine import plain_cells
-from lazytree.sudoku.io._cells import NO_NOTES, Notes, Puzzle, fault
+from lazytree.sudoku.io._cells import Notes, Puzzle, fault
 from lazytree.sudoku.io._parse import build, given_options
-from lazytree.sudoku.io._record import Record, with_notes
-from lazytree.sudoku.io._symbols import Alphabets
+from lazytree.sudoku.io._record import Record
+from lazytree.sudoku.io._region_maps import REGION_MAP, is_region_map
+from lazytree.sudoku.io._symbols import placed_in
 
+INPUT_FORMATS = "lines", "grids", "csv", "json", "xml", "fpuzzles"
 
-class _Postscript(NamedTuple):
-    """Notes that a file gives after their puzzle, such as a labelled solution."""
-
-    notes: Notes
-    alphabets: Alphabets
-
-
-# The line where something starts, what it is, and whether it takes several lines.
-_Item: TypeAlias = tuple[int, Record | ValueError | _Postscript, bool]
+# The line where something starts, what it is, and whether it takes several lines. Notes belong to
+# the puzzle before them.
+_Item: TypeAlias = tuple[int, Record | ValueError | Notes, bool]
 
 
 def read(
     path_or_file: Source,
+    format: str | None = None,
     *,
     encoding: str = "utf-8",
     box: Box | None = None,
@@ -43,12 +40,15 @@ def read(
     >>> list(read(io.StringIO("id,puzzle\n7,1000002003000004\n")))
     [Grid.parse('1.....2..3.....4')]
 
-    The options are those of `Grid.parse`. A damaged puzzle, or a file with none, raises a
-    `ValueError` that names the file, the line and the cause.
+    The contents decide the format, unless `format` is "lines", "grids", "csv", "json", "xml" or
+    "fpuzzles". The other options are those of `Grid.parse`. A damaged puzzle, or a file with none,
+    raises a `ValueError` that names the file, the line and the cause.
     """
+    if format not in (None, *INPUT_FORMATS):
+        raise ValueError(f"format is one of {', '.join(INPUT_FORMATS)}, got {format!r}")
     options = given_options(box, symbols, diagonal, regions, cages, rules)
     with opened(path_or_file, encoding) as file:
-        for _, found, _ in _items(file, name_of(path_or_file), options):
+        for _, found, _ in _items(file, name_of(path_or_file), format, options):
             if isinstance(found, ValueError):
                 raise found
             if isinstance(found, Record):
@@ -56,7 +56,7 @@ def read(
 
 
 def records(
-    source: Source, encoding: str, options: dict[str, Any]
+    source: Source, encoding: str, format: str | None, options: dict[str, Any]
 ) -> Iterator[tuple[int, Record | ValueError]]:
     """Each puzzle with its notes, or the fault in its place, after the number of its line.
 
@@ -66,9 +66,11 @@ def records(
     with opened(source, encoding) as file:
         live = file.isatty() or not file.seekable()
         held: tuple[int, Record] | None = None
-        for line, found, tall in _items(file, name_of(source), options):
-            if isinstance(found, _Postscript):
-                held = held and (held[0], with_notes(held[1], *found))
+        for line, found, tall in _items(file, name_of(source), format, options):
+            if isinstance(found, Notes):
+                if held:
+                    start, record = held
+                    held = start, record._replace(notes=record.notes.added(found))
                 continue
             if held:
                 yield held
@@ -81,26 +83,23 @@ def records(
             yield held
 
 
-def _items(file: TextIO, name: str, options: dict[str, Any]) -> Iterator[_Item]:
-    line = 0  # where the last puzzle started
-    last: Puzzle | None = None
+def _items(file: TextIO, name: str, format: str | None, options: dict[str, Any]) -> Iterator[_Item]:
+    line, text = 0, ""  # where the last puzzle started, and its text if it was a bare line
+    expects_bare_lines = not options and format in (None, "lines")
     try:
         lines = numbered_lines(file)
-        # Large collections are bare 9×9 lines, which C reads faster than the parsers can.
-        text = ""
         for number, next_text in lines:
-            cells = None if options else plain_cells(next_text)
-            if not cells:
-                last = Puzzle([line], text[:81], {}) if line else None
-                rest = chain([(number, next_text)], lines)
-                break
-            line, text = number, next_text
-            yield line, Record(Grid(cells, CLASSIC, DIGITS)), False
-        else:
-            rest = None
-        for item in _parsed(rest, name, options, last) if rest else ():
-            line = item[0]
-            yield item
+            # Large collections are bare 9×9 lines, which C reads faster than the parsers can.
+            cells = expects_bare_lines and plain_cells(next_text)
+            if cells and (cells.count(0) >= 18 or not is_region_map(next_text[:81])):
+                line, text = number, next_text
+                yield line, Record(Grid(cells, CLASSIC, DIGITS)), False
+                continue
+            last = Puzzle([line], text[:81], {}) if line else None
+            for item in _parsed(chain([(number, next_text)], lines), name, format, options, last):
+                line = item[0]
+                yield item
+            break
         if not line:
             raise fault(1, "there is no puzzle in this file")
     except ValueError as error:  # nothing after this can be read
@@ -108,31 +107,40 @@ def _items(file: TextIO, name: str, options: dict[str, Any]) -> Iterator[_Item]:
 
 
 def _parsed(
-    lines: Iterator[tuple[int, str]], name: str, options: dict[str, Any], last: Puzzle | None
+    lines: Iterator[tuple[int, str]],
+    name: str,
+    format: str | None,
+    options: dict[str, Any],
+    last: Puzzle | None,
 ) -> Iterator[_Item]:
     """What the parsers find in these lines. `last` is the puzzle just before them, if any."""
     from lazytree.sudoku.io._scan import scan  # the parsers are slow to import
 
     line = last.lines[0] if last else 1
-    symbols: Symbols = DIGITS if last else ()
-    for found in scan(lines, options, last):
-        try:
-            if isinstance(found, ValueError):
-                raise found
-            if isinstance(found, Notes):
-                yield line, _Postscript(found, [symbols, numbers(len(symbols))]), False
-                continue
-            line = found.lines[0]
-            grid = Grid(*build(found, options, symbols))
-        except ValueError as error:
-            yield line, ValueError(f"{name}, {error}"), False
+    symbols: Symbols = (
+        DIGITS if last else ()
+    )  # the last puzzle's, which the next is likely to share
+    for found in scan(lines, options, format, last):
+        if isinstance(found, Notes):
+            yield line, found, False
+        elif isinstance(found, ValueError):
+            yield line, ValueError(f"{name}, {found}"), False
         else:
-            symbols = grid.symbols
-            yield line, _record(grid, found), len(found.lines) > 1
+            line = found.lines[0]
+            try:
+                record = _record(found, options, symbols)
+            except ValueError as error:
+                yield line, ValueError(f"{name}, {error}"), False
+            else:
+                symbols = record.grid.symbols
+                yield line, record, len(found.lines) > 1
 
 
-def _record(grid: Grid, puzzle: Puzzle) -> Record:
-    if puzzle.notes is NO_NOTES:
-        return Record(grid)
-    written = puzzle.options.get("values") or grid.symbols
-    return with_notes(Record(grid), puzzle.notes, [written, grid.symbols, numbers(len(grid))])
+def _record(puzzle: Puzzle, options: dict[str, Any], likely: Symbols) -> Record:
+    if is_region_map(puzzle.tokens):
+        raise fault(puzzle.lines[0], REGION_MAP)
+    grid, notes = Grid(*build(puzzle, options, likely)), puzzle.notes
+    if placed := placed_in(puzzle.tokens, grid.symbols):
+        played = [token[1:] if token in placed else token for token in puzzle.tokens]
+        notes = notes.added(Notes(played=played))
+    return Record(grid, notes, numeric="values" in puzzle.options)

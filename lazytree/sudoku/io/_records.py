@@ -7,12 +7,40 @@ from math import isqrt
 from more_itertools import consume, first, flatten, unique_everseen
 
 from lazytree._support.text import clipped
-from lazytree.sudoku.io._cells import Cells, Lines, cells_of, is_cell, is_plain, is_whole, miscount
+from lazytree.sudoku.io._cells import (
+    NO_NOTES,
+    Cells,
+    Lines,
+    Notes,
+    cells_of,
+    has_placed_digits,
+    is_cell,
+    is_plain,
+    is_whole,
+    miscount,
+)
 from lazytree.sudoku.io._grids import one_drawn
-from lazytree.sudoku.io._names import chosen, is_rule, is_solution, puzzle_names
+from lazytree.sudoku.io._names import (
+    chosen,
+    heading_in,
+    is_game_in_play,
+    is_rule,
+    is_solution,
+    puzzle_names,
+)
+from lazytree.sudoku.io._region_maps import REGION_MAP, is_region_map
 from lazytree.sudoku.io._rows import is_date, uncommented
 from lazytree.sudoku.io._square import TALLEST
-from lazytree.sudoku.io._symbols import BLANKS, blank_share, clues_in, has_blanks, same_game
+from lazytree.sudoku.io._symbols import (
+    BLANKS,
+    blank_share,
+    clues_in,
+    has_blanks,
+    keeps_clues,
+    same_game,
+)
+
+MAX_TEXT_LINE = 100_000  # characters, outside JSON and XML
 
 _TOKEN = re.compile(r"""[^\s,;:|="'()\[\]<>#&]+""")
 _FLOAT = re.compile(r"\d[eE]\+(?:1[3-9]|[2-9]\d|\d{3,4})\b")
@@ -33,8 +61,9 @@ def grids_in(text: str, side: int | None, small: bool = True) -> list[Cells]:
     tokens = _TOKEN.findall(text)
     small = small or len(tokens) > 1
     # In a URL, these two are neither blanks nor bars.
-    parts = (dict.fromkeys([t, *t.split("/"), *re.split("[?/]", t)]) for t in tokens)
-    return [part for part in flatten(parts) if is_whole(part, side, small)]
+    parts = flatten(dict.fromkeys([t, *t.split("/"), *re.split("[?/]", t)]) for t in tokens)
+    grids = (cells_of(part)[0] if has_placed_digits(part) else part for part in parts)
+    return [cells for cells in grids if is_whole(cells, side, small)]
 
 
 def damage_in(text: str) -> str | None:
@@ -55,10 +84,26 @@ def damage_in(text: str) -> str | None:
 
 def only_puzzle(grids: list[Cells]) -> Cells:
     """The one that has blanks, rather than its solution."""
+    if len(grids) > 1 and any(map(is_region_map, grids)):
+        raise ValueError(REGION_MAP)
     unfilled = [*unique_everseen(filter(has_blanks, grids), key=tuple)]
     if len(unfilled) > 1:
         raise ValueError("several puzzles on one line; put each on a line of its own")
     return first(unfilled, grids[0])
+
+
+def grids_beside(puzzle: Cells, others: dict[str, Cells]) -> Notes:
+    """The solution and the game in play among the other fields of a record, by their names."""
+    solution: Cells = ()
+    played: Cells = ()
+    for name, cells in others.items():
+        if is_solution(name):
+            # A hash or a time may have such a name too, but not such a size.
+            if abs(len(cells) - len(puzzle)) <= isqrt(len(puzzle)):
+                solution = solution or cells
+        elif is_game_in_play(name) and has_blanks(cells) and keeps_clues(puzzle, cells):
+            played = played or cells
+    return Notes(solution=solution, played=played)
 
 
 def another_puzzle(name: str, read: str) -> str:
@@ -76,6 +121,7 @@ class Records:
         self._above: list[str] = []  # the fields of the last line that was no record
         self._last = 0, ""  # the last line with a puzzle, and its number
         self.paired = False  # did the last puzzle have its solution beside it?
+        self.notes = NO_NOTES  # what else the last record held
 
     def claims(self, line: str) -> bool:
         """Is this a record, whose first field only looks like the start of a comment?"""
@@ -85,6 +131,7 @@ class Records:
 
     def read(self, number: int, line: str) -> Cells | None:
         """The line's puzzle; no cells for a header; None for a line that is no record."""
+        self.notes = NO_NOTES
         fields = self._fields(line := self._with_quoted_lines(line))
         if len(fields) > 3 and all(is_cell(field.strip()) for field in fields[1:]):
             cells = self._after_an_id(fields) or self._loose(line)
@@ -190,14 +237,36 @@ class Records:
             beside = [(i, cells) for i, cells in self._grids(fields) if i != self._column]
             self.paired = bool(beside)
             for i, cells in beside if named else ():
+                if is_region_map(cells):
+                    raise ValueError(REGION_MAP)
                 if has_blanks(cells) and not same_game(only_puzzle(grids), cells):
                     raise ValueError(another_puzzle(self._names[i], self._names[self._column]))
+            if named:
+                self.notes = self._notes(record, grids[0], beside)
         others = [] if named else grids_in(uncommented(line), self._side)
         if grids or any(map(has_blanks, others)):
-            return only_puzzle(grids + others)
+            return self._puzzle_among(grids + others)
         if fields == self._above or (_is_sentence(line) and not damage_in(line)):
             return ()
         raise ValueError(_no_puzzle(field))
+
+    def _notes(
+        self, record: dict[str, str], puzzle: Cells, beside: list[tuple[int, Cells]]
+    ) -> Notes:
+        # A solution with a cell too few is no grid, and yet `check` should hear of it.
+        others: dict[str, Cells] = {
+            name: record[name].strip() for name in record if is_solution(name)
+        }
+        others |= {self._names[column]: cells for column, cells in beside}
+        return grids_beside(puzzle, others)._replace(heading=heading_in(record))
+
+    def _puzzle_among(self, grids: list[Cells]) -> Cells:
+        """The puzzle among grids that have no names. A filled one beside it is its solution."""
+        puzzle = only_puzzle(grids)
+        if len(grids) > 1:
+            filled = (cells for cells in grids if cells != puzzle and not has_blanks(cells))
+            self.notes = self.notes.added(Notes(solution=first(filled, ())))
+        return puzzle
 
     def _loose(self, line: str) -> Cells | None:
         """The puzzle of a line that is in no table yet: not its id, its rating or its solution."""
@@ -209,7 +278,7 @@ class Records:
         row = "|" in line and any(" " in field.strip() for field in fields)  # of a 16×16, framed
         if not (found := self._grids(fields, small=several and not row)):
             return None
-        puzzle = only_puzzle([cells for _, cells in found])
+        puzzle = self._puzzle_among([cells for _, cells in found])
         if has_blanks(puzzle) or len(found) > 1:
             self.paired = len(found) > 1
         elif self.paired or len(line) > len(puzzle):

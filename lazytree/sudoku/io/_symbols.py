@@ -14,6 +14,7 @@ Alphabets: TypeAlias = Sequence[Symbols]  # the likeliest first
 
 MARKS = frozenset(".-*_+·?")  # blanks that no alphabet of ours holds
 BLANKS = MARKS | {"", "0", "X", "-1", "NULL", "NONE", "NAN"}
+_SURE_BLANKS = BLANKS - {"0", "X"}
 is_pencilled = re.compile("(?=..)1?2?3?4?5?6?7?8?9?").fullmatch
 _NUMBER = re.compile(r"(-1|\d{1,9})(?:\.0*)?")
 
@@ -25,14 +26,21 @@ class SymbolError(ValueError):
 
 
 def clues_in(cells: Sequence[str]) -> set[str]:
-    return {cell.upper() for cell in set(cells)} - BLANKS
+    return {cell.upper().removeprefix("+") for cell in set(cells)} - BLANKS
+
+
+def placed_in(cells: Sequence[str], symbols: Symbols) -> set[str]:
+    """The cells that a player has filled, which are written with + before the value."""
+    if "+" not in "".join(cells):
+        return set()
+    return {cell for cell in cells if len(cell) > 1 and cell[0] == "+"}.difference(symbols)
 
 
 def has_blanks(cells: Sequence[str]) -> bool:
     """Is this a puzzle rather than a solution? In a large one, 0 and X may be values."""
     side = isqrt(len(cells))
     doubtful = max(map(cells.count, "0xX")) > side * (side > 9)
-    return doubtful or any(cell.upper() in BLANKS - {"0", "X"} for cell in set(cells))
+    return doubtful or any(cell.upper() in _SURE_BLANKS or cell[0] == "+" for cell in set(cells))
 
 
 def blank_share(cells: Sequence[str]) -> float:
@@ -150,7 +158,7 @@ def _alphabets(counts: Counter[str], side: int, likely: Symbols) -> list[Symbols
     seen: Counter[str] = Counter()
     for token, count in counts.items():
         seen[_plain(token)] += count
-    marked = any(token in seen for token in BLANKS - {"0", "X"}) or seen["X"] > side
+    marked = any(token in seen for token in _SURE_BLANKS) or seen["X"] > side
     alphabets = [usual(side), numbers(side)]
     if side <= 26:
         lettered = any(t.isalpha() for t in seen.keys() - BLANKS)

@@ -6,23 +6,33 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from more_itertools import chunked, first, peekable
+from more_itertools import peekable, sliced
 
-from lazytree.sudoku.io._cells import Lines, cells_of, fault
+from lazytree.sudoku.io._cells import Lines, cells_of
 from lazytree.sudoku.io._literals import literal
 from lazytree.sudoku.io._names import is_rule, is_solution
-from lazytree.sudoku.io._records import damage_in, grids_in
+from lazytree.sudoku.io._opensudoku import opensudoku_cells
+from lazytree.sudoku.io._records import MAX_TEXT_LINE, damage_in, grids_in
+from lazytree.sudoku.io._symbols import has_blanks
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
+MAX_DEPTH = 50
+MAX_PARTS = 5_000  # rows and cells, in one grid
+
+_PIECE = 2**18  # characters that the parser gets at once; it builds every element among them
 _SKIPPED = "html", "svg", "description", "comment", "note", "sourceurl"
 _PARTS = "row", "cell"
 _MARK = re.compile(r"(?i)(is_?)?(given|fixed|clue|locked|initial|(?P<open>editable))").fullmatch
 opening = re.compile(
-    r"\s*<(?:(?i:\?xml|!doctype|opensudoku|html|svg )"
+    r"\s*+<(?:(?i:\?xml|!doctype|opensudoku|html|svg )"
     r"|(?:sudoku|puzzle|game|grid|board)s?(?:>(?!\s*[a-z])| \w+=))"
 ).match
+
+
+class BrokenXml(ValueError):
+    """A fault after which the rest of the file cannot be read."""
 
 
 def xml_values(number: int, line: str, lines: Lines) -> Iterator[tuple[int, Any]]:
@@ -30,105 +40,152 @@ def xml_values(number: int, line: str, lines: Lines) -> Iterator[tuple[int, Any]
     from xml.etree.ElementTree import ParseError, XMLPullParser
 
     parser: Any = XMLPullParser(["start", "end"])
-    path: list[Element] = []  # the elements that are open
-    record: dict[str, tuple[int, Any]] = {}  # grids at one depth, under different tags
-    line, ended, opened, depth = line.lstrip(), False, None, 0
-    closed: Element | None = None  # the text after it is known only at the next event
+    document, line = _Document(), line.lstrip()
     try:
-        while True:
+        while line:
             if "<!ENTITY" in line:
                 raise ValueError("XML entities are not read")
-            parser.feed(line.encode(errors="replace").decode()) if line else parser.close()
-            for event, element in parser.read_events():
-                element.tag = element.tag.rpartition("}")[2].lower()
-                if closed is not None and _is_grid(closed.tail or "") and not _is_skipped(path):
-                    raise ValueError(
-                        f"a puzzle follows <{closed.tag}> outside any element of its own"
-                    )
-                closed = None if event == "start" else element
-                if event == "start":
-                    path.append(opened := element)
-                    continue
-                values = [*_values(element, path, leaf=element is opened)]
-                alone = element.tag == "game" or len(path) == 1
-                apart = alone or element.tag in record or len(path) > depth
-                if len(path) < depth or (values and apart):
-                    yield from _emptied(record)
-                if values and not alone:
-                    record[element.tag], depth = (number, values[0]), len(path)
-                else:
-                    yield from ((number, value) for value in values)
-                if (path.pop().tag not in _PARTS or values) and path:
-                    path[-1].remove(element)  # so that memory stays flat
-                ended = not path
-            if ended:
+            for piece in sliced(line, _PIECE):
+                parser.feed(piece.encode(errors="replace").decode())
+                yield from document.take(parser.read_events(), number)
+            if document.has_ended:
                 return
             number, line = next(lines, (number, ""))
+        parser.close()
+        yield from document.take(parser.read_events(), number)
     except ParseError as error:
-        raise fault(number, f"broken XML: {str(error).partition(':')[0]}") from None
+        raise BrokenXml(f"line {number}: broken XML: {str(error).partition(':')[0]}") from None
     except ValueError as error:
-        raise fault(number, error) from None
+        raise BrokenXml(f"line {number}: {error}") from None
 
 
-def _emptied(record: dict[str, tuple[int, Any]]) -> list[tuple[int, Any]]:
-    """Several grids are read as an object's are, since one may be the solution of another."""
-    found = [*record.values()]
-    if len(found) > 1:
-        found = [(found[0][0], {tag: value for tag, (_, value) in record.items()})]
-    record.clear()
-    return found
+class _Document:
+    """Finds the puzzles among elements as they end, and drops the elements to keep memory flat."""
+
+    def __init__(self) -> None:
+        self.has_ended = False
+        self._path: list[Element] = []  # the elements that are open
+        self._last_opened: Element | None = None
+        self._last_closed: Element | None = None  # the text after it is known at the next event
+        self._parts = 0  # the rows and cells that are being kept for their grid
+        # Grids at one depth under different tags are one record, in which one may be a solution.
+        self._record: dict[str, tuple[int, Any]] = {}
+        self._record_depth = 0
+
+    def take(self, events: Iterator[tuple[str, Element]], line: int) -> Iterator[tuple[int, Any]]:
+        for event, element in events:
+            element.tag = element.tag.rpartition("}")[2].lower()  # without its namespace
+            self._refuse_a_stray_puzzle()
+            if event == "start":
+                self._open(element)
+            else:
+                yield from self._close(element, line)
+
+    def _refuse_a_stray_puzzle(self) -> None:
+        closed = self._last_closed
+        tail = closed is not None and closed.tail
+        if closed is not None and tail and not _is_skipped(self._path) and _is_grid(tail):
+            raise ValueError(f"a puzzle follows <{closed.tag}> outside any element of its own")
+
+    def _open(self, element: Element) -> None:
+        self._last_opened, self._last_closed = element, None
+        self._path.append(element)
+        if len(self._path) > MAX_DEPTH:
+            raise ValueError(f"nested deeper than the limit of {MAX_DEPTH}")
+
+    def _close(self, element: Element, line: int) -> Iterator[tuple[int, Any]]:
+        tag, depth = element.tag, len(self._path)
+        value = _value(element, self._path, is_leaf=element is self._last_opened)
+        stands_alone = tag == "game" or depth == 1
+        joins_record = not (stands_alone or tag in self._record or depth > self._record_depth)
+        if depth < self._record_depth or (value is not None and not joins_record):
+            yield from self._end_record()
+        if value is None:
+            if self._record and joins_record and _is_whole_solution(element):
+                self._record[tag] = line, element.text
+        elif stands_alone:
+            yield line, value
+        else:
+            self._record[tag], self._record_depth = (line, value), depth
+        self._path.pop()
+        self._last_closed, self.has_ended = element, not self._path
+        if tag in _PARTS and value is None:
+            self._parts += 1
+            if self._parts > MAX_PARTS:
+                raise ValueError(f"over the limit of {MAX_PARTS:,} rows and cells in one grid")
+        elif self._path:
+            self._parts = 0 if len(element) else self._parts
+            self._path[-1].remove(element)
+
+    def _end_record(self) -> Iterator[tuple[int, Any]]:
+        """Several grids are read as the fields of a JSON object are."""
+        record, self._record = self._record, {}
+        if len(record) > 1:
+            first_line = min(line for line, _ in record.values())
+            yield first_line, {tag: value for tag, (_, value) in record.items()}
+        else:
+            yield from record.values()
 
 
-def _values(element: Element, path: list[Element], leaf: bool) -> Iterator[Any]:
-    """What may be a puzzle in an element that has just ended."""
+def _value(element: Element, path: list[Element], is_leaf: bool) -> Any:
+    """What may be a puzzle in an element that has just ended, or None."""
     tag, attributes, text = element.tag, element.attrib, (element.text or "").strip()
-    fields = {tag: " ".join([text, *attributes.values()]).strip() or 1, **attributes}
-    if "data-puzzle" in attributes:
-        yield literal(attributes["data-puzzle"], peekable([]))
-    elif _is_skipped(path):
-        return
-    elif rule := first((k for k, v in fields.items() if is_rule(k, v)), None):
-        raise ValueError(f"{rule!r} gives a rule; rules are read from JSON")
-    elif tag == "game" and "data" in attributes:
-        yield _givens(attributes["data"])
-    elif any(_is_grid(value) for name, value in attributes.items() if not is_solution(name)):
-        yield attributes
-    elif tag not in _PARTS and len(element):
-        unmarked = not any(map(_is_given, element.iter()))
-        yield [
-            [_text(cell, unmarked) for cell in part] or _text(part, unmarked) for part in element
-        ]
-    elif leaf and not text and tag in ("puzzle", "game"):
-        yield ""
-    elif len(cells_of(text)[0]) > 36 * (tag in _PARTS) and (_is_grid(text) or tag == "puzzle"):
-        words = text.split()
-        yield words if words[1:] and all(grids_in(word, None, False) for word in words) else text
+    if "data-puzzle" in attributes:  # our own pictures
+        return literal(attributes["data-puzzle"], peekable([]))
+    if _is_skipped(path):
+        return None
+    contents = " ".join([text, *attributes.values()]).strip()
+    for name, value in {tag: contents or True, **attributes}.items():
+        if is_rule(name, value):
+            raise ValueError(f"{name!r} gives a rule; rules are read from JSON")
+    if tag == "game" and {"data", "cells_data"} & attributes.keys():
+        return opensudoku_cells(attributes.get("cells_data") or attributes.get("data", ""))
+    if any(_is_grid(value) for name, value in attributes.items() if not is_solution(name)):
+        return attributes
+    if tag not in _PARTS and not is_leaf and any(child.tag in _PARTS for child in element):
+        return _rows(element)
+    if not text:
+        return "" if is_leaf and tag in ("puzzle", "game") else None
+    if not (_is_grid(text) or tag == "puzzle") or (tag in _PARTS and len(cells_of(text)[0]) <= 36):
+        return None
+    words = text.split()
+    is_list = len(words) > 1 and all(grids_in(word, None, small=False) for word in words)
+    return words if is_list else text
 
 
 def _is_skipped(path: list[Element]) -> bool:
-    return any(is_solution(each.tag) or each.tag in _SKIPPED for each in path)
+    return any(each.tag in _SKIPPED or is_solution(each.tag) for each in path)
 
 
-def _text(element: Element, unmarked: bool) -> str:
-    """A digit that a player entered is no clue. `unmarked` is whether one with no mark is given."""
-    given = unmarked if (mark := _is_given(element)) is None else mark
-    return element.get("value", element.text or "").strip() if given else ""
+def _is_whole_solution(element: Element) -> bool:
+    grids = grids_in(element.text or "", None) if is_solution(element.tag) else []
+    return len(grids) == 1 and not has_blanks(grids[0])
+
+
+def _rows(grid: Element) -> list[Any]:
+    """The rows of a grid, each as its cells or its text; or the cells, if there are no rows."""
+    has_marked_givens = any(map(_is_given, grid.iter()))
+
+    def written(element: Element) -> str:
+        value = element.get("value", element.text or "").strip()
+        given = _is_given(element)
+        if given or (given is None and not has_marked_givens):
+            return value
+        return f"+{value}" if value.isalnum() and len(value) <= 2 else ""  # a player entered it
+
+    return [[*map(written, part)] or written(part) for part in grid]
 
 
 def _is_given(cell: Element) -> bool | None:
+    """Whether a cell is marked as a clue; None if it has no such mark."""
     for name, value in cell.attrib.items():
         if mark := _MARK(name):
-            return (value.lower() in ("true", "1", "yes")) != bool(mark["open"])
+            is_set = value.lower() in ("true", "1", "yes")
+            return not is_set if mark["open"] else is_set
     return None
 
 
 def _is_grid(text: str) -> bool:
-    return bool(grids_in(text, None) or damage_in(text))
-
-
-def _givens(data: str) -> str:
-    """OpenSudoku saves a game in play as value|notes|editable| for each cell."""
-    if not (played := re.fullmatch(r"version: \d+\s+((?:[^|]*\|){243}).*", data, re.DOTALL)):
-        return data
-    cells = chunked(played[1].split("|")[:-1], 3)
-    return "".join(value if editable == "0" else "0" for value, _, editable in cells)
+    """Does this text hold a grid, whether sound or damaged?"""
+    text = text.strip()[:MAX_TEXT_LINE]
+    return bool(text) and bool(grids_in(text, None) or damage_in(text))

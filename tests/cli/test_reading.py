@@ -1,0 +1,109 @@
+"""`convert`, `--input`, a solution that the file holds, and output that is redirected."""
+
+import errno
+import html
+import io
+import json
+import os
+import re
+import sys
+
+import pytest
+from helpers import HARD, HARD_SOLVED, SEVERAL, cli
+
+from lazytree import solutions
+from lazytree.cli import main
+from lazytree.sudoku import Grid
+
+HEADING = {"title": "<b>Étude</b>", "author": "A & B", "grade": "hard"}
+KILLER = Grid.parse("1" + "." * 15, cages=[(7, [(2, 0), (2, 1)])], rules=["anti_knight"])
+WRONG = HARD_SOLVED[0] + HARD_SOLVED[2:0:-1] + HARD_SOLVED[3:]
+
+
+@pytest.fixture
+def run(capsys, tmp_path):
+    def run(text, *args):
+        path = tmp_path / "in.txt"
+        path.write_text(text, encoding="utf-8")
+        return main([*args, str(path)]), *capsys.readouterr()
+
+    return run
+
+
+@pytest.mark.parametrize("form", ["json", "fpuzzles", "svg", "html"])
+def test_convert_keeps_the_rules_and_the_heading(run, form):
+    fields = HEADING | json.loads(KILLER.to_json())
+    status, converted, err = run(json.dumps(fields), "convert", "--format", form)
+    assert (status, err) == (0, "") and "<b>" not in converted * (form != "json")
+    assert json.loads(run(converted, "convert", "--format", "json")[1]) == fields
+
+
+def test_convert_does_not_solve(run):
+    text = f"puzzle,solution\n{HARD},{HARD_SOLVED}\n"
+    assert run(text, "convert") == (0, HARD.replace("0", ".") + "\n", "")
+
+
+@pytest.mark.parametrize("form", ["line", "csv"])
+def test_convert_says_when_it_loses_rules(run, form):
+    assert "not the rules" in run(KILLER.to_json(), "convert", "--format", form)[2]
+
+
+def test_a_sheet_shows_the_heading(run):
+    sheet = run(json.dumps(HEADING | {"grid": HARD}), "solve", "--format", "html")[1]
+    shown = html.unescape(re.sub("<[^>]*>", "", sheet))
+    assert all(text in shown for text in HEADING.values())
+
+
+def test_input_names_the_format(run):
+    text = "1.....2..3.....4\n" * 16
+    assert len(run(text, "convert")[1].split()) == 16
+    assert len(run(text, "convert", "--input", "grids")[1].split()) == 1
+    status, _, err = run(text, "count", "--input", "xml")
+    assert status == 2 and "the format is xml" in err
+
+
+@pytest.mark.parametrize(
+    "layout", ['{{"grid": "{}", "solution": "{}"}}', "puzzle,solution\n{},{}", "{}\nSolution: {}"]
+)
+def test_check_compares_the_solution_in_the_file(run, layout):
+    assert run(layout.format(HARD, HARD_SOLVED), "check") == (0, f"unique\t{HARD_SOLVED}\n", "")
+    differs = f"unique\t{HARD_SOLVED}\tthe file's solution differs: r1c2 r1c3\n"
+    assert run(layout.format(HARD, WRONG), "check") == (1, differs, "")
+
+
+def test_a_damaged_solution_matters_only_to_check(run):
+    text = f"puzzle,solution\n{HARD},{HARD_SOLVED[1:]}\n"
+    assert "differs: it has 80 cells" in run(text, "check")[1]
+    assert run(text, "solve") == (0, HARD_SOLVED + "\n", "")
+
+
+def test_any_of_several_solutions_will_do(run):
+    for solution in [*solutions(SEVERAL)][-2:]:
+        assert "solution differs" not in run(f"{SEVERAL},{solution}", "check")[1]
+
+
+def test_clashing_clues_are_named_in_their_own_symbols(run):
+    status, out, err = run("A... .... A... ....", "solve")
+    assert (status, out) == (1, "none\n") and "r1c1=A and r3c1=A clash" in err
+    assert run("12....3..4......", "solve") == (1, "none\n", "")
+
+
+def test_redirected_output_is_utf8():
+    env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = cli("convert", "--symbols", "♠♥♦♣", stdin="♠.....♥..♦.....♣", env=env, encoding="utf-8")
+    assert done.stdout.replace(" ", "") == "♠.....♥..♦.....♣\n"
+
+
+@pytest.mark.parametrize(("platform", "status"), [("win32", 0), ("linux", 2)])
+def test_a_closed_pipe_on_windows(monkeypatch, tmp_path, platform, status):
+    class ClosedPipe(io.StringIO):
+        def write(self, text):
+            monkeypatch.setattr(sys, "platform", platform)
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+        def fileno(self):
+            return file.fileno()
+
+    with open(tmp_path / "out", "w") as file:
+        monkeypatch.setattr(sys, "stdout", ClosedPipe())
+        assert main(["solve", HARD]) == status
