@@ -19,7 +19,7 @@ from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec
 from lazytree._core.walk import Walk
 from lazytree._native import csp as native
-from lazytree.csp import AllDifferent, Assignment, Sum
+from lazytree.csp import AllDifferent, Assignment
 from lazytree.csp._interface import (
     Network,
     Propagator,
@@ -31,7 +31,7 @@ from lazytree.csp._interface import (
 )
 from lazytree.sudoku._geometry import Cell
 from lazytree.sudoku._ruleset import Box, Ruleset
-from lazytree.sudoku._solving._implied import implied_sums, leftovers
+from lazytree.sudoku._solving._implied import Implied, implied_sums, leftovers
 from lazytree.sudoku.rules import Different, Only, Rule
 from lazytree.sudoku.rules._base import Everywhere
 from lazytree.sudoku.rules._given import Own
@@ -75,7 +75,10 @@ class Constraints:
     def network(self) -> Network:
         """The network that is searched, with implied constraints. `Only` is left to `masks`."""
         regions = [self._numbered(part.cells) for part in self.parts if isinstance(part, Region)]
-        implied = [*(each for _, each in self.implied), *leftovers(self._rules.side, regions)]
+        implied = [
+            *(each.remainder for each in self.implied),
+            *leftovers(self._rules.side, regions),
+        ]
         return self._direct.extended(implied) if implied else self._direct
 
     @cached_property
@@ -88,8 +91,8 @@ class Constraints:
         return base.extended(chain(*own))
 
     @cached_property
-    def implied(self) -> list[tuple[int, Sum]]:
-        """The sums that follow from the parts, as (the area that gave it, the sum)."""
+    def implied(self) -> list[Implied]:
+        """The sums that follow from the parts."""
         side = self._rules.side
         known = filter(None, (part._known_sum() for part in self.parts))
         sums = [(self._numbered(cells), total) for cells, total in known if all_unique(cells)]

@@ -11,7 +11,7 @@ A set of cells is a bit mask here. The tree of a variant depends on which sums a
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from lazytree._support.masks import bits
 from lazytree.csp import Automaton, Sum
@@ -19,6 +19,7 @@ from lazytree.csp._interface import Pure
 
 Known: TypeAlias = tuple[int, int]  # cells, and their total
 _Equation: TypeAlias = tuple[int, int, int]  # innies, outies, and the difference of their totals
+_Remainder: TypeAlias = tuple[_Equation, list[Known]]  # and the sums that were taken away
 
 _FEW = 4  # cells
 _MAX_THICKNESS = 8  # in units, of an area that touches no edge of the grid
@@ -26,17 +27,25 @@ _MAX_JIGSAW, _MAX_LEFT_OVER = 16, 8  # the side and the innies up to which lefto
 _MAX_SUMS = 1_500  # that are looked at
 
 
+class Implied(NamedTuple):
+    """An area, the known sums that are taken from it, and the sum that is left."""
+
+    area: int
+    parts: Sequence[Known]
+    remainder: Sum
+
+
 def implied_sums(
     side: int, box: tuple[int, int] | None, sums: Sequence[Known], more_units: Sequence[int]
-) -> Iterator[tuple[int, Sum]]:
-    """Each sum, after its area. `more_units` are those beside the rows, columns and boxes."""
+) -> Iterator[Implied]:
+    """`more_units` are those beside the rows, columns and boxes."""
     known = [*((unit, side * (side + 1) // 2) for unit in more_units), *sums][:_MAX_SUMS]
     areas = [*more_units, *_rectangles(side, box)] if known else []
     units = [area for area in areas if area.bit_count() == side]
-    found: dict[_Equation, int] = {}
+    found: dict[_Equation, tuple[int, list[Known]]] = {}
     for area in areas:
-        for equation in _equations(area, area.bit_count() * (side + 1) // 2, known):
-            found.setdefault(equation, area)
+        for equation, parts in _equations(area, area.bit_count() * (side + 1) // 2, known):
+            found.setdefault(equation, (area, parts))
     for cells, total in [*known, (0, 0)]:
         found.pop((cells, 0, total), None)
     kept, extremeness = [], {}
@@ -52,14 +61,15 @@ def implied_sums(
     for equation in kept + sorted(extremeness, key=extremeness.__getitem__)[-2 * side :]:
         innies, outies, total = equation
         weights = [1] * innies.bit_count() + [-1] * outies.bit_count() if outies else None
-        yield found[equation], Sum(_places(side, innies, outies), total, weights)
+        yield Implied(*found[equation], Sum(_places(side, innies, outies), total, weights))
 
 
 def leftovers(side: int, regions: Sequence[int]) -> Iterator[Automaton]:
     """The law of leftovers: n lines less n regions leave innies and outies with equal values."""
     known = [(region, 0) for region in regions]
     areas = _rectangles(side, None) if regions and side <= _MAX_JIGSAW else []
-    pairs = {(*sorted(_without((area, 0, 0), known, mostly=True)[:2]),) for area in areas}
+    remainders = (_without((area, 0, 0), known, mostly=True)[0] for area in areas)
+    pairs = {(min(innies, outies), max(innies, outies)) for innies, outies, _ in remainders}
     for innies, outies in sorted(pairs):
         if 1 < (size := innies.bit_count()) == outies.bit_count() <= _MAX_LEFT_OVER:
             places = _places(side, innies, outies)
@@ -82,30 +92,33 @@ def _places(side: int, innies: int, outies: int) -> list[tuple[int, int]]:
     return [divmod(cell, side) for cell in (*bits(innies), *bits(outies))]
 
 
-def _equations(area: int, total: int, known: Sequence[Known]) -> Iterator[_Equation]:
+def _equations(area: int, total: int, known: Sequence[Known]) -> Iterator[_Remainder]:
     """The area less the sums that are wholly in it; mostly in it; and in it at all."""
-    innies, across = area, []
+    innies, within, across = area, [], []
     for each in known:
-        cells = each[0]
+        cells, part = each
         if shared := cells & innies:
             if shared != cells:
                 across.append(each)
             elif cells != area:
-                innies, total = innies ^ cells, total - each[1]
+                innies, total = innies ^ cells, total - part
+                within.append(each)
     inner = innies, 0, total
-    for equation in (
-        inner,
+    for equation, taken in (
+        (inner, []),
         _without(inner, across, mostly=True),
         _without(inner, across, mostly=False),
     ):
         innies, outies, total = equation
         if innies != area:
-            yield equation if innies >= outies else (outies, innies, -total)
+            # An equation and its negation are the same, so we keep one form of the two.
+            yield equation if innies >= outies else (outies, innies, -total), within + taken
 
 
-def _without(equation: _Equation, sums: Sequence[Known], mostly: bool) -> _Equation:
+def _without(equation: _Equation, sums: Sequence[Known], mostly: bool) -> _Remainder:
     """Take away each sum that has most, or any, of its cells among the innies."""
     innies, outies, total = equation
+    taken = []
     for cells, part in sums:
         inside = cells & innies
         outside = cells ^ inside
@@ -115,7 +128,8 @@ def _without(equation: _Equation, sums: Sequence[Known], mostly: bool) -> _Equat
             and (not mostly or inside.bit_count() > outside.bit_count())
         ):
             innies, outies, total = innies ^ inside, outies | outside, total - part
-    return innies, outies, total
+            taken.append((cells, part))
+    return (innies, outies, total), taken
 
 
 @lru_cache(maxsize=8)

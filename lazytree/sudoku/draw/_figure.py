@@ -8,7 +8,7 @@ from more_itertools import flatten, map_reduce, partition, unique_everseen
 
 from lazytree.sudoku._geometry import Cell, Point, regions_of
 from lazytree.sudoku.draw._caption import caption, rules_under
-from lazytree.sudoku.draw._marked import COLORS, Marked
+from lazytree.sudoku.draw._marked import COLORS, HOUSE_PAPER, Marked
 from lazytree.sudoku.draw._shading import overlapped, papers_of
 from lazytree.sudoku.draw._shapes import LETTER, Disc, Patch, Picture, Shape, Stroke, Text
 from lazytree.sudoku.rules._marks import (
@@ -34,6 +34,7 @@ def picture(marked: Marked) -> Picture:
         marks += _diagonals(side)
     labels = [mark for mark in marks if isinstance(mark, Label)]
     papers = papers_of(rules, by_rule)
+    papers |= dict.fromkeys(marked.houses, HOUSE_PAPER)
     papers |= {at: paper for at, role in marked.roles.items() if (paper := COLORS[role][1])}
 
     shapes: list[Shape] = [Patch((r - 0.5, c - 0.5), 1, 1, fill) for (r, c), fill in papers.items()]
@@ -45,6 +46,9 @@ def picture(marked: Marked) -> Picture:
     shapes += _labels(labels, marked, papers)
     shapes += _values(marked)
     shapes += _candidates(marked, labels)
+    shapes += _step_numbers(marked.numbers)
+    if marked.labelled:
+        shapes += _row_and_column_names(side, labels)
     return _with_caption(shapes, marked)
 
 
@@ -234,6 +238,26 @@ def _centred(label: Label, text: str, at: Point, room: float) -> Iterator[Shape]
         yield from _circle(Circle([at], radius, WHITE, BLACK, label.frame), 0.025)
         room, width = 1.3 * radius, 2.2 * radius
     yield Text(at, text, min(label.size, room, width / (len(text) or 1)), label.color)
+
+
+def _row_and_column_names(side: int, labels: Sequence[Label]) -> list[Text]:
+    """They stand above and to the left of the grid, and of any clues outside it."""
+    top = min([0, *(label.at[0] for label in labels)]) - 0.75
+    left = min([0, *(label.at[1] for label in labels)]) - 0.85
+    rows = [Text((n, left), f"r{n + 1}", 0.26, "#666666") for n in range(side)]
+    columns = [Text((top, n), f"c{n + 1}", 0.26, "#666666") for n in range(side)]
+    return rows + columns
+
+
+def _step_numbers(numbers: Mapping[Cell, Sequence[int]]) -> Iterator[Shape]:
+    """A badge on the top edge of each cell, at its right."""
+    size = 0.18
+    for (r, c), steps in numbers.items():
+        text = ",".join(map(str, steps))
+        y, right = r - 0.47, c + 0.38
+        left = right - LETTER * size * (len(text) - 1)
+        yield Stroke([[(y, left), (y, right)]], "#1f4e9e", 0.22)
+        yield Text((y, (left + right) / 2), text, size, WHITE, bold=True)
 
 
 def _values(marked: Marked) -> Iterator[Text]:

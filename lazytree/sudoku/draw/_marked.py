@@ -22,6 +22,7 @@ COLORS = {
     "undone": ("#c41f1f", "#ffc9c4"),
     "placed": ("#0a7a33", "#c4efcb"),
 }
+HOUSE_PAPER = "#e3edfb"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,9 @@ class Marked:
     removed: Collection[Value] = ()  # candidates to strike out
     caption: str = ""
     in_print: bool = False  # then sums are larger, and the sheet sets the rules in its own type
+    labelled: bool = False  # are the rows and columns numbered?
+    houses: Collection[Cell] = ()  # shaded lightly, under the roles
+    numbers: Mapping[Cell, Sequence[int]] = field(default_factory=dict)  # the steps of a trial
 
     def is_clue(self, r: int, c: int) -> bool:
         return bool((self.puzzle or self.grid)._cells[r * len(self.grid) + c])
@@ -81,18 +85,3 @@ def annotated(
     if stray := [v for values in listed.values() for v in values if not 1 <= v <= len(grid)]:
         raise ValueError(f"a candidate is from 1 to {len(grid)}, got {stray[0]}")
     return Marked(grid, None, roles, listed, (), str(caption))
-
-
-def hinted(
-    grid: Grid,
-    candidates: Mapping[Cell, Collection[int]],
-    cells: Iterable[Cell],
-    placed: Iterable[Value],
-    removed: Collection[Value],
-    caption: str,
-) -> Marked:
-    """A hint on the grid before it: the cells that its reason is about, and what follows."""
-    after, roles = grid, dict.fromkeys(cells, "guess")
-    for r, c, value in placed:
-        after, roles[r, c] = after.place(r, c, value), "placed"
-    return Marked(after, grid, roles, candidates, removed, caption)

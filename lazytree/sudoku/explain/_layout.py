@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from more_itertools import split_into
+
 from lazytree._core.meter import Meter
 from lazytree._support.masks import bits
 from lazytree.sudoku._ruleset import Ruleset
@@ -17,28 +19,36 @@ if TYPE_CHECKING:
 
 
 class Layout:
-    """Houses are rows, columns, boxes or regions, and diagonals: a value that is placed leaves
-    them without a word. Whatever another rule excludes takes a step, which names the rule."""
+    """The groups of cells whose values differ, and the relations of a variant.
+
+    A *house* is a row, column, box, region or diagonal. A value that is placed leaves its houses
+    at once. Whatever another rule excludes takes a step, which names the rule. A *unit* is any
+    group that holds every value: a house, or an extra region.
+    """
 
     def __init__(self, rules: Ruleset, meter: Meter) -> None:
-        self.rules, self.side, self._meter = rules, rules.side, meter
-        side, full = rules.side, (1 << rules.side) - 1
-        groups = [
+        self.rules, self._meter = rules, meter
+        self.side = side = rules.side
+        self.anything = (1 << side) - 1  # the mask of all values
+
+        houses = [
             Group(self._house_name(number, cells), cells, as_set(cells))
             for number, cells in enumerate(rules.units)
         ]
-        self.rows, self.columns = groups[:side], groups[side : 2 * side]
-        self.houses = groups[2 * side : 3 * side] + groups[: 2 * side] + groups[3 * side :]
-        self.marks = [full] * side**2
+        self.rows, self.columns, self.boxes, diagonals = split_into(houses, [side] * 3 + [None])
+        self.houses = self.boxes + self.rows + self.columns + diagonals
+
+        self.marks = [self.anything] * side**2  # what pencil marks allow each cell
         self.relations: list[Relation] = []
-        apart: list[Group] = []
-        if rules.listed:
+        other_groups: list[Group] = []
+        if rules.listed:  # a classic puzzle need not import the constraint solver
             from lazytree.sudoku.explain._variants import read_rules
 
-            self.marks, self.relations, apart = read_rules(rules, meter)
-        self.peers = [[*bits(seen)] for seen in self._sight(self.houses)]
-        self.groups = self.houses + apart
+            self.marks, self.relations, other_groups = read_rules(rules, meter)
+
+        self.groups = self.houses + other_groups
         self.units = [group for group in self.groups if len(group.cells) == side]
+        self.peers = [[*bits(seen)] for seen in self._sight(self.houses)]  # through houses alone
         self.sees = self._sight(self.groups)
 
     @cached_property
@@ -55,7 +65,7 @@ class Layout:
             return []
         from lazytree.sudoku.explain._variants import implied_sums
 
-        return implied_sums(self.rules, self.units, self._meter)
+        return implied_sums(self.rules, self._meter)
 
     @cached_property
     def combinations(self) -> list[Relation]:
@@ -73,18 +83,21 @@ class Layout:
         return common
 
     def _sight(self, groups: list[Group]) -> list[int]:
+        """For each cell, the set of the others that share one of these groups with it."""
         sight = [0] * self.side**2
         for group in groups:
             for cell in group.cells:
-                sight[cell] |= group.members ^ 1 << cell
+                sight[cell] |= group.members & ~(1 << cell)
         return sight
 
     def _house_name(self, number: int, cells: Sequence[int]) -> str:
-        kind, index = divmod(number, self.side)
-        if kind < (3 if self.rules.box else 2):
-            return f"{('row', 'column', 'box')[kind]} {index + 1}"
-        first = name_of(self.side, cells[0])
-        return f"the region of {first}" if kind == 2 else f"the diagonal from {first}"
+        kind_number, index = divmod(number, self.side)
+        kind = ("row", "column", "box" if self.rules.box else "region", "diagonal")[kind_number]
+        if kind == "region":
+            return f"the region of {name_of(self.side, cells[0])}"
+        if kind == "diagonal":
+            return f"the diagonal from {name_of(self.side, cells[0])}"
+        return f"{kind} {index + 1}"
 
 
 def layout_of(rules: Ruleset, meter: Meter) -> Layout:

@@ -8,15 +8,16 @@ from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._solving._solve import counting_grid
 from lazytree.sudoku.explain._layout import layout_of
 from lazytree.sudoku.explain._notes import Notes
-from lazytree.sudoku.explain._techniques import TECHNIQUES, TRIAL
+from lazytree.sudoku.explain._techniques import TECHNIQUES, TRIAL, Technique
 
 _HAS = {Verdict.MANY: "several solutions", Verdict.NONE: "no solution"}
 
 
 class NotUnique(ValueError):
-    """The verdict has a default since unpickling passes only the message."""
+    """A puzzle has no solution, or several."""
 
     def __init__(self, message: str, verdict: Verdict = Verdict.NONE) -> None:
+        """The verdict has a default, since unpickling passes only the message."""
         super().__init__(message)
         self.verdict = verdict
 
@@ -34,21 +35,29 @@ def hardest(notes: Notes, names: Sequence[str], meter: Meter) -> str:
 
     The result is the last of them that was needed, or trial if they do not finish the puzzle.
     """
-    needed = level = 0
+    needed = 0
     while 0 in notes.values:
-        if level == len(names):
+        for level, name in enumerate(names):
+            check_time(meter)
+            if _helps(TECHNIQUES[name], notes):
+                needed = max(needed, level)
+                break  # back to the simplest
+        else:
             return TRIAL
-        check_time(meter)
-        needed, technique = max(needed, level), TECHNIQUES[names[level]]
-        level += 1
-        for deduction in technique(notes):
-            notes.apply(deduction)
-            level = 0
     return names[needed]
 
 
+def _helps(technique: Technique, notes: Notes) -> bool:
+    """Apply all that the technique finds, and say whether there was anything."""
+    helped = False
+    for deduction in technique(notes):
+        notes.apply(deduction)
+        helped = True
+    return helped
+
+
 def require_unique(grid: Grid, timeout: float | None, what: str) -> Meter:
-    """The techniques assume one solution. This returns a meter with the time that is left."""
+    """Check that there is one solution, and return a meter with the time that is left."""
     require_grid(grid)
     meter = Meter()
     meter.set_budget(None, timeout)

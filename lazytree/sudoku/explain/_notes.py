@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from operator import and_
+from functools import lru_cache, reduce
+from operator import and_, or_
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lazytree._support.masks import bits
@@ -19,12 +20,23 @@ if TYPE_CHECKING:
     from lazytree.sudoku.explain._relations import Relation
 
 
+class Need(NamedTuple):
+    """A value that a unit or a rule must have somewhere, and does not have yet."""
+
+    owner: Group | Relation
+    value: int
+    places: int  # the owner's cells that could have it
+    elsewhere: int  # the other cells that could
+
+
 class Pattern(NamedTuple):
     """The reason for a deduction, which is put into words only if somebody asks."""
 
     cells: int
     template: str  # for `Wording`
-    arguments: tuple[Any, ...]
+    arguments: tuple[Any, ...] = ()
+    need: Need | None = None  # it is stated before the template
+    excluded: int = 0  # all the values that it denies to the cells that lose some
 
 
 class Deduction(NamedTuple):
@@ -32,7 +44,11 @@ class Deduction(NamedTuple):
 
     changes: dict[int, int]  # cell -> the value that it takes, or the candidates that it loses
     basis: Pattern | Relation | Group | None  # a hidden single has its unit, and a naked one None
-    places: bool = False
+    places: bool = False  # does it place a value, rather than remove candidates?
+
+
+def lowest_bit(mask: int) -> int:
+    return mask & -mask
 
 
 @dataclass(slots=True)
@@ -45,15 +61,13 @@ class Notes:
 
     @staticmethod
     def start(layout: Layout, values: bytes) -> Notes:
+        """The candidates that pencil marks and houses allow."""
         masks = layout.marks.copy()
-        for unit in layout.houses:
-            taken = 0
-            for cell in unit.cells:
-                taken |= 1 << values[cell]
-            free = ~(taken >> 1)
-            for cell in unit.cells:
-                masks[cell] &= free
-        masks = [1 << v - 1 if v else mask for v, mask in zip(values, masks, strict=True)]
+        held = [1 << value - 1 if value else 0 for value in values]
+        for house in layout.houses:
+            taken = reduce(or_, map(held.__getitem__, house.cells))
+            for cell in house.cells:
+                masks[cell] = held[cell] or masks[cell] & ~taken
         return Notes(layout, bytearray(values), masks)
 
     def copy(self) -> Notes:
@@ -68,9 +82,10 @@ class Notes:
         masks = self.masks
         for cell, mask in deduction.changes.items():
             if deduction.places:
-                self.values[cell], masks[cell], others = mask.bit_length(), mask, ~mask
+                self.values[cell] = mask.bit_length()
+                masks[cell] = mask
                 for peer in self.layout.peers[cell]:
-                    masks[peer] &= others
+                    masks[peer] &= ~mask
             else:
                 masks[cell] &= ~mask
 
@@ -78,16 +93,19 @@ class Notes:
         """For each value's bit, the cells that have it as one of several candidates."""
         places = {1 << bit: 0 for bit in range(self.layout.side)}
         for cell, mask in enumerate(self.masks):
-            if mask & mask - 1:
-                while mask:
-                    places[mask & -mask] |= 1 << cell
-                    mask &= mask - 1
+            if mask.bit_count() > 1:
+                for value in _single_bits(mask):
+                    places[value] |= 1 << cell
         return places
 
-    def removing(
-        self, values: int, targets: int, cells: int, template: str, *arguments: Any
-    ) -> Iterator[Deduction]:
+    def removing(self, values: int, targets: int, pattern: Pattern) -> Iterator[Deduction]:
         """The deduction that takes these values from the targets, if any target has one."""
         masks = self.masks
-        if changes := {cell: lost for cell in bits(targets) if (lost := masks[cell] & values)}:
-            yield Deduction(changes, Pattern(cells, template, arguments))
+        changes = {cell: masks[cell] & values for cell in bits(targets) if masks[cell] & values}
+        if changes:
+            yield Deduction(changes, pattern._replace(excluded=values))
+
+
+@lru_cache(maxsize=4096)
+def _single_bits(mask: int) -> list[int]:
+    return [1 << bit for bit in bits(mask)]

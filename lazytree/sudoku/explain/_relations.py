@@ -5,21 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, reduce
 from operator import or_
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from lazytree._support.masks import bits
 from lazytree.csp._interface import DIFFERENT, Masks
 from lazytree.sudoku.explain._groups import as_set
 
 if TYPE_CHECKING:
+    from lazytree.sudoku._solving._implied import Implied
     from lazytree.sudoku.rules import Rule
+
+# What a sentence takes as given: the candidates of some cells. Any other cell may be anything.
+Premises: TypeAlias = dict[int, int]
 
 
 class Relation:
-    """`narrow` takes the masks of the cells, and gives what is left of them, or None."""
+    """`narrow` takes the candidates of the cells, and gives what is left of them, or None."""
 
     source: int | None = None  # the one cell that it argues from, if it argues one way only
-    sets: Masks = ()  # if its values differ, and must be one of a few sets
+    sets: Masks = ()  # the sets of values that its cells can have, if it is like a cage
+    implied: Implied | None = None  # where it comes from, if it is a sum of innies and outies
 
     def __init__(
         self,
@@ -29,23 +34,13 @@ class Relation:
         cells: Sequence[int],
         narrow: Callable[[Masks], Masks | None],
     ) -> None:
-        self.name, self.rule, self.cells, self.members = name, rule, cells, as_set(cells)
-        self._side, self._full = side, (1 << side) - 1
-
-        @lru_cache(maxsize=256)  # most of a grid is as it was a step ago, or before a trial
-        def losses(*masks: int) -> dict[int, int] | None:
-            if not all(masks) or not (left := narrow(masks)) or not all(left):
-                return None
-            changes = zip(cells, masks, left, strict=True)
-            return {cell: old ^ new for cell, old, new in changes if old != new}
-
-        @lru_cache(maxsize=256)
-        def needs(*masks: int) -> list[int]:
-            values = (1 << bit for bit in bits(reduce(or_, masks)))
-            open_values = (value for value in values if value not in masks)
-            return [v for v in open_values if losses(*[mask & ~v for mask in masks]) is None]
-
-        self._losses, self._needs = losses, needs
+        self.name, self.rule = name, rule
+        self.cells, self.members = cells, as_set(cells)
+        self._side, self._anything = side, (1 << side) - 1
+        self._narrow = narrow
+        # Most of a grid is as it was a step ago, or before a trial, so answers are remembered.
+        self._losses = lru_cache(maxsize=256)(self._find_losses)
+        self._needs = lru_cache(maxsize=256)(self._find_needs)
 
     def excludes(self, masks: Masks) -> dict[int, int] | None:
         """The candidates that each cell loses; None if the relation cannot hold."""
@@ -53,30 +48,68 @@ class Relation:
 
     def needs(self, masks: Masks) -> list[int]:
         """The bit of each value that one of its cells must take, and that none has yet."""
-        return self._needs(*map(masks.__getitem__, self.cells)) if self.source is None else []
+        if self.source is not None:
+            return []
+        return self._needs(*map(masks.__getitem__, self.cells))
 
-    def premises(self, masks: Masks, removed: Mapping[int, int] | None) -> dict[int, int]:
-        """Few cells, with loose masks, that give these removals or, with None, a failure."""
+    def premises_of_removal(self, masks: Masks, removed: Mapping[int, int]) -> Premises:
+        """Enough of the candidates to show that these can be removed."""
+
+        def is_enough(given: list[int]) -> bool:
+            lost = self._losses(*given) or {}
+            return all(not values & ~lost.get(cell, 0) for cell, values in removed.items())
+
+        return self._weakest(masks, is_enough)
+
+    def premises_of_failure(self, masks: Masks) -> Premises:
+        """Enough of the candidates to show that the relation cannot hold."""
+        return self._weakest(masks, lambda given: self._losses(*given) is None)
+
+    def premises_of_need(self, masks: Masks, value: int) -> Premises:
+        """Enough of the candidates to show that one of its cells must take this value."""
+        return self._weakest(masks, lambda given: self._fails_without(value, given))
+
+    def allowed_by(self, premises: Premises) -> dict[int, int]:
+        """The values that each cell can still have, knowing nothing but the premises."""
+        given = self._given(premises)
+        lost = self._losses(*given) or {}
+        pairs = zip(self.cells, given, strict=True)
+        return {cell: mask & ~lost.get(cell, 0) for cell, mask in pairs}
+
+    def sets_allowed_by(self, premises: Premises) -> list[int]:
+        given = self._given(premises)
+        return [each for each in self.sets if DIFFERENT.narrow([mask & each for mask in given])]
+
+    def _weakest(self, masks: Masks, is_enough: Callable[[list[int]], bool]) -> Premises:
+        """Forget what is known of one cell after another, for as long as the rest is enough."""
         kept = {cell: masks[cell] for cell in self.cells}
 
-        def loosen(cell: int, mask: int) -> None:
-            lost = self._losses(*self._given(kept | {cell: mask}))
-            if lost is None or (
-                removed and not any(m & ~lost.get(c, 0) for c, m in removed.items())
-            ):
+        def try_widening(cell: int, mask: int) -> None:
+            if is_enough(self._given(kept | {cell: mask})):
                 kept[cell] = mask
 
         for cell in sorted(kept, key=lambda cell: -masks[cell].bit_count()):
-            loosen(cell, self._full)
-            if 2 * kept[cell].bit_count() > self._side:  # a sentence lists what such a cell lacks
-                for bit in bits(self._full ^ kept[cell]):
-                    loosen(cell, kept[cell] | 1 << bit)
-        return {cell: mask for cell, mask in sorted(kept.items()) if mask != self._full}
+            try_widening(cell, self._anything)
+            # Of a cell with many candidates, a sentence lists the few values that it lacks.
+            if 2 * kept[cell].bit_count() > self._side:
+                for bit in bits(self._anything ^ kept[cell]):
+                    try_widening(cell, kept[cell] | 1 << bit)
+        return {cell: mask for cell, mask in sorted(kept.items()) if mask != self._anything}
 
-    def fitting(self, premises: Mapping[int, int]) -> list[int]:
-        """Those of its `sets` that the premises allow."""
-        masks = self._given(premises)
-        return [each for each in self.sets if DIFFERENT.narrow([mask & each for mask in masks])]
+    def _given(self, premises: Premises) -> list[int]:
+        return [premises.get(cell, self._anything) for cell in self.cells]
 
-    def _given(self, premises: Mapping[int, int]) -> list[int]:
-        return [premises.get(cell, self._full) for cell in self.cells]
+    def _find_losses(self, *masks: int) -> dict[int, int] | None:
+        left = self._narrow(masks) if all(masks) else None
+        if not left or not all(left):
+            return None
+        changes = zip(self.cells, masks, left, strict=True)
+        return {cell: old ^ new for cell, old, new in changes if old != new}
+
+    def _find_needs(self, *masks: int) -> list[int]:
+        values = (1 << bit for bit in bits(reduce(or_, masks)))
+        unplaced = (value for value in values if value not in masks)
+        return [value for value in unplaced if self._fails_without(value, masks)]
+
+    def _fails_without(self, value: int, masks: Sequence[int]) -> bool:
+        return self._losses(*[mask & ~value for mask in masks]) is None

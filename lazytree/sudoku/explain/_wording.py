@@ -15,6 +15,9 @@ class Wording(Formatter):
 
     >>> Wording("ABCD").format("{:cells} must be {:or}", [0, 5], 0b1101)
     'r1c1 and r2c2 must be A, C or D'
+
+    A mask of values goes in a field "value", "and", "or", "/" or ",". Cells go in "cell", "cells",
+    "either" or "chain", and a list of groups in "names".
     """
 
     def __init__(self, symbols: Sequence[str]) -> None:
@@ -43,19 +46,25 @@ class Wording(Formatter):
         said = []
         for mask, cells in map_reduce(masks, masks.__getitem__).items():
             if 2 * mask.bit_count() > self._side:
-                verb, mask = "cannot be", (1 << self._side) - 1 ^ mask
+                lacking = ((1 << self._side) - 1) & ~mask
+                said.append(self.format("{:cells} cannot be {:or}", cells, lacking))
             else:
-                verb = "are" if cells[1:] else "is"
-            said.append(self.format("{:cells} {} {:or}", cells, verb, mask))
+                verb = "are" if len(cells) > 1 else "is"
+                said.append(self.format("{:cells} {} {:or}", cells, verb, mask))
         return ", and ".join(said)
 
-    def losses(self, removed: Mapping[int, int], masks: Sequence[int]) -> str:
-        """What cells cannot be; or, where several values go and fewer stay, what they must be."""
+    def losses(self, removed: Mapping[int, int], allowed: Mapping[int, int]) -> str:
+        """What cells cannot be; or what they must be, where that is shorter to say.
+
+        `allowed` has the values that the stated reason leaves each cell. They may include some
+        that are no longer candidates.
+        """
 
         def claim(cell: int) -> tuple[str, int]:
-            left = masks[cell] & ~removed[cell]
-            shorter = left.bit_count() < removed[cell].bit_count() > 2
-            return ("must", left) if shorter else ("cannot", removed[cell])
+            gone, left = removed[cell].bit_count(), allowed[cell].bit_count()
+            if left == 1 or left < gone:
+                return "must", allowed[cell]
+            return "cannot", removed[cell]
 
         claims = map_reduce(sorted(removed), claim).items()
         return "; ".join(
@@ -75,5 +84,12 @@ def name_of(side: int, cell: int) -> str:
     return cell_name(*divmod(cell, side))
 
 
+def capitalized(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the rest of the text alone."""
+    return text[:1].upper() + text[1:]
+
+
 def listing(words: Sequence[str], joint: str = "and") -> str:
-    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}"
