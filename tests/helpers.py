@@ -7,7 +7,7 @@ from random import Random
 
 from hypothesis import strategies as st
 
-from lazytree import OutOfBudget, Tree
+from lazytree import OutOfBudget, Tree, is_unique
 
 HARD = "800000000003600000070090200050007000000045700000100030001000068008500010090000400"
 HARD_SOLVED = "812753649943682175675491283154237896369845721287169534521974368438526917796318452"
@@ -169,3 +169,11 @@ def cli(*args, stdin="", **options):
     return subprocess.run(
         command, input=stdin, capture_output=True, text=True, timeout=120, **options
     )
+
+
+def dug(solved, random):
+    """A minimal puzzle with this solution."""
+    for r, c in random.sample([*product(range(len(solved)), repeat=2)], len(solved) ** 2):
+        if is_unique(fewer := solved.place(r, c, 0)):
+            solved = fewer
+    return solved

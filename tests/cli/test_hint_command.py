@@ -1,13 +1,14 @@
 """`lazytree hint`, and what `check` says of techniques and candidates."""
 
 import json
+import re
 import sys
 
 import pytest
 from helpers import HARD, HARD_SOLVED
 
 from lazytree.cli import main
-from lazytree.sudoku import Grid, hints
+from lazytree.sudoku import Grid, generate, hints
 
 EASY, MANY, NONE = "1.....2..3.....4", "12.......1......", "11.............."
 STEPS = [*map(str, hints(Grid.parse(EASY)))]
@@ -61,3 +62,37 @@ def test_true_candidates_are_drawn_under_the_verdict(run):
     assert status == 1 and verdict.startswith("many\t")
     assert drawing[2].replace("|", "").split() == ["34", "34", "12", "12"]
     assert run("check", "--candidates", NONE)[1] == ["none\tconflict: r1c1=1 r1c2=1"]
+
+
+def test_the_steps_up_to_the_next_digit(run):
+    killer = next(generate((2, 3), seed=1, kind="killer"))
+    steps = list(hints(killer))
+    first_digit = next(number for number, step in enumerate(steps) if step.placed)
+    assert first_digit > 1
+    assert run("hint", "--to-digit", killer.to_json())[1] == [*map(str, steps[: first_digit + 1])]
+    assert run("hint", "--to-digit", EASY)[1] == STEPS[:1]
+
+
+def test_it_goes_on_from_a_players_digits(run):
+    def played(*digits):
+        rows = [[{"value": v, "given": True} if v else {} for v in row] for row in Grid.parse(EASY)]
+        for r, c, value in digits:
+            rows[r][c] = {"value": value}
+        return json.dumps({"size": 4, "grid": rows})
+
+    assert run("hint", played((0, 1, 2)))[1] == STEPS[1:2]
+    mistake = "Mistake: the 1 in r4c1 is wrong."
+    assert run("hint", played((0, 1, 2), (3, 0, 1)))[1] == [f"{mistake} {STEPS[1]}"]
+    assert run("hint", "--all", played((3, 0, 1)))[1] == [mistake, *STEPS]
+    every_digit = [step.placed[0] for step in hints(Grid.parse(EASY))]
+    assert run("hint", played(*every_digit))[1] == ["solved"]
+
+
+@pytest.mark.parametrize("width", [80, 60])
+def test_a_killers_hint_fits_the_terminal(run, monkeypatch, width):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", str(width))
+    killer = next(generate(seed=1, kind="killer"))
+    lines = [re.sub(r"\x1b\[[\d;]*m", "", line) for line in run("hint", killer.to_json())[1]]
+    assert str(next(hints(killer))) in " ".join(" ".join(lines).split())
+    assert len(lines) > 19 and max(map(len, lines)) <= width

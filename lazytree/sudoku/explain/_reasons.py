@@ -15,7 +15,7 @@ from lazytree._support.masks import bits
 from lazytree.sudoku.explain._groups import Group, as_set
 from lazytree.sudoku.explain._innies import arithmetic
 from lazytree.sudoku.explain._notes import Deduction, Need, Notes, Pattern
-from lazytree.sudoku.explain._wording import Wording, capitalized, listing
+from lazytree.sudoku.explain._wording import NO_REPEAT, Wording, capitalized, listing
 
 if TYPE_CHECKING:
     from lazytree.sudoku.explain._relations import Premises, Relation
@@ -41,7 +41,8 @@ def reason_for(deduction: Deduction, notes: Notes, words: Wording) -> Reason:
     """`notes` are those before the deduction."""
     changes, basis, _ = deduction
     if basis is None:
-        return _naked_single(*changes, notes=notes, words=words)
+        [cell] = changes
+        return _naked_single(cell, notes, words)
     if isinstance(basis, Group):
         [(cell, value)] = changes.items()
         return _hidden_single(cell, value, basis, notes, words)
@@ -123,16 +124,17 @@ def _by_relation(
     premises = relation.premises_of_removal(notes.masks, removed)
     given = _given(premises, words)
     conclusion = words.losses(removed, relation.allowed_by(premises))
-    if relation.implied:
-        working = arithmetic(relation.implied, notes.layout)
-        text = f"{working}. {capitalized(f'{given}that means that {conclusion}')}"
-        return Reason(text, relation.cells, relation.implied.area)
     subject = relation.name
+    if relation.implied:
+        subject = f"that sum {NO_REPEAT}" if relation.sets else "that sum"
     sets = [words.format("{{{:,}}}", each) for each in relation.sets_allowed_by(premises)]
     if 0 < len(sets) <= _FEW_SETS:
         subject += f" allows only {listing(sets, 'or')}, which"
-    cells = relation.cells if relation.source is None else [relation.source]
-    return Reason(f"{given}{subject} means that {conclusion}", cells)
+    text = f"{given}{subject} means that {conclusion}"
+    if relation.implied:
+        working = arithmetic(relation.implied, notes.layout)
+        return Reason(f"{working}. {capitalized(text)}", relation.cells, relation.implied.area)
+    return Reason(text, relation.cells if relation.source is None else [relation.source])
 
 
 def _given(premises: Premises, words: Wording) -> str:

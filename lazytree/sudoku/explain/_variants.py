@@ -15,7 +15,7 @@ from lazytree.sudoku._ruleset import Ruleset
 from lazytree.sudoku._solving._lazy import constraints_of
 from lazytree.sudoku.explain._groups import Group, as_set
 from lazytree.sudoku.explain._relations import Relation
-from lazytree.sudoku.explain._wording import name_of
+from lazytree.sudoku.explain._wording import NO_REPEAT, name_of
 from lazytree.sudoku.rules import Only, Rule
 from lazytree.sudoku.rules._base import OnCells
 from lazytree.sudoku.rules._given import Own
@@ -32,7 +32,8 @@ def read_rules(rules: Ruleset, meter: Meter) -> tuple[list[int], list[Relation],
     relations: list[Relation] = []
     groups: list[Group] = []
     for rule, own, propagators in zip(listed, constraints, compiled, strict=True):
-        relations += _pieces(rule, side, [(scope, each) for scope, each in propagators if scope])
+        with_cells = [each for each in propagators if each.scope]
+        relations += _pieces(rule, _name(rule, own, with_cells), side, with_cells)
         for constraint, (scope, _) in zip(own, propagators, strict=True):
             if all_differ(constraint) and scope:
                 first = name_of(side, scope[0])
@@ -61,9 +62,9 @@ def implied_sums(rules: Ruleset, meter: Meter) -> list[Relation]:
     implied = constraints_of(rules).implied
     compiled = _compiled(rules, [each.remainder for each in implied], meter)
     relations = []
-    for each, (scope, propagator) in zip(implied, compiled, strict=True):
-        if scope:
-            relation = _relation("innies and outies", None, rules.side, [(scope, propagator)])
+    for each, propagator in zip(implied, compiled, strict=True):
+        if propagator.scope:
+            relation = _relation("innies and outies", None, rules.side, [propagator])
             relation.implied = each
             relations.append(relation)
     return sorted(relations, key=lambda each: len(each.cells))
@@ -88,16 +89,24 @@ def combinations(rules: Ruleset, groups: Sequence[Group], meter: Meter) -> list[
             if shared.bit_count() > 1:
                 constraints.append(AllDifferent([divmod(cell, side) for cell in bits(shared)]))
         network = Network(dict.fromkeys(places, range(1, side + 1)), constraints)
-        name = f"{rule} (with no repeat among cells that see each other)"
+        name = f"{rule} {NO_REPEAT}"
         relations.append(Relation(name, rule, side, cells, partial(supported, network, meter)))
     return sorted(relations, key=lambda each: len(each.cells))
 
 
-def _pieces(rule: Rule, side: int, propagators: list[Propagator]) -> Iterator[Relation]:
-    """A rule on some cells is one relation. A rule on the whole grid is cut into many."""
-    name = str(rule)
+def _name(rule: Rule, constraints: list[Constraint], propagators: list[Propagator]) -> str:
+    """The rule's name, with anything else that its propagators assume."""
     if isinstance(rule, Only):
-        name += " (odd)" if 1 in rule.values else " (even)"
+        return f"{rule} (odd)" if 1 in rule.values else f"{rule} (even)"
+    # A sum of cells that share a group is compiled to sets of different values.
+    assumes_no_repeat = any(isinstance(each, Sets) for _, each in propagators)
+    if assumes_no_repeat and not any(map(all_differ, constraints)):
+        return f"{rule} {NO_REPEAT}"
+    return str(rule)
+
+
+def _pieces(rule: Rule, name: str, side: int, propagators: list[Propagator]) -> Iterator[Relation]:
+    """A rule on some cells is one relation. A rule on the whole grid is cut into many."""
     relation = partial(_relation, name, rule, side)
     if _is_local(rule) and propagators:
         yield relation(propagators)
@@ -105,9 +114,9 @@ def _pieces(rule: Rule, side: int, propagators: list[Propagator]) -> Iterator[Re
         yield from (relation([each]) for each in propagators)
     else:  # a rule about pairs, such as anti-knight, argues from one cell to those around it
         around = defaultdict(list)
-        for scope, each in propagators:
-            for cell in scope:
-                around[cell].append((scope, each))
+        for each in propagators:
+            for cell in each.scope:
+                around[cell].append(each)
         yield from (relation(around[cell], source=cell) for cell in sorted(around))
 
 

@@ -9,6 +9,8 @@ from more_itertools import map_reduce
 from lazytree._support.masks import bits
 from lazytree.sudoku._geometry import cell_name
 
+NO_REPEAT = "(with no repeat among cells that see each other)"
+
 
 class Wording(Formatter):
     """Fills in a template, whose fields say what they hold.

@@ -9,11 +9,12 @@ from xml.etree import ElementTree
 
 import pytest
 from definitions import some_rules
-from helpers import HARD, SEVERAL, groups_of, random_rows
+from helpers import HARD, SEVERAL, dug, groups_of, random_rows
 
-from lazytree import OutOfBudget, dfs, is_unique, solutions
+from lazytree import OutOfBudget, dfs, solutions
 from lazytree.csp import Predicate
 from lazytree.sudoku import Grid, generate, grade, hints
+from lazytree.sudoku.draw._marked import HOUSE_PAPER
 from lazytree.sudoku.explain import _hints
 from lazytree.sudoku.explain._needed import hardest_technique
 from lazytree.sudoku.explain._techniques import TECHNIQUES
@@ -69,15 +70,11 @@ def solved_soundly(grid):
         assert all(f"r{r + 1}c{c + 1}" in str(step) for r, c, _ in step.placed + step.removed)
     for step, following in pairwise(steps):
         assert not any(value in following.candidates[r, c] for r, c, value in step.removed)
-    assert max((step.technique for step in steps), key=ORDER.index) == hardest_technique(grid)
+    # A hint prefers a box's hidden single, even where naked singles would be enough.
+    used = max((step.technique for step in steps), key=ORDER.index)
+    assert used == hardest_technique(grid) or used == "hidden single"
+    assert all(len(str(step)) < 700 for step in steps)
     return steps
-
-
-def dug(solved, random):
-    for r, c in random.sample([*product(range(len(solved)), repeat=2)], len(solved) ** 2):
-        if is_unique(fewer := solved.place(r, c, 0)):
-            solved = fewer
-    return solved
 
 
 @pytest.mark.parametrize("name", ORDER)
@@ -87,6 +84,8 @@ def test_each_technique_has_a_puzzle_that_needs_it(name, monkeypatch):
     solved_soundly(grid)
     simpler = dict(islice(TECHNIQUES.items(), ORDER.index(name)))
     monkeypatch.setattr(_hints, "TECHNIQUES", simpler)
+    if name.endswith("single"):
+        monkeypatch.setattr(_hints, "hidden_single_in_a_box", lambda notes: ())
     assert "trial" in (step.technique for step in hints(grid))
 
 
@@ -100,8 +99,10 @@ def test_generated_puzzles_get_a_single_whenever_there_is_one(box):
             naked = any(len(values) == 1 for values in step.candidates.values())
             marks = [[v for at in house for v in step.candidates.get(at, ())] for house in houses]
             hidden = any(each.count(v) == 1 for each in marks for v in each)
-            assert (step.technique == "naked single") == naked
-            assert (step.technique == "hidden single") == (hidden and not naked)
+            in_a_box = any(each.count(v) == 1 for each in marks[2 * len(grid) :] for v in each)
+            assert ("no other place in box" in str(step)) == in_a_box
+            assert (step.technique == "naked single") == (naked and not in_a_box)
+            assert step.technique.endswith("single") == (hidden or naked)
 
 
 @pytest.mark.parametrize("name", sorted(NAMED))
@@ -141,8 +142,10 @@ def test_a_trial_can_be_followed_word_for_word():
     assert len(trials) > 10
     for step in trials:
         marks = {f"r{r + 1}c{c + 1}": {*map(str, v)} for (r, c), v in step.candidates.items()}
-        cell, value, chain = re.search(r"that (\w+) is (\d)\. Then (.*)\. That", str(step)).groups()
-        *links, fault = chain.split("; ")
+        cell, value = re.search(r"suppose that (\w+) is (\d)", str(step)).groups()
+        *links, fault = step.chain
+        numbered = "; ".join(f"({n}) {link}" for n, link in enumerate(step.chain, 1))
+        assert numbered in str(step) or f"after {len(links)} steps" in str(step)
         for link in [None, *links]:
             if link:
                 cell, value, house = re.fullmatch(r"(\w+)=(\d)(?: .* in (.*)\))?", link).groups()
@@ -163,7 +166,7 @@ def test_where_no_chain_is_enough_it_says_that_it_searched():
 
 def test_sentences_of_rules():
     def first(rule):
-        return str(next(hints(Grid.parse(HARD, rules=[rule]))))
+        return next(str(step) for step in hints(Grid.parse(HARD, rules=[rule])) if step.rule)
 
     assert first(Cage([(0, 1), (0, 2)], 3)) == (
         "Rule: given that r1c3 cannot be 1, the 3 cage at r1c2 r1c3 allows only {1,2}, "
@@ -179,9 +182,9 @@ def test_pencil_marks_are_where_it_starts_and_parity_is_a_rule():
     cells = [*product(range(9), repeat=2)]
     marks = [Only([(r, c)], [solved[r][c]] + [1, 2] * (r == c > 0)) for r, c in cells]
     first = next(hints(Grid.parse("." * 81, rules=marks)))
-    assert str(first) == "Naked single: r1c1 is not marked 1, 2, 3, 4, 5, 6, 7 or 9, so r1c1 is 8."
+    assert first.placed == ((0, 0, 8),) and "it is no candidate in r1c2, " in str(first)
     odd = Grid.parse(HARD, rules=[Only([(0, 1)], [1, 3, 5, 7, 9])])
-    assert str(next(hints(odd))).endswith("at r1c2 (odd) means that r1c2 must be 1.")
+    assert str(next(hints(odd))).endswith("at r1c2 (odd) means that r1c2 cannot be 2, 4 or 6.")
 
 
 def test_a_users_own_constraint_is_named():
@@ -191,8 +194,8 @@ def test_a_users_own_constraint_is_named():
 
 def test_symbols_are_the_grids_own_and_stay_text():
     hint = next(hints(Grid.parse("{... ..<. .&.. ...}", symbols="{<&}")))
-    assert str(hint) == "Naked single: r1c4 sees {, < and }, so r1c4 is &."
-    assert "sees {, < and }" in "".join(ElementTree.fromstring(hint._repr_svg_()).itertext())
+    assert str(hint).endswith("< has no other place in box 1 (see the < in r2c3), so r1c2 is <.")
+    assert "< has no other" in "".join(ElementTree.fromstring(hint._repr_svg_()).itertext())
     assert {pickle.loads(pickle.dumps(hint))} == {hint}
 
 
@@ -228,3 +231,56 @@ def test_grades():
     assert graded["medium"] == {"locked candidates", "innies and outies"}
     subsets = {f"{kind} {size}" for kind in ("naked", "hidden") for size in ("pair", "triple")}
     assert graded["hard"] == {*subsets, "combinations"}
+
+
+def test_a_rules_last_place_for_a_value_is_a_placement():
+    arrows = [Arrow([(r, 0), (r, 1), (r + 1, 2), (r + 1, 3)]) for r in (0, 3)]
+    grid = Grid.parse("...6.....2......3...........5..5....", rules=arrows)
+    [step] = [step for step in solved_soundly(grid) if "Its only place there" in str(step)]
+    assert (step.technique, step.placed) == ("locked candidates", ((4, 2, 2),))
+    assert str(step).endswith("must hold the value 2. Its only place there is r5c3, so r5c3 is 2.")
+
+
+def test_a_long_reason_is_cut_into_several_steps(monkeypatch):
+    grid = NEEDING["combinations"]
+    whole = solved_soundly(grid)
+    monkeypatch.setattr(_hints, "_LONGEST_REASON", 0)
+    cut = solved_soundly(grid)
+    assert len(cut) > len(whole)
+    assert all(len({(r, c) for r, c, _ in step.removed}) <= 1 for step in cut)
+
+
+def test_a_long_trial_is_summed_up_and_its_picture_has_every_step(monkeypatch):
+    monkeypatch.setattr("lazytree.sudoku.explain._trial._LONGEST_CHAIN", 0)
+    step = next(step for step in hints(NEEDING["trial"]) if step.chain)
+    assert f"after {len(step.chain) - 1} steps of singles and rules, {step.chain[-1]}" in str(step)
+    written = [each.text for each in ElementTree.fromstring(step.svg()).iter() if each.text]
+    assert all(f"({n}) {link}" in " ".join(written) for n, link in enumerate(step.chain, 1))
+
+
+def test_a_picture_names_rows_and_columns_shades_the_house_and_numbers_a_trial():
+    steps = list(hints(NEEDING["trial"]))
+    assert "in box 3 " in str(steps[0]) and ">r9<" in steps[0].svg() and ">c9<" in steps[0].svg()
+    box = {*product(range(3), range(6, 9))}
+    assert {*_hints.drawn(steps[0]).houses} == box
+    marked = {*steps[0].cells, steps[0].placed[0][:2]}
+    assert steps[0].svg().count(HOUSE_PAPER) == len(box - marked)
+
+    trial = next(step for step in steps if step.chain)
+    badges = re.findall(r'fill="#ffffff" font-weight[^>]*><text[^>]*>([\d,]+)<', trial.svg())
+    assert {*",".join(badges).split(",")} >= {str(n) for n in range(1, len(trial.chain))}
+    for (r, c), numbers in _hints.drawn(trial).numbers.items():
+        assert all(trial.chain[n - 1].startswith(f"r{r + 1}c{c + 1}") for n in numbers)
+
+
+def test_hints_go_on_from_a_players_values_and_first_name_the_wrong_ones():
+    grid = NEEDING["naked pair"]
+    right = [step.placed[0] for step in islice(hints(grid), 3)]
+    solution = next(solutions(grid))
+    wrong = [(r, c, solution[r][c] % 9 + 1) for r, c in grid.empty_cells()[:2]]
+    mistake, *steps = hints(grid, entered=right + wrong)
+    assert (mistake.technique, mistake.removed, mistake.placed) == ("mistake", (*wrong,), ())
+    assert all(f"the {v} in r{r + 1}c{c + 1}" in str(mistake) for r, c, v in wrong)
+    assert steps == list(hints(grid, entered=right)) == list(hints(grid))[3:]
+    with pytest.raises(ValueError, match="r1c3, which holds 5"):
+        hints(grid, entered=[(0, 2, 1)])
