@@ -27,6 +27,7 @@ class _Link(NamedTuple):
     arguments: tuple[object, ...]
     cells: list[int]
     relies_on: dict[int, int]  # for some cells, the candidates that must be gone
+    house: int = 0  # the cells of the unit that has no place for a value
 
 
 class _Refutation(NamedTuple):
@@ -56,7 +57,8 @@ def trial(notes: Notes, solution: bytes, words: Wording, meter: Meter) -> tuple[
     template = "suppose that {0:cell} is {1:value}. {2}, so {0:cell} cannot be {1:value}"
     text = words.format(template, cell, value, _told(steps))
     involved = {cell, *(each for link in chain for each in link.cells)}
-    return Deduction({cell: value}, None), Reason(text, sorted(involved), consequences=steps)
+    house = chain[-1].house if chain else 0
+    return Deduction({cell: value}, None), Reason(text, sorted(involved), house, steps)
 
 
 def _told(steps: list[Consequence]) -> str:
@@ -140,7 +142,7 @@ def _contradiction(notes: Notes) -> _Link | None:
         if missing := anything ^ reduce(or_, map(masks.__getitem__, unit.cells)):
             value = lowest_bit(missing)
             relies_on = dict.fromkeys(unit.cells, value)
-            return _Link("{} has no place for {:value}", (unit, value), [], relies_on)
+            return _Link("{} has no place for {:value}", (unit, value), [], relies_on, unit.members)
     for relation in notes.layout.relations:
         if relation.excludes(masks) is None:
             premises = relation.premises_of_failure(masks)
