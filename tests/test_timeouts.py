@@ -18,7 +18,7 @@ import pytest
 from more_itertools import take
 
 import lazytree
-from lazytree import OutOfBudget, Space, Tree, dfs, save, sudoku
+from lazytree import OutOfBudget, Space, Tree, csp, dfs, save, sudoku
 from lazytree.cover import ExactCover
 from lazytree.csp import CSP, AllDifferent, Predicate, Sum
 from lazytree.sudoku import Grid
@@ -96,7 +96,7 @@ def zero(state):
 # For each function: the problems that it takes, and the ways to call it. A way gives the arguments.
 ALONE = {"": lambda problem: {}}
 FUNCTIONS = {
-    lazytree.solutions: (PROBLEMS, ALONE),
+    lazytree.solutions: (PROBLEMS, ALONE | {"unordered": lambda problem: {"ordered": False}}),
     lazytree.count_solutions: (
         PROBLEMS,
         {
@@ -122,6 +122,11 @@ FUNCTIONS = {
     lazytree.explore: (PROBLEMS, {"": lambda problem: {"make_frontier": list}}),
     lazytree.restarts: (FINITELY_WIDE, {"": lambda problem: {"seed": 1}}),
     lazytree.resume: (PROBLEMS, {"": lambda problem: {"text": save(dfs(problem))}}),
+    csp.minimize: (CSPS, {"": lambda problem: {"objective": dict.fromkeys(problem.domains, 1)}}),
+    csp.maximize: (CSPS, {"": lambda problem: {"objective": next(iter(problem.domains))}}),
+    csp.conflict: (CSPS, ALONE),
+    csp.true_candidates: (CSPS, ALONE),
+    csp.minimal_clues: (CSPS, {"": lambda problem: {"clues": problem.constraints}}),
     sudoku.check: (GRIDS, ALONE),
     sudoku.grade: (GRIDS, ALONE),
     sudoku.hints: (GRIDS, ALONE),

@@ -2,6 +2,7 @@
 #include <time.h>
 
 #define NANOSECONDS_PER_WORK 4
+#define FEW_TUPLES 256
 
 static int64_t nanoseconds(void) {
     struct timespec now;
@@ -16,13 +17,50 @@ static int64_t charge_time(Store *s, int64_t since) {
     return now;
 }
 
+/* Step to the next tuple, as an odometer does. False after the last. */
+static bool next_tuple(const Store *s, const Propagator *c, int *bits) {
+    for (int i = 0; i < c->size; i++) {
+        const Word *domain = DOMAIN(c->scope[i]);
+        if ((bits[i] = next_bit(s, domain, bits[i] + 1)) >= 0) return true;
+        bits[i] = first_bit(s, domain);
+    }
+    return false;
+}
+
+/* For the solver alone: once few tuples are left, keep the values that are in one that holds.
+ * This inference is optional, so it gives up if the function is slow enough to need a pause. */
+static bool filter_tuples(Store *s, const Propagator *c) {
+    Word *supported = s->scratch;
+    int *bits = (int *)(supported + (size_t)c->size * W), tuples = 1;
+    for (int i = 0; i < c->size; i++) {
+        if ((tuples *= size_of(s, DOMAIN(c->scope[i]))) > FEW_TUPLES) return true;
+        bits[i] = first_bit(s, DOMAIN(c->scope[i]));
+    }
+    memset(supported, 0, (size_t)c->size * W * sizeof(Word));
+    int64_t time = nanoseconds();
+    do {
+        bool is_news = false;
+        for (int i = 0; i < c->size; i++) is_news |= !has_bit(s, supported + (size_t)i * W, bits[i]);
+        if (!is_news) continue;
+        if (must_pause(s)) return true;
+        int holds = s->p->holds(s->p->context, c, bits);
+        if (holds < 0) return fail_with_error(s);
+        for (int i = 0; holds && i < c->size; i++)
+            supported[(size_t)i * W + (bits[i] >> 6)] |= 1ull << (bits[i] & 63);
+        time = charge_time(s, time);
+    } while (next_tuple(s, c, bits));
+    for (int i = 0; i < c->size; i++)
+        if (!keep(s, c->scope[i], supported + (size_t)i * W)) return false;
+    return true;
+}
+
 /* Forward checking. It may pause between two values, and is then the first to run again. */
 static bool filter_call(Store *s, const Propagator *c) {
     int *bits = s->scratch, last = 0, open = 0;
     for (int i = 0; i < c->size; i++) {
         bits[i] = first_bit(s, DOMAIN(c->scope[i]));
         if (is_open(s, DOMAIN(c->scope[i]))) last = i, open++;
-        if (open > 1) return true;
+        if (open > 1) return !s->strong || filter_tuples(s, c);
     }
     const Word *domain = DOMAIN(c->scope[last]);
     if (s->next_value) bits[last] = s->next_value;

@@ -14,7 +14,7 @@
     ROW(BOUNDS, filter_sum, IDEMPOTENT, RANK_BY_SIZE, 0) \
     ROW(DIAGRAM, filter_diagram, IDEMPOTENT, c->n_masks < 64 ? 2 : 4, \
         c->size + 2 * c->numbers[0] + 3 * ((size_t)c->n_masks + 1)) \
-    ROW(CALL, filter_call, IDEMPOTENT | CALLS_PYTHON, 5, c->size) \
+    ROW(CALL, filter_call, IDEMPOTENT | CALLS_PYTHON, 5, (2 * (size_t)p->words + 1) * c->size) \
     ROW(BALANCE, check_balance, IDEMPOTENT, RANK_BY_SIZE, 0) \
     ROW(TALLY, filter_tally, IDEMPOTENT, c->size < 10 ? 1 : 2, 0) \
     ROW(ROWS, filter_rows, IDEMPOTENT, 4, 2 * (size_t)c->size * p->words) \

@@ -1,11 +1,14 @@
 /* The solver finds every solution once, in its own order. It gives a variable a value, and when
  * that is done with takes the value away. It turns to the variables that have failed most and,
  * ever more rarely, starts again from the root, with a note of what it has already searched. */
-#include "csp_propagate.h"
+#include "csp_matching.h"
 
 #define FIRST_RUN 16 /* failures before the first restart */
 #define GROWTH 1.2   /* of each run over the last */
 #define PLENTY 64    /* solutions, after which costly inference must pay its way */
+#define MIN_MATCHED 4 /* variables in a group that is worth matching */
+#define FIRST_REST 16 /* failures before the groups are first matched... */
+#define MAX_REST 1024 /* ...and the most between two passes */
 #define LARGE 2048   /* variables, past which a decision may not look at them all */
 #define WIDE 65536   /* the same, in the words of all their masks */
 #define WINDOW 64    /* open variables that it then looks at, and fewer if they are wide */
@@ -27,6 +30,9 @@ typedef struct {
     double patience, run_length;
     uint64_t found, failed;
     double *failures; /* by variable */
+    int rest, wait;   /* failures between two passes of matching, and until the next */
+    int next_group;   /* the propagator at which that pass begins */
+    int *matching;    /* its memory */
     int *solution;
     Word *prefer;
 } Solver;
@@ -40,6 +46,7 @@ static void ask(Solver *solver) {
     solver->depth = 0, solver->length = solver->old_length = 0;
     solver->patience = solver->run_length = FIRST_RUN;
     solver->found = solver->failed = 0, solver->window = -1;
+    solver->rest = solver->wait = FIRST_REST;
     solver->store.strong = true;
     solver->finished = !reset(&solver->store);
 }
@@ -48,7 +55,7 @@ static void end_solver(void *self) {
     Solver *solver = self;
     close_store(&solver->store);
     free(solver->path), free(solver->old_paths), free(solver->failures);
-    free(solver->solution), free(solver->prefer), free(solver);
+    free(solver->solution), free(solver->prefer), free(solver->matching), free(solver);
 }
 
 static void *begin_solver(const CspProblem *p, const CspTask *task) {
@@ -76,6 +83,7 @@ static void note_failure(Solver *solver) {
     const Store *s = &solver->store;
     for (int i = 0; i < s->n_culprits; i++) solver->failures[s->culprits[i]] += 2.0 / s->n_culprits;
     if (solver->length) solver->failures[solver->path[solver->length - 1].variable]++;
+    solver->wait -= solver->wait > 0;
     solver->failed++, solver->patience--, solver->window = -1;
 }
 
@@ -178,12 +186,39 @@ static bool avoid_old_paths(Solver *solver) {
     return true;
 }
 
-static bool consistent(Solver *solver) {
+static bool reach_fixpoint(Solver *solver) {
     Store *s = &solver->store;
     do
         if (!propagate(s) || (!s->midway && !avoid_old_paths(solver))) return false;
     while (s->n_changed && !s->midway);
     return true;
+}
+
+/* Match each group in turn. This inference is optional, so it simply stops if it has to pause. */
+static bool match_groups(Solver *solver) {
+    Store *s = &solver->store;
+    const CspProblem *p = s->p;
+    if (!solver->matching && !(solver->matching = malloc(ints_for_matching(p) * sizeof(int))))
+        return true;
+    for (int i = 0; i < p->n_plain && !must_pause(s); i++) {
+        const Propagator *c = &p->propagators[solver->next_group];
+        if (c->kind == DIFFERENT && c->size >= MIN_MATCHED)
+            if (!filter_by_matching(s, c, solver->matching)) return false;
+        if (++solver->next_group == p->n_plain) solver->next_group = 0;
+    }
+    return true;
+}
+
+/* Matching costs too much for every node. It runs more often while it ends branches. */
+static bool consistent(Solver *solver) {
+    Store *s = &solver->store;
+    if (!reach_fixpoint(solver)) return false;
+    if (s->midway || solver->wait || !s->strong) return true;
+    bool fine = match_groups(solver) && reach_fixpoint(solver);
+    solver->rest = fine ? 2 * solver->rest + 1 : solver->rest / 4;
+    if (solver->rest > MAX_REST) solver->rest = MAX_REST;
+    solver->wait = solver->rest;
+    return fine;
 }
 
 static CspStatus run_solver(void *self, CspRun *run) {

@@ -5,16 +5,20 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import combinations, islice
+from itertools import combinations, islice, product
+from random import Random
 
 import pytest
 from constraint_problems import brute_force, lattice, random_graph_problem, random_problem
+from more_itertools import ilen
 
 from lazytree import OutOfBudget, count_solutions, dfs, is_unique, resume, save, solutions
+from lazytree._support.masks import bits, mask_of
 from lazytree.csp import CSP, AllDifferent, Count, Loop, Predicate, Sum
 from lazytree.csp._cnf import _literals, _sums
 from lazytree.csp._propagators import _diagram, _piece
 from lazytree.csp._solver import _cadical
+from lazytree.csp._solver._matching import matched
 from lazytree.csp.constraints import _predicate
 
 needs_sat = pytest.mark.skipif(not _cadical.extension(), reason="needs python-sat")
@@ -91,6 +95,50 @@ def test_a_walk_may_be_saved_while_the_sat_solver_is_at_work(engines):
             with suppress(OutOfBudget):
                 found.extend(search)
         assert found[:30] == list(islice(dfs(problem), 30)), seed
+
+
+@pytest.mark.parametrize("engines", ["ours"], indirect=True)
+@pytest.mark.parametrize("roomy", [40, 400])
+def test_matching_sees_too_few_values_among_some_of_a_group(engines, roomy):
+    domains = dict.fromkeys(range(13), range(12)) | dict.fromkeys("ab", range(roomy))
+    problem = CSP(domains, [AllDifferent(domains)])
+    assert count_solutions(problem, max_nodes=1000) == 0
+    assert list(solutions(problem, max_nodes=5000)) == []
+
+
+def test_matching_keeps_just_the_values_that_are_in_some_matching():
+    for seed in range(300):
+        random = Random(seed)
+        masks = [random.getrandbits(6) & random.getrandbits(6) or 1 for _ in range(5)]
+        rows = [row for row in product(*map(bits, masks)) if len({*row}) == len(row)]
+        expected = [mask_of({*column}) for column in zip(*rows, strict=True)]
+        assert matched(masks) == (expected or None), seed
+
+
+@pytest.mark.parametrize("engines", ["ours"], indirect=True)
+@pytest.mark.parametrize("unused", [0, 60])
+def test_matching_loses_no_solution(engines, unused):
+    """Squares of random candidates, which take enough failures to bring matching in.
+
+    A last variable has the unused values, so that the others lie across two words of a mask.
+    """
+    rows = [[(r, c) for c in range(7)] for r in range(7)]
+    groups = [[*group, "last"] for group in [*rows, *zip(*rows, strict=True)]]
+    for seed in 1, 5, 7:
+        random, values = Random(seed), range(unused, unused + 7)
+        domains = {cell: random.sample(values, 4) for row in rows for cell in row}
+        domains["last"] = range(-1, unused)
+        problem = CSP(domains, [*map(AllDifferent, groups), Sum(["last"], -1)])
+        assert count_solutions(problem) == ilen(dfs(problem)) > 20, seed
+
+
+@pytest.mark.parametrize("engines", ["ours"], indirect=True)
+def test_a_big_predicate_is_tried_as_soon_as_few_tuples_are_left(engines):
+    small = [Sum([name], at_most=4) for name in "xyz"]
+    cubes = Predicate("xyz", lambda x, y, z: x**3 + y**3 + z**3 == 192)
+    problem = CSP(dict.fromkeys("xyz", range(100)), [*small, cubes])
+    assert count_solutions(problem, max_nodes=1) == 1
+    assert problem.tree().root == {}
 
 
 def odd_ladder(rungs, door=False):

@@ -14,10 +14,12 @@ from lazytree._support.functions import identity
 from lazytree.csp._pausing import Pacer
 from lazytree.csp._propagators._base import Masks
 from lazytree.csp._solver._engine import open_engine
-from lazytree.csp._solver._groups import strong_propagation
+from lazytree.csp._solver._groups import grouped
+from lazytree.csp._solver._matching import Matcher
+from lazytree.csp._solver._tuples import with_early_calls
 from lazytree.csp._tree._assignment import assignment
 from lazytree.csp._tree._network import Network
-from lazytree.csp._tree._propagation import Trail
+from lazytree.csp._tree._propagation import Propagation, Trail
 
 _LARGE = 2048  # words in all the masks, past which a decision may not look at every variable
 _WINDOW = 64  # open variables that it then looks at
@@ -51,8 +53,9 @@ class Backtracker:
         return NativeCursor(self._engine, identity, meter, None) if self._engine else None
 
     def _in_python(self, network: Network, masks: Masks, meter: Meter, prefer: Masks) -> Walk:
-        propagation, state, pacer = network.derived(strong_propagation), list(masks), Pacer()
+        propagation, state, pacer = network.derived(_strong_propagation), list(masks), Pacer()
         failures = self._failures = self._failures or [0.25] * len(masks)
+        matcher = Matcher(network, propagation)
         is_large = len(masks) * network.words > _LARGE
         trail: Trail = []
         stack: list[tuple[int, int, int]] = []  # a variable, its other values, and a trail length
@@ -61,8 +64,11 @@ class Backtracker:
             if pacer.due() or not meter.fuel:
                 yield PAUSED
             culprits = yield from propagation.run(state, changed, trail)
+            if culprits is None:
+                culprits = yield from matcher.run(state, trail)
             meter.spend(1)
             if culprits is not None:
+                matcher.note_failure()
                 for variable in culprits:
                     failures[variable] += 2 / len(culprits)
                 if changed is not None:
@@ -95,6 +101,12 @@ def counted(walk: Walk, meter: Meter, limit: int, found: list[Any] | None = None
         meter.add_solutions()
         if found is not None:
             found.append(event.node)
+
+
+def _strong_propagation(network: Network) -> Propagation:
+    """The tree's propagators, and those of the solver alone."""
+    plain = network.propagators
+    return Propagation(len(network.variables), [*with_early_calls(plain), *grouped(plain)])
 
 
 def _most_urgent(state: Masks, failures: Sequence[float], window: int | None) -> int | None:

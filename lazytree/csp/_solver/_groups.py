@@ -8,8 +8,6 @@ from operator import or_
 from lazytree.csp._propagators._base import Filter, Masks, Propagator
 from lazytree.csp._propagators._bounds import Bounds
 from lazytree.csp._propagators._different import DIFFERENT
-from lazytree.csp._tree._network import Network
-from lazytree.csp._tree._propagation import Propagation
 
 _MAX_TERMS = 256  # in a sum that is split into groups, which takes square time
 
@@ -62,12 +60,6 @@ def _spread(mask: int, distance: int, width: int, direction: int) -> int:
     for _ in range(distance if distance < width else 0):
         mask |= mask << 1 if direction > 0 else mask >> 1
     return mask if distance < width else -1
-
-
-def strong_propagation(network: Network) -> Propagation:
-    """The tree's propagators, and those of the solver alone."""
-    propagators = network.propagators
-    return Propagation(len(network.variables), [*propagators, *grouped(propagators)])
 
 
 def grouped(propagators: Sequence[Propagator]) -> Iterator[Propagator]:
