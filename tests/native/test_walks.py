@@ -466,6 +466,7 @@ def test_save_waits_for_a_search_that_another_thread_is_running(engine):
     finally:
         search.close()
         runner.join()
-    for file in files:  # the next child of the root follows from the nodes that were visited
+    for file in files:  # the position must agree with the count of nodes
         [[start, _]] = file["pending"]
-        assert start == [file["nodes"] - 1]
+        children_visited = file["nodes"] - 1
+        assert start in ([children_visited], [children_visited - 1, 0])

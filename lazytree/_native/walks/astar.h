@@ -112,7 +112,7 @@ static inline int is_below(PyObject *cost, PyObject *other) {
 /* The cost plus the heuristic, if that is above zero. */
 static inline PyObject *total_of(const AStar *self, PyObject *node, PyObject *cost) {
     if (!self->heuristic) return Py_NewRef(cost);
-    PyObject *rest = PyObject_CallOneArg(self->heuristic, node);
+    PyObject *rest = call(self->heuristic, node);
     if (!rest) return NULL;
     double value = plain_value(rest);
     int positive = isnan(value) ? PyObject_RichCompareBool(rest, zero, Py_GT) : value > 0;
@@ -133,7 +133,7 @@ static inline int is_cheapest_arrival(AStar *self) {
     Walk *walk = &self->walk;
     Arrival *arrival = &self->arrivals.items[walk->current];
     if (!walk->key) return 1;
-    if (!(arrival->key = PyObject_CallOneArg(walk->key, current_node(walk)))) return -1;
+    if (!(arrival->key = call(walk->key, current_node(walk)))) return -1;
     if ((arrival->hash = PyObject_Hash(arrival->key)) == -1) return -1;
     Py_ssize_t *slot = find_slot(self, arrival);
     if (!slot) return -1;
@@ -218,7 +218,7 @@ static Outcome step_astar(Walk *walk) {
 
         case ASTAR_PULL: {
             if (!poll_interpreter(walk)) return FAILED;
-            PyObject *edge = PyIter_Next(self->edges);
+            PyObject *edge = next_of(self->edges);
             if (edge ? !push_arrival(self, edge) : PyErr_Occurred() != NULL) return FAILED;
             self->phase = edge ? ASTAR_PUSH : ASTAR_POP;
             if (!edge) Py_CLEAR(self->edges);

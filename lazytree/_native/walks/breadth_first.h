@@ -32,7 +32,7 @@ static Outcome step_breadth_first(Walk *walk) {
 
         case BFS_PULL: {
             if (!poll_interpreter(walk)) return FAILED;
-            PyObject *edge = PyIter_Next(self->edges);
+            PyObject *edge = next_of(self->edges);
             if (edge) {
                 if (!push_record(walk, edge, self->parent)) return FAILED;
                 self->phase = BFS_ADMIT;

@@ -71,7 +71,7 @@ static bool begin_depth_first(DepthFirst *self) {
 
 static Outcome classify_in_python(DepthFirst *self) {
     PyObject *link = current_link(&self->walk);
-    PyObject *answer = link ? PyObject_CallOneArg(self->classify, link) : NULL;
+    PyObject *answer = link ? call(self->classify, link) : NULL;
     if (!answer) return FAILED;
     int kind = ENTER;
     while (kind <= SOLUTION && answer != kinds[kind]) kind++;
@@ -94,7 +94,7 @@ static Outcome step_depth_first(Walk *walk) {
             if (!poll_interpreter(walk)) return FAILED;
             Py_ssize_t depth = self->levels.size - 1;
             Level *level = &self->levels.items[depth];
-            PyObject *edge = level->edges ? PyIter_Next(level->edges) : NULL;
+            PyObject *edge = level->edges ? next_of(level->edges) : NULL;
             if (edge) {
                 if (!push_record(walk, edge, depth - 1)) return FAILED;
                 level->next++;

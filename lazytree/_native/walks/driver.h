@@ -29,7 +29,7 @@ static inline PyObject *present_state(Driver *self, PyObject *node, bool has_lin
     PyObject *state;
     if (has_link && is_set(self->show)) {
         PyObject *show = Py_NewRef(self->show);
-        state = PyObject_CallOneArg(show, node);
+        state = call(show, node);
         Py_DECREF(show);
     } else {
         state = Py_NewRef(node);

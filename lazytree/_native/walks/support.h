@@ -54,6 +54,20 @@ static bool require_connection(void) {
 
 static inline bool is_set(PyObject *field) { return field != NULL && field != Py_None; }
 
+/* These two do what `PyObject_CallOneArg` and `PyIter_Next` do, but go straight to the usual
+ * callee. From Python 3.12, a call from C costs enough more than one from Python for that to show. */
+
+static inline PyObject *call(PyObject *function, PyObject *argument) {
+    if (!PyFunction_Check(function)) return PyObject_CallOneArg(function, argument);
+    return ((PyFunctionObject *)function)->vectorcall(function, &argument, 1, NULL);
+}
+
+static inline PyObject *next_of(PyObject *iterator) {
+    PyObject *item = Py_TYPE(iterator)->tp_iternext(iterator);
+    if (!item && PyErr_Occurred() && PyErr_ExceptionMatches(PyExc_StopIteration)) PyErr_Clear();
+    return item;
+}
+
 /* These three consume the result of a call, which is NULL if the call raised. */
 
 static inline bool succeeded(PyObject *result) {
@@ -69,7 +83,7 @@ static inline int truth_of(PyObject *result) {
 }
 
 static inline PyObject *iterator_of(PyObject *result) {
-    if (!result) return NULL;
+    if (!result || PyGen_CheckExact(result)) return result;
     PyObject *iterator = PyObject_GetIter(result);
     Py_DECREF(result);
     return iterator;

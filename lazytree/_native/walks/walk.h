@@ -171,17 +171,17 @@ static PyObject *current_link(Walk *walk) {
 
 static inline int is_valid(const Walk *walk, PyObject *node) {
     if (!walk->test) return 1;
-    int truth = truth_of(PyObject_CallOneArg(walk->test, node));
+    int truth = truth_of(call(walk->test, node));
     return truth >= 0 && walk->test_is_for_bad ? !truth : truth;
 }
 
 static inline int is_goal(const Walk *walk, PyObject *node) {
-    return walk->goal ? truth_of(PyObject_CallOneArg(walk->goal, node)) : 1;
+    return walk->goal ? truth_of(call(walk->goal, node)) : 1;
 }
 
 static inline int is_first_arrival(const Walk *walk, PyObject *node) {
     if (!walk->key) return 1;
-    PyObject *key = PyObject_CallOneArg(walk->key, node);
+    PyObject *key = call(walk->key, node);
     if (!key) return -1;
     Py_ssize_t before = PySet_GET_SIZE(walk->seen);
     int status = PySet_Add(walk->seen, key);
@@ -212,7 +212,7 @@ static inline bool has_children(const Walk *walk, Outcome kind) {
 }
 
 static inline PyObject *edges_from(const Walk *walk, Py_ssize_t record) {
-    return iterator_of(PyObject_CallOneArg(walk->edges, walk->records.items[record].node));
+    return iterator_of(call(walk->edges, walk->records.items[record].node));
 }
 
 static PyObject *root_edges(const Walk *walk) {
