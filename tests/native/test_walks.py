@@ -372,6 +372,17 @@ def test_a_search_that_is_dropped_keeps_no_state(engine, strategy, taken):
     assert not ALIVE
 
 
+def test_astar_lets_go_of_dead_ends(engine):
+    def children(state):
+        is_on_the_path = state.number % 10 == 0
+        return [State(state.number + n) for n in range(1, 11)] if is_on_the_path else []
+
+    search = engine(astar, Tree(State(0), children))
+    assert nth(search, 1000).number >= 990
+    assert len(ALIVE) < 150
+    search.close()
+
+
 @three
 def test_states_may_look_at_the_search_as_they_are_compared_and_freed(engine, strategy):
     class Nosy(int):

@@ -1,27 +1,26 @@
-/* The twin of `cheapest_first` in strategies/_astar.py, but for a key under a depth limit.
+/* The twin of `_by_total` in strategies/_astar.py, but for a key under a depth limit.
  *
- * Each node that is pushed keeps a record, and beside it an arrival. A hash table gives the
- * cheapest arrival at each key. It holds only their numbers, so it is a fifth the size of a dict.
+ * Each node that is pushed has a record, and beside it an arrival. As with the links in Python, a
+ * record lasts only while it or a descendant is waiting. Then its place is used again.
  */
 #include "heap.h"
+#include "keys.h"
 #include "walk.h"
 
-#define VACANT (-1)
+#define NO_RECORD (-1)
 
 typedef struct {
     PyObject *cost; /* of the path; NULL until the record has been admitted */
-    PyObject *key;
-    Py_hash_t hash;
+    int32_t key;    /* the number of its entry in `keys` */
     int32_t depth;
-    bool superseded; /* by a cheaper arrival at its key */
-    bool yielded;    /* has its key been a solution? */
+    int32_t holders; /* its children's records, and itself until it has been dealt with */
 } Arrival;
 
 typedef enum {
     ASTAR_BEGIN,
     ASTAR_PULL,    /* take the next edge of the parent */
-    ASTAR_PUSH,    /* the last record waits for fuel and its tests */
-    ASTAR_DISCARD, /* it is invalid, or a duplicate */
+    ASTAR_PUSH,    /* the current record waits for fuel and its tests */
+    ASTAR_DISCARD, /* the current record is not to be queued, or not to be expanded */
     ASTAR_POP,     /* the cheapest record waits for fuel and its tests */
     ASTAR_EXPAND,  /* the current record becomes the parent */
 } AStarPhase;
@@ -33,48 +32,53 @@ typedef struct {
     Py_ssize_t parent;
     PyObject *edges; /* an iterator over those of the parent */
     ARRAY(Arrival) arrivals;
+    Py_ssize_t unused; /* the first record of the free list, which is chained through `parent` */
     Heap heap;
-    Py_ssize_t *slots; /* open addressing with linear probing; at most half are taken */
-    Py_ssize_t keys;
-    int bits; /* there are 2**bits slots */
+    int64_t pushes;
+    Keys keys;
 } AStar;
 
-/* The table of keys */
+/* Records */
 
-/* Fibonacci hashing, since the hash of an int is the int, and its low bits may be all alike. */
-static inline size_t first_slot(Py_hash_t hash, int bits) {
-    return (size_t)((uint64_t)hash * UINT64_C(0x9E3779B97F4A7C15) >> (64 - bits));
-}
-
-static bool grow_table(AStar *self) {
-    int bits = self->slots ? self->bits + 1 : 6;
-    size_t size = (size_t)1 << bits, old_size = self->slots ? size / 2 : 0;
-    Py_ssize_t *slots = PyMem_New(Py_ssize_t, size);
-    if (!slots) return PyErr_NoMemory() != NULL;
-    for (size_t slot = 0; slot < size; slot++) slots[slot] = VACANT;
-    for (size_t old = 0; old < old_size; old++) {
-        Py_ssize_t record = self->slots[old];
-        if (record == VACANT) continue;
-        size_t slot = first_slot(self->arrivals.items[record].hash, bits);
-        while (slots[slot] != VACANT) slot = (slot + 1) & (size - 1);
-        slots[slot] = record;
+/* Make the current record that of a child of the parent. This consumes the edge. */
+static inline bool add_child(AStar *self, PyObject *edge) {
+    Walk *walk = &self->walk;
+    if (self->unused == NO_RECORD) {
+        if (self->arrivals.size == INT32_MAX) PyErr_NoMemory();
+        if (PyErr_Occurred() || !RESERVE(self->arrivals) || !RESERVE(walk->records)) {
+            Py_DECREF(edge);
+            return false;
+        }
+        self->unused = walk->records.size;
+        walk->records.items[walk->records.size++] = (Record){.parent = NO_RECORD};
+        self->arrivals.items[self->arrivals.size++] = (Arrival){.cost = NULL};
     }
-    PyMem_Free(self->slots);
-    self->slots = slots;
-    self->bits = bits;
+    PyObject *node = node_of(walk, edge);
+    if (!node) {
+        Py_DECREF(edge);
+        return false;
+    }
+    walk->current = self->unused;
+    walk->depth = 0;
+    if (self->parent != NO_PARENT) {
+        walk->depth = self->arrivals.items[self->parent].depth + 1;
+        self->arrivals.items[self->parent].holders++;
+    }
+    self->unused = walk->records.items[walk->current].parent;
+    walk->records.items[walk->current] = (Record){edge, node, NULL, self->parent};
+    self->arrivals.items[walk->current] = (Arrival){.depth = (int32_t)walk->depth, .holders = 1};
     return true;
 }
 
-/* The slot that has this arrival's key, or else the vacant one where it belongs. */
-static inline Py_ssize_t *find_slot(AStar *self, const Arrival *arrival) {
-    if (2 * self->keys >= (Py_ssize_t)1 << self->bits && !grow_table(self)) return NULL;
-    size_t mask = ((size_t)1 << self->bits) - 1;
-    for (size_t slot = first_slot(arrival->hash, self->bits);; slot = (slot + 1) & mask) {
-        if (self->slots[slot] == VACANT) return &self->slots[slot];
-        const Arrival *other = &self->arrivals.items[self->slots[slot]];
-        if (other->hash != arrival->hash) continue;
-        int equal = PyObject_RichCompareBool(other->key, arrival->key, Py_EQ);
-        if (equal) return equal > 0 ? &self->slots[slot] : NULL;
+/* Let go of a record, and of each ancestor that nothing else holds. */
+static inline void release(AStar *self, Py_ssize_t at) {
+    while (at != NO_PARENT && --self->arrivals.items[at].holders == 0) {
+        Record record = self->walk.records.items[at];
+        self->walk.records.items[at] = (Record){.parent = self->unused};
+        self->unused = at;
+        Py_CLEAR(self->arrivals.items[at].cost);
+        free_record(record);
+        at = record.parent;
     }
 }
 
@@ -128,26 +132,20 @@ static inline PyObject *total_of(const AStar *self, PyObject *node, PyObject *co
 
 /* The tests */
 
-/* Enter the current record in the table, unless an arrival at its key was as cheap. */
+/* Note the current record's cost under its key, unless an arrival there was as cheap. */
 static inline int is_cheapest_arrival(AStar *self) {
     Walk *walk = &self->walk;
     Arrival *arrival = &self->arrivals.items[walk->current];
     if (!walk->key) return 1;
-    if (!(arrival->key = call(walk->key, current_node(walk)))) return -1;
-    if ((arrival->hash = PyObject_Hash(arrival->key)) == -1) return -1;
-    Py_ssize_t *slot = find_slot(self, arrival);
-    if (!slot) return -1;
-    if (*slot == VACANT) {
-        self->keys++;
-    } else {
-        Arrival *earlier = &self->arrivals.items[*slot];
-        int cheaper = is_below(arrival->cost, earlier->cost);
-        if (cheaper <= 0) return cheaper;
-        earlier->superseded = true;
-        arrival->yielded = earlier->yielded;
-    }
-    *slot = walk->current;
-    return 1;
+    PyObject *key = call(walk->key, current_node(walk));
+    if (!key) return -1;
+    arrival->key = entry_of(&self->keys, key);
+    Py_DECREF(key);
+    if (arrival->key < 0) return -1;
+    Key *known = &self->keys.entries.items[arrival->key];
+    int cheaper = known->cost ? is_below(arrival->cost, known->cost) : 1;
+    if (cheaper > 0) Py_XSETREF(known->cost, Py_NewRef(arrival->cost));
+    return cheaper;
 }
 
 /* `_Frontier.push`. ENTER stands for a node that has been queued. */
@@ -161,7 +159,7 @@ static inline Outcome push_current(AStar *self) {
     truth = is_cheapest_arrival(self);
     if (truth <= 0) return truth ? FAILED : DUPLICATE;
     PyObject *total = total_of(self, record->node, arrival->cost);
-    if (!total || !heap_push(&self->heap, total, walk->current)) return FAILED;
+    if (!total || !heap_push(&self->heap, total, self->pushes++, walk->current)) return FAILED;
     walk->frontier->value = self->heap.size;
     return ENTER;
 }
@@ -178,34 +176,16 @@ static inline Outcome pop_cheapest(AStar *self) {
     if (hopeless < 0 || !heap_drop_first(&self->heap)) return FAILED;
     walk->frontier->value = self->heap.size;
     if (hopeless) return REJECT;
-    if (arrival->superseded) return DUPLICATE;
+    Key *known = walk->key ? &self->keys.entries.items[arrival->key] : NULL;
+    if (known && known->cost != arrival->cost) return DUPLICATE; /* it has been superseded */
     int truth = is_goal(walk, current_node(walk));
     if (truth <= 0) return truth ? FAILED : ENTER;
-    if (arrival->yielded) return walk->expand_goals ? ENTER : DUPLICATE;
-    arrival->yielded = true;
+    if (known && known->yielded) return walk->expand_goals ? ENTER : DUPLICATE;
+    if (known) known->yielded = true;
     return SOLUTION;
 }
 
 /* The walk */
-
-/* This consumes the edge. */
-static inline bool push_arrival(AStar *self, PyObject *edge) {
-    Walk *walk = &self->walk;
-    if (!push_record(walk, edge, self->parent) || !RESERVE(self->arrivals)) return false;
-    walk->depth = 0;
-    if (self->parent != NO_PARENT) {
-        if (self->arrivals.items[self->parent].depth == INT32_MAX) return PyErr_NoMemory() != NULL;
-        walk->depth = self->arrivals.items[self->parent].depth + 1;
-    }
-    self->arrivals.items[self->arrivals.size++] = (Arrival){.depth = (int32_t)walk->depth};
-    return true;
-}
-
-static inline void pop_arrival(AStar *self) {
-    Arrival last = self->arrivals.items[--self->arrivals.size];
-    Py_XDECREF(last.cost);
-    Py_XDECREF(last.key);
-}
 
 static Outcome step_astar(Walk *walk) {
     AStar *self = (AStar *)walk;
@@ -219,9 +199,15 @@ static Outcome step_astar(Walk *walk) {
         case ASTAR_PULL: {
             if (!poll_interpreter(walk)) return FAILED;
             PyObject *edge = next_of(self->edges);
-            if (edge ? !push_arrival(self, edge) : PyErr_Occurred() != NULL) return FAILED;
-            self->phase = edge ? ASTAR_PUSH : ASTAR_POP;
-            if (!edge) Py_CLEAR(self->edges);
+            if (edge) {
+                if (!add_child(self, edge)) return FAILED;
+                self->phase = ASTAR_PUSH;
+                break;
+            }
+            if (PyErr_Occurred()) return FAILED;
+            self->phase = ASTAR_POP;
+            Py_CLEAR(self->edges);
+            release(self, self->parent);
             break;
         }
 
@@ -235,9 +221,8 @@ static Outcome step_astar(Walk *walk) {
         }
 
         case ASTAR_DISCARD:
-            self->phase = ASTAR_PULL;
-            pop_arrival(self);
-            pop_record(walk);
+            self->phase = self->edges ? ASTAR_PULL : ASTAR_POP;
+            release(self, walk->current);
             break;
 
         case ASTAR_POP: {
@@ -245,7 +230,8 @@ static Outcome step_astar(Walk *walk) {
             if (!poll_interpreter(walk)) return FAILED;
             if (!burn(walk->meter)) return PAUSE;
             Outcome kind = pop_cheapest(self);
-            if (has_children(walk, kind) && walk->depth != walk->limit) self->phase = ASTAR_EXPAND;
+            bool expands = has_children(walk, kind) && walk->depth != walk->limit;
+            self->phase = expands ? ASTAR_EXPAND : ASTAR_DISCARD;
             if (must_report(walk, kind)) return kind;
             break;
         }
@@ -272,7 +258,8 @@ static PyObject *astar_new(PyTypeObject *type, PyObject *args, PyObject *keyword
     self->walk.details = astar_details;
     self->heuristic = heuristic == Py_None ? NULL : Py_NewRef(heuristic);
     self->parent = NO_PARENT;
-    if (!grow_table(self) || !watch_frontier(&self->walk)) Py_CLEAR(self);
+    self->unused = NO_RECORD;
+    if (!watch_frontier(&self->walk)) Py_CLEAR(self);
     return (PyObject *)self;
 }
 
@@ -280,9 +267,10 @@ static int astar_traverse(PyObject *object, visitproc visit, void *arg) {
     AStar *self = (AStar *)object;
     Py_VISIT(self->heuristic);
     Py_VISIT(self->edges);
-    for (Py_ssize_t i = 0; i < self->arrivals.size; i++) {
-        Py_VISIT(self->arrivals.items[i].cost);
-        Py_VISIT(self->arrivals.items[i].key);
+    for (Py_ssize_t i = 0; i < self->arrivals.size; i++) Py_VISIT(self->arrivals.items[i].cost);
+    for (Py_ssize_t i = 0; i < self->keys.entries.size; i++) {
+        Py_VISIT(self->keys.entries.items[i].key);
+        Py_VISIT(self->keys.entries.items[i].cost);
     }
     for (Py_ssize_t i = 0; i < self->heap.size; i++) Py_VISIT(self->heap.items[i].total);
     return walk_traverse(object, visit, arg);
@@ -297,11 +285,13 @@ static int astar_clear(PyObject *object) {
         PyObject *total = self->heap.items[--self->heap.size].total;
         Py_DECREF(total);
     }
-    while (self->arrivals.size) pop_arrival(self);
+    while (self->arrivals.size) {
+        PyObject *cost = self->arrivals.items[--self->arrivals.size].cost;
+        Py_XDECREF(cost);
+    }
     RELEASE(self->heap);
     RELEASE(self->arrivals);
-    PyMem_Free(self->slots);
-    self->slots = NULL;
+    clear_keys(&self->keys);
     return walk_clear(&self->walk);
 }
 

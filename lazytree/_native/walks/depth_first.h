@@ -1,4 +1,4 @@
-/* The twin of `descend` in _core/depth_first.py, with the position and count of a cursor.
+/* The twin of `python_descent` in _core/depth_first.py, with the position and count of a cursor.
  *
  * The records are the path from the root. Record d came out of the edges of level d, so there are
  * as many levels as records, or one more while the next edge is being pulled.

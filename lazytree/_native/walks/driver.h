@@ -122,7 +122,8 @@ static inline Turn run_driver(Driver *self, Counters *meter, bool with_cost) {
             if (spent != Py_None) return (Turn){spent ? EXHAUSTED : FAILED, spent};
             Py_DECREF(spent);
         }
-        if (self->halting && !succeeded(PyObject_CallMethod((PyObject *)self, "_stand_still", NULL)))
+        PyObject *object = (PyObject *)self;
+        if (self->halting && !succeeded(PyObject_CallMethod(object, "_stand_still", NULL)))
             return (Turn){FAILED, NULL};
         Turn turn = take_turn(self, meter, with_cost);
         if (turn.outcome == SOLUTION || turn.outcome > PAUSE) return turn;
@@ -132,8 +133,10 @@ static inline Turn run_driver(Driver *self, Counters *meter, bool with_cost) {
 /* Tell Python of the exception that is being raised. It goes on, unless Python raises another. */
 static void break_driver(Driver *self) {
     PyObject *error = catch_error();
-    if (succeeded(PyObject_CallMethod((PyObject *)self, "_break", "(O)", error))) raise_again(error);
-    else Py_DECREF(error);
+    if (succeeded(PyObject_CallMethod((PyObject *)self, "_break", "(O)", error)))
+        raise_again(error);
+    else
+        Py_DECREF(error);
 }
 
 /* `_advance`. */

@@ -4,6 +4,7 @@
 typedef struct {
     PyObject *total;
     double value; /* the total if a double holds it exactly, which is quicker to compare; or NaN */
+    int64_t order; /* in which it was pushed */
     Py_ssize_t record;
 } Entry;
 
@@ -27,7 +28,7 @@ static inline int precedes(const Entry *a, const Entry *b) {
         int equal = PyObject_RichCompareBool(a->total, b->total, Py_EQ);
         if (equal <= 0) return equal ? -1 : PyObject_RichCompareBool(a->total, b->total, Py_LT);
     }
-    return a->record > b->record;
+    return a->order > b->order;
 }
 
 /* Entries are swapped, so that the heap holds each exactly once whenever Python is called. */
@@ -49,12 +50,12 @@ static inline bool sift_up(Entry *entries, Py_ssize_t at) {
 }
 
 /* This consumes the total. */
-static inline bool heap_push(Heap *heap, PyObject *total, Py_ssize_t record) {
+static inline bool heap_push(Heap *heap, PyObject *total, int64_t order, Py_ssize_t record) {
     if (!RESERVE(*heap)) {
         Py_DECREF(total);
         return false;
     }
-    heap->items[heap->size++] = (Entry){total, plain_value(total), record};
+    heap->items[heap->size++] = (Entry){total, plain_value(total), order, record};
     return sift_up(heap->items, heap->size - 1);
 }
 

@@ -55,7 +55,7 @@ static bool require_connection(void) {
 static inline bool is_set(PyObject *field) { return field != NULL && field != Py_None; }
 
 /* These two do what `PyObject_CallOneArg` and `PyIter_Next` do, but go straight to the usual
- * callee. From Python 3.12, a call from C costs enough more than one from Python for that to show. */
+ * callee. From Python 3.12, Python's own calls are so quick that the detour would show. */
 
 static inline PyObject *call(PyObject *function, PyObject *argument) {
     if (!PyFunction_Check(function)) return PyObject_CallOneArg(function, argument);

@@ -128,11 +128,14 @@ static inline bool push_record(Walk *walk, PyObject *edge, Py_ssize_t parent) {
     return true;
 }
 
+static inline void free_record(Record record) {
+    Py_XDECREF(record.link);
+    Py_XDECREF(record.node);
+    Py_XDECREF(record.edge);
+}
+
 static inline void pop_record(Walk *walk) {
-    Record last = walk->records.items[--walk->records.size];
-    Py_XDECREF(last.link);
-    Py_DECREF(last.node);
-    Py_DECREF(last.edge);
+    free_record(walk->records.items[--walk->records.size]);
 }
 
 static inline PyObject *current_node(const Walk *walk) {
@@ -291,7 +294,7 @@ static int walk_traverse(PyObject *self, visitproc visit, void *arg) {
     return 0;
 }
 
-/* The `tp_clear` of each type marks the walk finished, lets go of its own fields, and calls this. */
+/* Each type's `tp_clear` marks the walk finished, lets go of its own fields, and calls this. */
 static int walk_clear(Walk *walk) {
     while (walk->records.size) pop_record(walk);
     RELEASE(walk->records);
