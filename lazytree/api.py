@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from lazytree._core.cursors import counting
 from lazytree._core.meter import NO_LIMIT, Meter
-from lazytree._core.spec import Spec, spec_of
+from lazytree._core.spec import Spec, may_share, spec_of
 from lazytree._support.functions import require_function
 from lazytree.search import Search
 from lazytree.strategies._depth_first import ordered_search, unordered_search
@@ -118,17 +118,17 @@ def count_solutions(
             Plan(limit, max_nodes, timeout, workers, executor, checkpoint),
         )
         return count(problem, plan, Progress(problem, shown=progress, lasting=True, limit=limit))
-    meter, most = Meter(), NO_LIMIT if limit is None else limit
+    meter = Meter()
     if max_nodes is not None or timeout is not None:
         meter.set_budget(max_nodes, timeout)
     if _is_sudoku(problem):
-        meter.finish(_sudoku().counting_grid(problem, meter, most))
-    elif (spec := spec_of(problem)).share:
+        meter.finish(_sudoku().counting_grid(problem, meter, limit))
+    elif (spec := spec_of(problem)).share and may_share(limit):
         from lazytree.space._race import Race
 
         meter.finish(Race(spec, meter).count(limit))
     else:
-        meter.finish(counting(spec, meter, most))
+        meter.finish(counting(spec, meter, NO_LIMIT if limit is None else limit))
     return meter.solutions
 
 

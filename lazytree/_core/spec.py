@@ -65,6 +65,11 @@ class Sharing(NamedTuple):
     key: Function | None = None  # equal for nodes that have the same problem left, if there is one
 
 
+def may_share(limit: int | None) -> bool:
+    """A count that stops at a few solutions never tries to share, and so pays nothing for it."""
+    return limit is None or limit > 1000
+
+
 @dataclass(frozen=True)
 class Spec:
     """All that a strategy may know of a tree. Its functions take nodes."""

@@ -8,11 +8,11 @@ from functools import partial
 from numbers import Number
 from typing import Any
 
-from lazytree._core.spec import Model, Sharing
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Model, Sharing, Spec
 from lazytree.cover._matrix import Matrix
 from lazytree.cover._tables import column_numbers, ones_of
 from lazytree.cover._tree import cover_spec, items_left
-from lazytree.space._by_key import ByKey
 from lazytree.tree import Tree
 
 
@@ -120,7 +120,7 @@ class ExactCover:
         """
         trees = {1: partial(cover_spec, self._matrix, (), tuple, int)}
         spec = Model("exact cover", self._data, trees).spec()
-        return Tree._of(replace(spec, share=Sharing(ByKey, items_left)))
+        return Tree._of(replace(spec, share=Sharing(_attempt, items_left)))
 
     def _data(self) -> list[Any]:
         return [self._matrix.primary, self._matrix.options, sorted(self._matrix.colors.items())]
@@ -136,3 +136,9 @@ def _refuse_multiplicities(items: object) -> None:
                 f"item {item!r} is given {value!r}, but multiplicities are not supported; "
                 "if the values mean something else, pass the mapping's .keys()"
             )
+
+
+def _attempt(spec: Spec, meter: Meter) -> object:
+    from lazytree.space._by_key import ByKey  # few programs need this import
+
+    return ByKey(spec, meter)

@@ -6,7 +6,8 @@ from functools import partial
 from types import MappingProxyType
 from typing import Any
 
-from lazytree._core.spec import Model, Spec
+from lazytree._core.meter import Meter
+from lazytree._core.spec import Model, Sharing, Spec
 from lazytree._support.functions import identity
 from lazytree.csp._propagators._base import Masks
 from lazytree.csp._solver._cursor import TreeCursor
@@ -89,4 +90,11 @@ def csp_spec(network: Network, masks: Masks, present: Present = identity) -> Spe
         native=partial(TreeCursor, network, masks, present),
         counter=partial(solve, network, masks),
         any_order=partial(in_any_order, network, masks, present),
+        share=Sharing(partial(_attempt, network)),
     )
+
+
+def _attempt(network: Network, spec: Spec, meter: Meter) -> object:
+    from lazytree.csp._counting._attempt import ByDiagrams  # few programs need this import
+
+    return ByDiagrams(network, spec, meter)

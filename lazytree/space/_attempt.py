@@ -14,8 +14,8 @@ T = TypeVar("T")
 Work: TypeAlias = Generator[int, None, T]
 
 ROUND = 128  # units of work between two yields of a loop
-ROOM = 2**25  # bytes that an attempt may take while it is not ahead of the plain count
-MAX_ROOM = 2**30  # bytes that it may take at all
+ROOM = 2**25  # bytes that an attempt may take while it shows no promise
+MAX_ROOM = 2**29  # bytes that it may take at all
 
 
 class Attempt(Protocol):
@@ -25,19 +25,10 @@ class Attempt(Protocol):
 
     @property
     def covered(self) -> int:
-        """A lower bound on the nodes of the plain count, from what has been counted so far."""
-
-    @property
-    def solutions(self) -> int:
-        """A lower bound on the solutions."""
+        """About how many nodes the plain count must visit, as far as this has seen; or 0."""
 
     def run(self) -> Work[Index | None]:
         """Give the index that takes over, or None. After an exception this is called again."""
-
-
-def room(ahead: bool) -> int:
-    """The bytes that an attempt may take before it must give up."""
-    return MAX_ROOM if ahead else ROOM
 
 
 class Rounds(Generic[T]):

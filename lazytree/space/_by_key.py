@@ -13,7 +13,7 @@ from lazytree._core.meter import Meter
 from lazytree._core.spec import Spec
 from lazytree._native import cover
 from lazytree._support.functions import Function, always
-from lazytree.space._attempt import ROUND, Work, room
+from lazytree.space._attempt import ROOM, ROUND, Work
 from lazytree.space._index import Index
 from lazytree.space._shared import Shared
 
@@ -27,7 +27,6 @@ class ByKey:
     """The `Attempt` of a tree whose `Spec.share` has a key."""
 
     price = 2 * EVEN_GAIN if cover else 1  # counting nodes takes longer than counting solutions
-    solutions = 0
 
     def __init__(self, spec: Spec, meter: Meter) -> None:
         assert spec.share and spec.share.key
@@ -44,7 +43,7 @@ class ByKey:
         own.refuel(ROUND)
         for _ in self._nodes.walk(None):
             is_clear = own.visited >= EVIDENCE and self.covered >= CLEAR_GAIN * own.visited
-            if is_clear or self._bytes() > room(ahead=False):
+            if is_clear or self._bytes() > ROOM:
                 break
             yield ROUND
             own.refuel(ROUND)

@@ -3,30 +3,30 @@
 The plain count runs in C and keeps nothing. Sharing runs in Python and keeps every state, so it
 wins by many orders of magnitude on some problems, and loses on others. Nothing tells them apart
 beforehand. So the plain count goes first, and the model's `Attempt` at sharing gets a small part
-of the time. That is a part of all the time that the plain count is expected to need, as random
-probes estimate it at first, and as the attempt proves it later.
+of the time that the plain count is expected to need. As the attempt learns how large the tree is,
+that part grows, and where the plain count is hopeless the attempt has all the time.
 
 Time is reckoned in nodes and not by the clock, so a budget of nodes ends alike on every run.
 """
 
 from collections.abc import Callable, Generator
+from itertools import takewhile
 from math import inf
 from operator import methodcaller
 
 from lazytree._core.cursors import counting
 from lazytree._core.meter import NO_LIMIT, Meter
-from lazytree._core.spec import Spec
+from lazytree._core.spec import Spec, may_share
 from lazytree._core.walk import PAUSE, PAUSED, Event, Position, Walk
 from lazytree.space._attempt import ROUND, Attempt, Work
 from lazytree.space._index import Index
 from lazytree.space._pausing import fuelled
 from lazytree.space._plain import Plain
-from lazytree.space._probing import Probes
 
-SMALL_LIMIT = 1000  # A count that stops at so few solutions never tries to share.
 HEAD_START = 2048  # nodes that the plain count visits before an attempt is made
+PLAIN_SHARE = 16  # The attempt gets one part in so many of the plain count's expected time.
 _TURN = 2048  # nodes in a turn of the plain count, at first
-PLAIN_SHARE = 16  # times as long as an attempt that shows no promise
+_DENSE = 8  # nodes for each solution, up to which most branches are taken to have one
 
 
 class Race:
@@ -38,7 +38,6 @@ class Race:
         self._decided = False
         self._attempt: Attempt | None = None
         self._steps: Work[Index | None] | None = None  # of the attempt
-        self._probes = Probes(spec)
         self._plain_nodes = self._work = 0
 
     @property
@@ -47,36 +46,26 @@ class Race:
 
     @property
     def shares(self) -> bool:
-        return self._index.shares or self._is_ahead()
+        return self._index.shares or self._due(inf) is not None
 
     def walk(self, skip: int | None, traced: bool) -> Walk:
         return self._ask(methodcaller("walk", skip, traced), inf if skip is None else skip)
 
     def rank(self, position: Position) -> Walk:
-        return self._ask(methodcaller("rank", position), 0)
+        return self._ask(methodcaller("rank", position), inf)
 
     def count(self, limit: int | None) -> Walk:
         """Count into `meter.solutions`, up to a limit, and leave no bookmarks. This only pauses."""
         meter = self._meter
         plain = counting(self._tree, meter, NO_LIMIT if limit is None else limit)
-        if not self._tree.share or (limit is not None and limit <= SMALL_LIMIT):
+        if not self._tree.share or not may_share(limit):
             yield from plain
-            return
-        wanted = inf if limit is None else limit
-        for pause in self._against(plain, wanted):
-            if meter.solutions >= wanted:  # the attempt has found enough
-                break
-            yield pause
-        if self._index.shares:
-            yield from self._count_shared(limit)
-        meter.set_solutions(int(min(meter.solutions, wanted)))
-
-    def _count_shared(self, limit: int | None) -> Walk:
-        skip = None if limit is None or self.size is not None else limit
-        for event in self._index.walk(skip, False):
-            if event.kind is not PAUSE:  # so it has passed `limit` solutions
-                return
-            yield event
+        elif not (yield from self._against(plain, inf if limit is None else limit)):
+            # A solution comes only after `limit` others have been counted.
+            walk = self._index.walk(limit if self.size is None else None, False)
+            yield from takewhile(lambda event: event.kind is PAUSE, walk)
+            if limit is not None:
+                meter.set_solutions(min(meter.solutions, limit))
 
     def _ask(self, request: Callable[[Index], Walk], wanted: float) -> Walk:
         if not (yield from self._against(request(self._index), wanted)):
@@ -94,8 +83,7 @@ class Race:
             if self._index is not index:
                 return False
             if self._decided:
-                yield from walk
-                return True
+                break
             meter.ration(max(_TURN, self._plain_nodes // 32))
             before = meter.visited
             event = next(walk, None)
@@ -104,41 +92,39 @@ class Race:
                 return True
             yield event
             if event.kind is not PAUSE:  # the counting is over, and what remains is to list
-                yield from walk
-                return True
+                break
+        yield from walk
+        return True
 
     def _attempts_turn(self, wanted: float) -> Walk:
-        meter, found = self._meter, self._meter.solutions
+        if self._attempt is None and not self._decided and self._plain_nodes >= HEAD_START:
+            assert self._tree.share
+            self._attempt = self._tree.share.attempt(self._tree, self._meter)
         while attempt := self._due(wanted):
-            work = self._advance(attempt)
-            meter.set_solutions(max(found, attempt.solutions))
-            yield from meter.charge(work)
+            yield from self._meter.charge(self._advance(attempt))
             yield PAUSED
-        meter.set_solutions(found)  # the plain count goes on from its own number
-        yield from fuelled(meter)
+        yield from fuelled(self._meter)
 
     def _due(self, wanted: float) -> Attempt | None:
         """The attempt, if it has time in hand."""
-        if self._decided or self._plain_nodes < HEAD_START:
+        if (attempt := self._attempt) is None:
             return None
-        if self._attempt is None:
-            assert self._tree.share
-            self._attempt = self._tree.share.attempt(self._tree, self._meter)
-        attempt = self._attempt
-        if self._is_ahead() and attempt.covered < wanted:
-            return attempt
-        needed = max(self._plain_nodes, min(max(attempt.covered, self._probes.nodes), wanted))
-        return attempt if self._work * attempt.price * PLAIN_SHARE <= needed else None
+        expected = max(self._plain_nodes, min(attempt.covered or self._guess(), wanted))
+        return attempt if self._work * attempt.price * PLAIN_SHARE <= expected else None
 
-    def _is_ahead(self) -> bool:
-        """Has the attempt counted more than the plain count could have in the same time?"""
-        attempt = self._attempt
-        return attempt is not None and attempt.covered > self._work * attempt.price
+    def _guess(self) -> int:
+        """The size of the tree by its depth, for as long as the attempt has nothing to go by.
+
+        If solutions are dense, we suppose that two levels in three at least double them.
+        """
+        meter = self._meter
+        is_dense = meter.solutions * _DENSE >= self._plain_nodes
+        return 2 ** (2 * meter.max_depth // 3) if is_dense else 0
 
     def _advance(self, attempt: Attempt) -> int:
         """Take the attempt one round further, perhaps to its verdict. Return the work done."""
         # An exception such as Ctrl-C ends a generator, so the next round must start another.
-        steps, self._steps = self._steps or self._running(attempt), None
+        steps, self._steps = self._steps or attempt.run(), None
         work = 0
         try:
             while work < ROUND:
@@ -149,7 +135,3 @@ class Race:
             self._decided, self._attempt = True, None
         self._work += work
         return work
-
-    def _running(self, attempt: Attempt) -> Work[Index | None]:
-        yield from self._probes.run()
-        return (yield from attempt.run())

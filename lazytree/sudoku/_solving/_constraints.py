@@ -15,8 +15,8 @@ from typing import Any
 
 from more_itertools import all_unique
 
-from lazytree._core.meter import Meter
-from lazytree._core.spec import Spec
+from lazytree._core.meter import NO_LIMIT, Meter
+from lazytree._core.spec import Spec, may_share
 from lazytree._core.walk import Walk
 from lazytree._native import csp as native
 from lazytree.csp import AllDifferent, Assignment
@@ -140,23 +140,28 @@ class Constraints:
             masks[middle : middle + side] = _masks_by_value(side)[1:]
         return bool(self.solutions(masks, 1, meter))
 
-    def count(self, cells: bytes, meter: Meter, limit: int) -> Walk:
+    def count(self, cells: bytes, meter: Meter, limit: int | None) -> Walk:
         """Count into the meter.
 
         C finishes most puzzles sooner than Python could find their implied sums, so it first has
         a few nodes without them.
         """
-        masks = self.masks(cells)
+        masks, most = self.masks(cells), NO_LIMIT if limit is None else limit
         if native and any(p._known_sum() or isinstance(p, Different) for p in self.parts):
             first_try = Meter()
             first_try.refuel(_FIRST_TRY)
-            walk = solve(self._direct, masks, first_try, limit)
+            walk = solve(self._direct, masks, first_try, most)
             yield from takewhile(lambda _: first_try.fuel, walk)
             yield from meter.charge(first_try.visited)
             if first_try.fuel:
                 meter.set_solutions(first_try.solutions)
                 return
-        yield from solve(self.network, masks, meter, limit)
+        if may_share(limit):
+            from lazytree.space._race import Race
+
+            yield from Race(csp_spec(self.network, masks), meter).count(limit)
+        else:
+            yield from solve(self.network, masks, meter, most)
 
     def hold(self, cells: bytes) -> bool:
         """Can each constraint, taken alone, still hold?"""

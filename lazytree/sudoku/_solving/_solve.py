@@ -41,13 +41,13 @@ def search_grid(puzzle: Grid | str | Rows) -> Search[Grid]:
     return Search(cursor, meter, cursor, None, None, cursor)
 
 
-def counting_grid(puzzle: Grid | str | Rows, meter: Meter, limit: int) -> Walk:
-    grid = as_grid(puzzle)
+def counting_grid(puzzle: Grid | str | Rows, meter: Meter, limit: int | None) -> Walk:
+    grid, most = as_grid(puzzle), NO_LIMIT if limit is None else limit
     if _nine.serves(grid._rules):
-        return _nine.count(grid._cells, meter, limit)
+        return _nine.count(grid._cells, meter, most)
     if not grid._rules.only_units:
         return constraints_of(grid._rules).count(grid._cells, meter, limit)
-    return counting(spec_of(grid), meter, limit)
+    return counting(spec_of(grid), meter, most)
 
 
 def count_grid(grid: Grid, limit: int = NO_LIMIT, timeout: float | None = None) -> int:
