@@ -21,11 +21,13 @@ MAX_ROOM = 2**29  # bytes that it may take at all
 class Attempt(Protocol):
     """A count with sharing, which may turn out not to pay."""
 
-    price: int  # the nodes that the plain count visits in the time of one unit of work
+    @property
+    def price(self) -> int:
+        """The nodes of the plain count that one unit of its work is reckoned as."""
 
     @property
-    def covered(self) -> int:
-        """About how many nodes the plain count must visit, as far as this has seen; or 0."""
+    def estimate(self) -> int:
+        """About how many nodes the plain count must visit in all, or 0 if it cannot tell."""
 
     def run(self) -> Work[Index | None]:
         """Give the index that takes over, or None. After an exception this is called again."""

@@ -20,13 +20,14 @@ from lazytree.space._shared import Shared
 EVEN_GAIN = 32  # about the number of nodes that C visits while Python visits one
 CLEAR_GAIN = 100  # a gain that ends the attempt early, if it has seen this many nodes:
 EVIDENCE = 1000
+_PRICE = 2 * EVEN_GAIN if cover else 1  # counting nodes takes longer than counting solutions
 _ENTRY_BYTES = 100  # in a dict, beside the key, which takes about as much as its pickle
 
 
 class ByKey:
     """The `Attempt` of a tree whose `Spec.share` has a key."""
 
-    price = 2 * EVEN_GAIN if cover else 1  # counting nodes takes longer than counting solutions
+    estimate = 0  # it sees only the first corner of the tree, and so cannot tell
 
     def __init__(self, spec: Spec, meter: Meter) -> None:
         assert spec.share and spec.share.key
@@ -35,20 +36,23 @@ class ByKey:
         self._nodes = Shared(_every_node(spec, spec.share.key), self._own)
 
     @property
-    def covered(self) -> int:
-        return self._own.solutions
+    def price(self) -> int:
+        """The more that it gains, the more time it gets."""
+        return max(_PRICE // self._gain(), 1)
 
     def run(self) -> Work[Index | None]:
         own = self._own
         own.refuel(ROUND)
         for _ in self._nodes.walk(None):
-            is_clear = own.visited >= EVIDENCE and self.covered >= CLEAR_GAIN * own.visited
+            is_clear = own.visited >= EVIDENCE and self._gain() >= CLEAR_GAIN
             if is_clear or self._bytes() > ROOM:
                 break
             yield ROUND
             own.refuel(ROUND)
-        pays = self.covered >= EVEN_GAIN * own.visited
-        return Shared(self._keyed, self._meter) if pays else None
+        return Shared(self._keyed, self._meter) if self._gain() >= EVEN_GAIN else None
+
+    def _gain(self) -> int:
+        return self._own.solutions // (self._own.visited or 1) or 1
 
     def _bytes(self) -> int:
         counts = self._nodes.counts

@@ -109,7 +109,7 @@ class Race:
         """The attempt, if it has time in hand."""
         if (attempt := self._attempt) is None:
             return None
-        expected = max(self._plain_nodes, min(attempt.covered or self._guess(), wanted))
+        expected = max(self._plain_nodes, min(attempt.estimate or self._guess(), wanted))
         return attempt if self._work * attempt.price * PLAIN_SHARE <= expected else None
 
     def _guess(self) -> int:

@@ -28,7 +28,7 @@ class ByDiagrams:
 
     def __init__(self, network: Network, spec: Spec, meter: Meter) -> None:
         self._network, self._tree, self._meter = network, spec, meter
-        self.covered = 0  # the plain count visits every solution, so this is an estimate of those
+        self.estimate = 0  # of the solutions, each of which the plain count must visit
         self._exact: dict[int, Builder] = {}  # by the number of the part
         self._bytes = 0  # that those take
 
@@ -54,7 +54,7 @@ class ByDiagrams:
                 if built.is_exact and not built.solutions:
                     return self._index(root, [], 0)
                 size *= built.solutions
-            self.covered = max(self.covered, size)
+            self.estimate = max(self.estimate, size)
         return self._index(root, parts, size)
 
     def _fits(self, builder: Builder) -> Work[bool]:
@@ -62,7 +62,7 @@ class ByDiagrams:
         for work in Rounds(builder.run()):
             yield work
             if (held := self._bytes + builder.bytes) > ROOM:
-                is_large = max(self.covered, self._meter.solutions) >= _MANY
+                is_large = max(self.estimate, self._meter.solutions) >= _MANY
                 if held > MAX_ROOM or not is_large or builder.paths_per_node < _WELL_SHARED:
                     return False
         return True
