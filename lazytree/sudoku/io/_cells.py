@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from itertools import islice
 from math import isqrt
 from typing import Any, NamedTuple, TypeAlias
 
@@ -13,6 +14,11 @@ from lazytree.sudoku._ruleset import BOXES
 from lazytree.sudoku.io._symbols import clues_in, is_pencilled
 
 Cells = Sequence[str]
+
+MAX_CELLS = 36 * 36
+LONGEST_ROW = 40  # cells; a row of the largest grid, with a label and a margin
+MAX_TEXT_LINE = 100_000  # characters of a line or a string that is split into cells
+TOO_LONG = f"longer than the limit of {MAX_TEXT_LINE:,} characters"
 
 BARS = re.compile("[|!/:¦│┃║┆┇┊┋╎╏]")
 is_cell = re.compile(r"\S?|(?:-1|\+?\d\d?)(?:\.0*)?|null|none|nan", re.IGNORECASE).fullmatch
@@ -67,6 +73,8 @@ def fault(line: int, cause: object) -> ValueError:
 
 
 def miscount(cells: int) -> str:
+    if cells > MAX_CELLS:
+        return f"more cells than the {MAX_CELLS:,} of a 36×36, the largest puzzle"
     side = min(BOXES, key=lambda side: abs(side * side - cells) - 8 * (side == 9))
     if cells == side * side:
         return f"{cells} cells, among text that hides which are the values of a puzzle"
@@ -90,7 +98,7 @@ def side_fixed_by(options: dict[str, Any]) -> int | None:
         if options.get("box") is not None:
             return int(options["box"][0]) * int(options["box"][1])
         if (regions := options.get("regions")) is not None:
-            words = " ".join(map(str, collapse(regions))).split()
+            words = " ".join(map(str, islice(collapse(regions), MAX_CELLS))).split()
             flat = len(words) > 15 and isqrt(len(words)) ** 2 == len(words) and len(words[0]) < 4
             return isqrt(len(words) if flat else len("".join(words)))
         if (symbols := options.get("symbols")) is not None:

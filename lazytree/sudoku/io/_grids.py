@@ -19,28 +19,41 @@ _LONGEST_RUN = 5_000  # rows held back, since one missing among them would shift
 
 
 def assembled(items: Iterable[Found | Row | int], side: int | None) -> Iterator[Found]:
-    """The items in order, with their rows made into grids, each as soon as that is safe."""
+    """The items in order, with their rows made into grids, each as soon as that is safe.
+
+    Lines that may be rows gather in a *run*. A line that is no row comes as a number, and adds to
+    the *gap* before the next row. The firmer a gap, the likelier it is to end a grid.
+    """
     run: list[Row] = []
-    before: list[Row] = []  # the last that were handed out
-    gap = firmest = 0
+    before: list[Row] = []  # the end of the last run
+    gap = firmest = 0  # the gap since the last row, and the firmest inside the run
     for item in items:
         if isinstance(item, int):
             gap += item
-        elif not isinstance(item, Row):
-            yield from _grids(run, [], side) if run else ()
-            yield item
-            run, before = [], []
-        else:
+        elif isinstance(item, Row):
             if _may_end(run, item, gap, firmest):
                 found = [*_grids(run, before, side)]
-                sound = found and all(isinstance(each, Puzzle) for each in found)
-                if sound or len(run) >= (TALLEST if gap >= EMPTY else _LONGEST_RUN + TALLEST):
+                is_sound = bool(found) and all(isinstance(each, Puzzle) for each in found)
+                if is_sound or _is_past_hope(run, gap):
                     yield from found
                     run, before = [], run[-TALLEST:]
             item.gap, gap = gap, 0
             firmest = max(firmest, item.gap) if run else 0
             run.append(item)
+        else:
+            if run:
+                yield from _grids(run, [], side)
+            yield item
+            run, before = [], []
     yield from _grids(run, before, side)
+
+
+def _is_past_hope(run: list[Row], gap: int) -> bool:
+    """Has a run that does not divide into grids grown so long that more rows will not mend it?"""
+    if gap >= EMPTY:
+        return len(run) >= TALLEST
+    one_more_grid = min(TALLEST, 2 * run[-1].width + 2)  # with a frame between each two rows
+    return len(run) >= _LONGEST_RUN + one_more_grid
 
 
 def one_drawn(text: str, side: int | None) -> Sequence[str]:
@@ -78,7 +91,7 @@ def _grids(run: list[Row], before: list[Row], side: int | None) -> Iterator[Foun
 def _maps_among_titles(run: list[Row], rows: list[Row]) -> Iterator[ValueError]:
     """Beside rows of digits, the rows of a map of lettered regions would pass for words."""
     kept = {row.line for row in rows}
-    titles = [row for row in run if row.line not in kept]
+    titles = [row for row in run if row.line not in kept and row.letters]
     for start, top in enumerate(titles):
         block = titles[start : start + len(top.cells)]
         if len(block) == len(top.cells) and is_region_map([*flatten(row.cells for row in block)]):
@@ -95,12 +108,12 @@ def _only_rows(run: list[Row], before: list[Row]) -> list[Row]:
     like, widths = {row.shape for row in models}, {row.width for row in models}
     blanks = {blank for row in models for blank in row.blanks}
     spaced = not blanks and any(row.width > len(row.cells) or "" in row.cells for row in models)
-    lettered = [row for row in models if _letters(row)]
+    lettered = [row for row in models if row.letters]
     lettering = any(row.sure for row in lettered) or 2 * len(lettered) > len(models)
 
     def is_row(row: Row) -> bool:
         if row.mark is None:
-            wordy = _letters(row) > 1 and row.width < 10 and not lettering
+            wordy = row.letters > 1 and row.width < 10 and not lettering
             return row.small or (row.shape in like and not wordy)
         if not row.mark:
             return not (blanks or alone)
@@ -117,10 +130,6 @@ def _only_rows(run: list[Row], before: list[Row]) -> list[Row]:
         else:
             gap += TITLE if row.mark is None else FRAME
     return rows
-
-
-def _letters(row: Row) -> int:
-    return sum(map(str.isalpha, clues_in(row.cells)))
 
 
 def _is_cut(row: Row, models: list[Row]) -> bool:

@@ -83,7 +83,7 @@ def puzzle_names(names: Iterable[str]) -> list[str]:
     return sorted(filter(_RANKS.__contains__, names), key=_RANKS.__getitem__)
 
 
-def chosen(fields: dict[str, Any], held: dict[str, float]) -> list[str]:
+def puzzle_fields(fields: dict[str, Any], held: dict[str, float]) -> list[str]:
     """Which fields are the puzzles. Those in `held` have grids, with so large a share of blanks.
 
     A game in play has fewer blanks than its givens. A grid that is empty or damaged has a share of

@@ -8,7 +8,7 @@ from lazytree._support.text import NOT_TEXT, undecoded
 from lazytree.sudoku._alphabets import numbers
 from lazytree.sudoku._ruleset import BOXES
 from lazytree.sudoku.io._cells import BARS, cells_of, is_cell, is_small
-from lazytree.sudoku.io._symbols import BLANKS, MARKS
+from lazytree.sudoku.io._symbols import BLANKS, MARKS, clues_in
 
 FRAME, EMPTY, TITLE = 1, 10, 1000  # what a line that is no row adds to the next row's gap
 
@@ -46,6 +46,11 @@ class Row:
         if tuple(self.cells) == numbers(len(self.cells), 0):
             return set()
         return {cell for cell in set(self.cells) if cell and cell.upper() in BLANKS}
+
+    @cached_property
+    def letters(self) -> int:
+        """How many different letters it has for clues."""
+        return sum(map(str.isalpha, clues_in(self.cells)))
 
     @cached_property
     def mark(self) -> str | None:

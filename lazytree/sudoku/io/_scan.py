@@ -13,7 +13,10 @@ from more_itertools import peekable
 
 from lazytree.sudoku.io import _literals, _xml
 from lazytree.sudoku.io._cells import (
+    LONGEST_ROW,
+    MAX_TEXT_LINE,
     PLAIN,
+    TOO_LONG,
     Found,
     Lines,
     Notes,
@@ -29,10 +32,11 @@ from lazytree.sudoku.io._grids import assembled
 from lazytree.sudoku.io._links import any_link, holds_puzzle
 from lazytree.sudoku.io._names import is_solution
 from lazytree.sudoku.io._postscripts import Label, with_postscripts
-from lazytree.sudoku.io._records import MAX_TEXT_LINE, Records, damage_in, grids_in
 from lazytree.sudoku.io._rows import EMPTY, TITLE, WORD, Row, is_date, row_of, uncommented
 from lazytree.sudoku.io._symbols import has_blanks, own_cells
+from lazytree.sudoku.io._tables import Table
 from lazytree.sudoku.io._walled import OPENS_WALLED, walled_puzzle
+from lazytree.sudoku.io._words import damage_in, grids_in
 
 _MAX_LABELS = 20_000  # more than stand among the rows that `assembled` holds back
 
@@ -70,7 +74,7 @@ class _Scanner:
         self.side = side_fixed_by(options)
         self.labels: deque[Label] = deque(maxlen=_MAX_LABELS)
         self._lines, self._format = lines, format
-        self._records = Records(lines, self.side)
+        self._table = Table(lines, self.side)
         self._own_cells = own_cells(options.get("symbols"), self.side)
         self._before = ""  # the last line that was not empty
         self._is_sadman = False  # has there been a section [Puzzle], as SadMan writes?
@@ -85,7 +89,7 @@ class _Scanner:
         }.get(self._format, self._named_text)
         reads_bare_lines = self._format in (None, "lines", "csv")
         for number, line in self._lines:
-            if reads_bare_lines and is_plain(line) and not self._records.paired:
+            if reads_bare_lines and is_plain(line) and not self._table.paired:
                 self._to_skip = 0
                 yield Puzzle((number,), line[:81], PLAIN)
             elif (gap := self._gap(number, line)) is not None:
@@ -209,6 +213,7 @@ class _Scanner:
 
     def _is_link(self, line: str) -> bool:
         """A short link counts only among links: beside a grid, it names the source."""
+        line = line[:MAX_TEXT_LINE]
         if not (holds_puzzle(line) or any_link(line)) or _is_comment(line):
             return False
         if holds_puzzle(line):
@@ -223,19 +228,19 @@ class _Scanner:
     def _text(self, number: int, line: str) -> Puzzle | Row | int:
         """A comment, a record, or a line in or around a drawn grid."""
         if len(line) > MAX_TEXT_LINE:
-            raise ValueError(f"longer than the limit of {MAX_TEXT_LINE:,} characters")
+            raise ValueError(TOO_LONG)
         text = line.rstrip("\r\n")
         if WORD.search(text):
             self.labels.append(Label(number, text))
-        if _is_comment(text) and not self._records.claims(text):
+        if _is_comment(text) and not self._table.claims(text):
             return 0
-        cells = self._records.read(number, text)
+        cells = self._table.read(number, text)
         if cells is None:
             return _row(number, text, has_line_end=text != line)
         if not cells:  # a table's header
             return TITLE
         plain = isinstance(cells, str) and is_plain(cells)
-        return Puzzle([number], cells, PLAIN if plain else {}, self._records.notes)
+        return Puzzle([number], cells, PLAIN if plain else {}, self._table.notes)
 
 
 def _is_comment(line: str) -> bool:
@@ -265,7 +270,7 @@ def _row(number: int, text: str, has_line_end: bool) -> Row | int:
             raise ValueError(damage)
         return row
     size = len(row.cells)
-    too_long = size > 40
+    too_long = size > LONGEST_ROW
     may_be_a_title = not row.sure and uncommented(text) != text
     if (too_long or may_be_a_title) and (damage := damage_in(text)):
         raise ValueError(damage)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from more_itertools import peekable, sliced
 
-from lazytree.sudoku.io._cells import Lines, cells_of
+from lazytree.sudoku.io._cells import MAX_TEXT_LINE, Lines, cells_of
 from lazytree.sudoku.io._literals import literal
 from lazytree.sudoku.io._names import is_rule, is_solution
 from lazytree.sudoku.io._opensudoku import opensudoku_cells
-from lazytree.sudoku.io._records import MAX_TEXT_LINE, damage_in, grids_in
 from lazytree.sudoku.io._symbols import has_blanks
+from lazytree.sudoku.io._words import damage_in, grids_in
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 MAX_DEPTH = 50
 MAX_PARTS = 5_000  # rows and cells, in one grid
 
-_PIECE = 2**18  # characters that the parser gets at once; it builds every element among them
+_PIECE = 2**16  # characters that the parser gets at once; it builds every element among them
 _SKIPPED = "html", "svg", "description", "comment", "note", "sourceurl"
 _PARTS = "row", "cell"
 _MARK = re.compile(r"(?i)(is_?)?(given|fixed|clue|locked|initial|(?P<open>editable))").fullmatch
@@ -146,7 +146,8 @@ def _value(element: Element, path: list[Element], is_leaf: bool) -> Any:
         return _rows(element)
     if not text:
         return "" if is_leaf and tag in ("puzzle", "game") else None
-    if not (_is_grid(text) or tag == "puzzle") or (tag in _PARTS and len(cells_of(text)[0]) <= 36):
+    is_part = tag in _PARTS and len(cells_of(text[:MAX_TEXT_LINE])[0]) <= 36
+    if is_part or not (_is_grid(text) or tag == "puzzle"):
         return None
     words = text.split()
     is_list = len(words) > 1 and all(grids_in(word, None, small=False) for word in words)
