@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, product
 
-from more_itertools import chunked, flatten, split_before
+from more_itertools import all_equal, chunked, flatten, split_before
 
 from lazytree.sudoku._ruleset import BOXES
 from lazytree.sudoku.io._cells import Found, Puzzle, fault, miscount
@@ -63,12 +63,14 @@ def one_drawn(text: str, side: int | None) -> Sequence[str]:
 
 
 def _may_end(run: list[Row], after: Row, gap: int, firmest: int) -> bool:
+    """Might the run end here, before the row `after` and the `gap` above that?"""
     if len(run) < 4:
         return False
-    if run[-1].small:  # past a grid's worth, these are no rows
+    if run[-1].small:  # if they are too many for the rows of a large grid, they are small puzzles
         return len(run) > len(run[-1].cells) and all(row.small for row in run[1:])
-    titled = not after.sure and after.mark is None and after.shape != run[-1].shape
-    return gap + TITLE * titled >= max(EMPTY, firmest) or len(run) >= _LONGEST_RUN
+    if not after.sure and after.mark is None and after.shape != run[-1].shape:
+        gap += TITLE  # which it probably is
+    return gap >= max(EMPTY, firmest) or len(run) >= _LONGEST_RUN
 
 
 def _grids(run: list[Row], before: list[Row], side: int | None) -> Iterator[Found]:
@@ -77,15 +79,22 @@ def _grids(run: list[Row], before: list[Row], side: int | None) -> Iterator[Foun
     if len(run) - len(rows) >= 4:
         yield from _maps_among_titles(run, rows)
     grid = square(rows, side)
-    if not grid and all(row.mark not in (None, ".") for row in rows) and not before:
+    is_decoration = not grid and not before and all(row.mark not in (None, ".") for row in rows)
+    if is_decoration or not rows:
         return
     if _are_small_puzzles(rows, grid, side):
-        for row in rows:
-            whole = row.small or (row.shape[1] and row.width in (16, 36))
-            puzzle = Puzzle([row.line], row.cells, {})
-            yield puzzle if whole else fault(row.line, miscount(len(row.cells)))
-    elif rows:
-        yield from [grid] if grid else _between_empty_rows(rows, side) or _split(rows, side)
+        yield from map(_small_puzzle, rows)
+    elif grid:
+        yield grid
+    else:
+        yield from _between_empty_rows(rows, side) or _split(rows, side)
+
+
+def _small_puzzle(row: Row) -> Found:
+    width, cells_touch = row.shape
+    if row.small or (cells_touch and width in (16, 36)):
+        return Puzzle([row.line], row.cells, {})
+    return fault(row.line, miscount(len(row.cells)))
 
 
 def _maps_among_titles(run: list[Row], rows: list[Row]) -> Iterator[ValueError]:
@@ -99,32 +108,18 @@ def _maps_among_titles(run: list[Row], rows: list[Row]) -> Iterator[ValueError]:
 
 
 def _only_rows(run: list[Row], before: list[Row]) -> list[Row]:
-    """A word, a number or a line of one blank is a row only among rows like it."""
+    """The lines of a run that are rows. The others become gaps."""
     written = [row for row in run if row.mark is None]
     shapes = Counter(row.shape for row in written)
-    models = [r for r in written if r.sure or (r.width > 3 and shapes[r.shape] > 2)]
-    alone = not models and bool(before)  # then the grid before shows what a row is
-    models = _only_rows(before, []) if alone else models
-    like, widths = {row.shape for row in models}, {row.width for row in models}
-    blanks = {blank for row in models for blank in row.blanks}
-    spaced = not blanks and any(row.width > len(row.cells) or "" in row.cells for row in models)
-    lettered = [row for row in models if row.letters]
-    lettering = any(row.sure for row in lettered) or 2 * len(lettered) > len(models)
-
-    def is_row(row: Row) -> bool:
-        if row.mark is None:
-            wordy = row.letters > 1 and row.width < 10 and not lettering
-            return row.small or (row.shape in like and not wordy)
-        if not row.mark:
-            return not (blanks or alone)
-        if row.mark == ".":
-            return row.width in widths or (not models and row.width > 3)
-        return not models or (row.shape in like and (row.mark in blanks or not (blanks or spaced)))
-
+    models = [row for row in written if row.sure or (row.width > 3 and shapes[row.shape] > 2)]
+    borrowed = not models and bool(before)  # then the grid before shows what a row is
+    if borrowed:
+        models = _only_rows(before, [])
+    is_like_them = _likeness_to(models, borrowed)
     rows, gap = [], 0
     for row in run:
         gap += row.gap
-        if row.sure or is_row(row) or (alone and row is run[-1] and _is_cut(row, models)):
+        if row.sure or is_like_them(row) or (borrowed and row is run[-1] and _is_cut(row, models)):
             rows.append(replace(row, gap=gap) if gap != row.gap else row)
             gap = 0
         else:
@@ -132,25 +127,54 @@ def _only_rows(run: list[Row], before: list[Row]) -> list[Row]:
     return rows
 
 
+def _likeness_to(models: list[Row], borrowed: bool) -> Callable[[Row], bool]:
+    """A test for a word, a number or a line of one blank, which is a row only among its like."""
+    shapes, widths = {row.shape for row in models}, {row.width for row in models}
+    blanks = {blank for row in models for blank in row.blanks}
+    has_unwritten_blanks = any(row.width > len(row.cells) or "" in row.cells for row in models)
+    lettered = [row for row in models if row.letters]
+    has_letters = any(row.sure for row in lettered) or 2 * len(lettered) > len(models)
+
+    def is_like(row: Row) -> bool:
+        if row.mark is None:  # a word or a number
+            is_word = row.letters > 1 and row.width < 10 and not has_letters
+            return row.small or (row.shape in shapes and not is_word)
+        if row.mark == "":  # empty cells
+            return not (blanks or borrowed)
+        if row.mark == ".":
+            return row.width in widths or (not models and row.width > 3)
+        # A line of dashes or stars is a frame, unless the other rows may have that blank.
+        may_be_blank = row.mark in blanks or not (blanks or has_unwritten_blanks)
+        return not models or (row.shape in shapes and may_be_blank)
+
+    return is_like
+
+
 def _is_cut(row: Row, models: list[Row]) -> bool:
     """Is this line, which titles nothing, the start of a row like those before?"""
-    number = re.fullmatch(r"[1-9]\d{0,3}", row.text)  # of a page or a year
-    if not models or number or is_date(row.text) or WORD.search(row.text):
+    is_page_or_year = re.fullmatch(r"[1-9]\d{0,3}", row.text)
+    if not models or is_page_or_year or is_date(row.text) or WORD.search(row.text):
         return False
-    start, whole = (re.sub(r"[\w.*+?-]", "0", each.text) for each in (row, models[-1]))
-    blank = row.mark is None or any(row.mark in model.blanks for model in models)
-    return blank and whole.startswith(start)
+    if row.mark is not None and not any(row.mark in model.blanks for model in models):
+        return False
+    return _layout(models[-1]).startswith(_layout(row))
+
+
+def _layout(row: Row) -> str:
+    """The text of a row, with 0 in every cell."""
+    return re.sub(r"[\w.*+?-]", "0", row.text)
 
 
 def _are_small_puzzles(rows: list[Row], grid: Puzzle | None, side: int | None) -> bool:
+    """Is each of these a whole 4×4 or 6×6? `grid` is the large one that they might form instead."""
     small = [row for row in rows if row.small]
     if side in (16, 36) or not small:
         return False
-    clued = sum(bool(clues_in(row.cells)) for row in small)
+    with_clues = sum(bool(clues_in(row.cells)) for row in small)
     if grid:
-        plain = not any(row.segments for row in rows) and len({*map(len, grid.tokens)}) == 1
-        return plain and len(small) == len(rows) and 2 * clued > len(rows)
-    return len(small) == len(rows) or 2 * clued >= len(rows)
+        is_bare = not any(row.segments for row in rows) and all_equal(map(len, grid.tokens))
+        return is_bare and len(small) == len(rows) and 2 * with_clues > len(rows)
+    return len(small) == len(rows) or 2 * with_clues >= len(rows)
 
 
 def _between_empty_rows(rows: list[Row], side: int | None) -> list[Puzzle]:
@@ -159,12 +183,15 @@ def _between_empty_rows(rows: list[Row], side: int | None) -> list[Puzzle]:
     They are told apart by standing at a regular distance, if only one distance fits.
     """
     width, readings = _usual_width(rows), []
-    for top, space in product(range(4), range(1, 4)):
+    for top, space in product(range(4), range(1, 4)):  # empty rows above the first, and after each
         blocks = list(chunked(rows[top:], width + space))
+        if len(blocks) < 2 or len(blocks[-1]) < width:
+            continue
         between = chain(rows[:top], *(block[width:] for block in blocks))
-        if len(blocks) > 1 and len(blocks[-1]) >= width and all(r.mark == "" for r in between):
+        if all(row.mark == "" for row in between):
             grids = [grid for block in blocks if (grid := square(block[:width], side))]
-            readings += [grids] * (len(grids) == len(blocks))
+            if len(grids) == len(blocks):
+                readings.append(grids)
     return readings[0] if len(readings) == 1 else []
 
 
@@ -185,10 +212,12 @@ def _split(rows: list[Row], side: int | None) -> Iterator[Found]:
             grid = square(piece, side)
             yield from [grid] if grid else _split(piece, side)
     else:
-        yield from [_fault(rows, width)] * max(1, round(len(rows) / max(width, 4)))
+        grids_lost = max(1, round(len(rows) / max(width, 4)))
+        yield from [_fault(rows, width)] * grids_lost
 
 
 def _belong_together(first: list[Row], second: list[Row], side: int | None) -> bool:
+    """Are these bands of one grid?"""
     room = max(_usual_width(first), _usual_width(second))
     return len(first) + len(second) <= room and not square(first, side)
 
@@ -208,9 +237,10 @@ def _fault(rows: list[Row], width: int) -> ValueError:
         cause = f"{width} cells on their own: too few for a puzzle, and no grid around them"
     elif not inside_margins(rows, None):
         cause = "the empty cells at the edge may be a margin; remove it, or write blanks as 0"
+    elif len(rows) == width and width in BOXES:
+        cause = "these rows do not line up as a grid"
     elif len(rows) == width:
         cause = f"no box from 2x2 to 6x6 fits a {width}×{width} grid"
-        cause = "these rows do not line up as a grid" if width in BOXES else cause
     else:
         cause = f"{len(rows)} rows of {width} cells; a row is missing or extra"
     return fault(rows[0].line, cause)

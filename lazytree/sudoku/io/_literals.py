@@ -48,6 +48,7 @@ _TO_A_BRACKET = re.compile(
 )
 _TOKEN = re.compile(rf"{_COMMENT}|{_CONSTRUCTOR}|({_STRING}|{_RUN_OF_NUMBERS}|[\w.+-]+|\S)")
 _ANOTHER_VALUE = re.compile(r"[\[{]|\d{9}|(?:[\d.*_?x-][ ,]?){16}")  # or a puzzle
+_NOT_IN_JSON = re.compile(r"(?<![\w.])0+(?=\d)|(?<=\d)\.$")  # as in 01, and in NumPy's 1.
 _WORDS = dict.fromkeys(["null", "none", "undefined", "nan"], "null")
 _WORDS |= {"true": "true", "false": "false", "(": "[", ")": "]"}
 
@@ -135,9 +136,8 @@ def _as_json(tokens: list[str]) -> Iterator[str]:
             yield "" if _is_string(after) else '"'
         elif after == ":":
             yield json.dumps(token)
-        else:
-            # The space keeps two numbers apart, and a 0 completes NumPy's "1."
-            yield " " + _WORDS.get(token.lower(), token) + "0" * token.endswith(".")
+        else:  # the space keeps two numbers apart
+            yield " " + (_WORDS.get(token.lower()) or _NOT_IN_JSON.sub("", token))
 
 
 def _is_string(token: str) -> bool:

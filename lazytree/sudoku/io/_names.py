@@ -18,11 +18,13 @@ _RANKS = {
 }
 
 is_solution = re.compile(r"(?<!un)solved|solution|answer|^output|^target", re.IGNORECASE).search
+# The names of fields that say nothing about the rules.
 _NOTE = re.compile(
     "sol[uv]|answer|meta|stats|unique|minimal|valid|symmetr|techniques|^(authors|ratings?"
     "|difficulty|source|success|ok|links|index|columns|schema|size|info|notes?|details)$"
 ).search
 _ABOUT = re.compile("meta|^(info|details)$").search  # notes in which a rule may be named
+# Words that name a rule.
 _RULE = re.compile(
     r"anti|diag\w*|regions?|cage\w*|symb\w*|jigs\w*|kill\w*|irregular|knights?|kings?|thermo\w*"
     r"|arrows?|consec\w*|kropki\w*|dots?|xv|sandwich\w*|whispers?|renbans?|palindrom\w*|odd"
@@ -32,6 +34,7 @@ _RULE = re.compile(
 ).fullmatch
 _RULE_UNLESS_A_NUMBER = {"minimum", "maximum", "different", "sum", "sums"}
 _RULE_AS_NUMBERS = {"sum", "sums", "total", "totals", "odds", "evens", "clues", "cells", "line"}
+# The names of fields whose text states rules, and of those whose text may mention one.
 _VARIANT = re.compile(
     r"(sudoku|puzzle|game|extra|additional|special|custom)?(variant|rule|ruleset|constraint)s?"
     r"(names?|types?|text|description)?"
@@ -39,6 +42,7 @@ _VARIANT = re.compile(
 _KIND = re.compile(
     r"(sudoku|puzzle|game|grid)?(type|kind|mode|style|categor(y|ies)|genre|tags?|keywords)"
 ).fullmatch
+# Words in such a text that add nothing to a classic Sudoku.
 _ORDINARY = re.compile(
     r"classic|standard|normal|regular|plain|vanilla|sudoku|rules|apply|puzzle|daily|mini|none|no"
     r"|false|very|easy|simple|beginner|medium|moderate|intermediate|hard|expert|evil|\d+(x\d+)?"
@@ -48,7 +52,7 @@ _ORDINARY = re.compile(
 _SIZE_OR_TECHNIQUE = re.compile(
     r"\b\d+ x \d+|x.?(wing|chain|cycle)|(naked|hidden).?quad|(anti.?)?diagonal.symmetr", re.I
 )
-_OTHER_NAMES = {  # of our options and rules, by their first four letters
+_OTHER_NAMES = {  # of our options and rules, by their stems
     "diag": "x sudokux xsudoku",
     "regi": "jigsaw irregular",
     "cage": "killer",
@@ -83,21 +87,27 @@ def puzzle_names(names: Iterable[str]) -> list[str]:
     return sorted(filter(_RANKS.__contains__, names), key=_RANKS.__getitem__)
 
 
-def puzzle_fields(fields: dict[str, Any], held: dict[str, float]) -> list[str]:
-    """Which fields are the puzzles. Those in `held` have grids, with so large a share of blanks.
+def puzzle_fields(fields: dict[str, Any], blank_shares: dict[str, float]) -> list[str]:
+    """The names of the fields that are the puzzles.
 
-    A game in play has fewer blanks than its givens. A grid that is empty or damaged has a share of
-    1, and is chosen only if it has the surest name.
+    `blank_shares` has each field that holds a grid, with the share of its cells that are blank. A
+    game in play has fewer blanks than its puzzle. A grid that is empty or damaged has a share of 1,
+    and is chosen only if it has the surest name.
     """
-    named, grids = puzzle_names(fields), [name for name in held if not is_solution(name)]
-    unfilled = [name for name in grids if held[name]]
+    named = puzzle_names(fields)
     empty = [name for name in named if fields[name] in ("", None, [])]
+    grids = [name for name in blank_shares if not is_solution(name)]
+    unfilled = [name for name in grids if blank_shares[name]]
+    if named_unfilled := puzzle_names(unfilled):
+        surest, *others = named_unfilled
+        candidates = [surest, *(name for name in others if blank_shares[name] < 1)]
+        return [max(candidates, key=blank_shares.__getitem__)]
     if unfilled:
-        ranked = [name for i, name in enumerate(puzzle_names(unfilled)) if held[name] < 1 or not i]
-        barest = sorted(ranked, key=held.__getitem__, reverse=True)
-        return barest[:1] or (empty[:1] if empty and _RANKS[empty[0]] < 3 else unfilled)
-    long = [name for name in named if len(str(fields[name])) > 15]  # in symbols of its own
-    return empty[:1] or puzzle_names(grids)[:1] or grids or long[:1] or named[:1]
+        # If the puzzle's own field is empty, another grid must not be read in its place.
+        is_missing = empty and _RANKS[empty[0]] <= _RANKS["quizze"]
+        return empty[:1] if is_missing else unfilled
+    in_own_symbols = [name for name in named if len(str(fields[name])) > 15]
+    return empty[:1] or puzzle_names(grids)[:1] or grids or in_own_symbols[:1] or named[:1]
 
 
 def is_rule(
@@ -107,32 +117,50 @@ def is_rule(
 
     If `strict`, a flag, a list or a kind of puzzle is taken for a rule unless we know better.
     """
-    if not value or is_solution(name) or str(value).lower() in ("0", "false", "no", "none"):
+    if not value or is_solution(name):
         return False
-    joined, stated = "".join(_words(name)), stated or {}
+    text = str(value)
+    if text.lower() in ("0", "false", "no", "none"):
+        return False
+    words, stated = _words(name), stated or {}
+    joined = "".join(words)
     if _VARIANT(joined) or _KIND(joined):
-        met, text = _met(stated), _SIZE_OR_TECHNIQUE.sub("", str(value))
-        # A word that we do not know may be another name for what is stated. A sentence is not.
-        wary = _VARIANT(joined) or (strict and joined.endswith(("type", "kind")))
-        for words in map(_words, re.split(r"[.;\n]", text)):
-            unmet = [word for word in words if word[:4] not in met and not _ORDINARY(word)]
-            sentence = _VARIANT(joined) and len(words) > 2
-            explained = met and (not sentence or any(word[:4] in met for word in words))
-            if "x" in unmet or any(map(_RULE, unmet)) or (wary and unmet and not explained):
-                return True
+        return _describes_a_rule(joined, text, _stems_of(stated), strict)
+    if isinstance(value, dict) and (_ABOUT(joined) or not _NOTE(name.lower())):
+        # In metadata, a region is a part of the world.
+        inside = [(str(key), field) for key, field in value.items() if key != "region"]
+        if any(is_rule(key, field, stated) for key, field in inside):
+            return True
+    if _NOTE(name.lower()):
         return False
-    note = _NOTE(name.lower())
-    inside = value.items() if isinstance(value, dict) and (not note or _ABOUT(joined)) else ()
-    if any(is_rule(str(key), field, stated) for key, field in inside if key != "region"):
+    if strict and _is_shaped_like_a_rule(words, value):
         return True
-    number = re.fullmatch(r"[\d.]+|True", str(value))
-    rules = [*filter(_RULE, [*_words(name), joined])]
-    if rules and number and {word[:4] for word in rules} <= _met(stated):
-        rules = []
-    shaped = strict and isinstance(value, bool | list | tuple | dict)
-    if is_list_of_numbers(value) and _RULE_AS_NUMBERS.isdisjoint(_words(name)):
-        shaped = False
-    return not note and bool(shaped or rules or (joined in _RULE_UNLESS_A_NUMBER and not number))
+    rule_words = [*filter(_RULE, [*words, joined])]
+    if re.fullmatch(r"[\d.]+|True", text):  # it may count or flag a rule that is stated
+        return bool(rule_words) and not {*map(_stem, rule_words)} <= _stems_of(stated)
+    return bool(rule_words) or joined in _RULE_UNLESS_A_NUMBER
+
+
+def _describes_a_rule(name: str, text: str, stated: set[str], strict: bool) -> bool:
+    """Does a variant's name, a tag or a text of rules go beyond the stems that are `stated`?"""
+    distrusts_unknown_words = _VARIANT(name) or (strict and name.endswith(("type", "kind")))
+    for sentence in re.split(r"[.;\n]", _SIZE_OR_TECHNIQUE.sub("", text)):
+        words = _words(sentence)
+        unknown = [word for word in words if _stem(word) not in stated and not _ORDINARY(word)]
+        if "x" in unknown or any(map(_RULE, unknown)):
+            return True
+        # A word or two may be another name for a stated rule. A sentence must mention one.
+        is_sentence = _VARIANT(name) and len(words) > 2
+        is_explained = stated and (not is_sentence or any(_stem(word) in stated for word in words))
+        if unknown and distrusts_unknown_words and not is_explained:
+            return True
+    return False
+
+
+def _is_shaped_like_a_rule(words: list[str], value: Any) -> bool:
+    if is_list_of_numbers(value):
+        return not _RULE_AS_NUMBERS.isdisjoint(words)
+    return isinstance(value, bool | list | tuple | dict)
 
 
 def is_list_of_numbers(value: Any) -> bool:
@@ -148,16 +176,21 @@ def is_game_in_play(name: str) -> bool:
     return name in _RANKS or bool(re.search("state|current|progress|play|user|entries", name))
 
 
-def _met(stated: dict[str, Any]) -> set[str]:
-    """The first four letters of each word for the rules that these options give."""
+def _stems_of(stated: dict[str, Any]) -> set[str]:
+    """The stems of the words for the rules that these options give."""
     names = [name for name in ("diagonal", "regions", "cages") if stated.get(name)]
     rules = stated["rules"] if isinstance(stated.get("rules"), list | tuple) else ()
     names += {str(rule.get("rule") if isinstance(rule, dict) else rule) for rule in rules}
-    stems = {word[:4] for name in names for word in _words(name)} - {"all"}
-    return stems | {word[:4] for stem in stems for word in _OTHER_NAMES.get(stem, "").split()}
+    stems = {_stem(word) for name in names for word in _words(name)} - {"all"}
+    return stems | {_stem(word) for stem in stems for word in _OTHER_NAMES.get(stem, "").split()}
+
+
+def _stem(word: str) -> str:
+    return word[:4]
 
 
 @lru_cache
 def _words(text: str) -> list[str]:
+    """The words of a name in any style, such as antiKnight, anti_knight or antiknight."""
     spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", text).lower()
     return re.findall(r"anti(?=[kqdc])|non(?=consec)|[^\W_]+", spaced)

@@ -34,18 +34,16 @@ def with_postscripts(
     The parsers append to `labels` as they go. `last` is the puzzle before all these, if any.
     """
     section, label = "", ""  # they last until the next puzzle
-    unanswered = 0 if last is None else 1 + (last.lines[0] > 1)  # puzzles since the last solution
+    # The puzzles since the last solution. Only none, one and several are told apart.
+    unanswered = 0 if last is None else min(last.lines[0], 2)
     for each in found:
         if not isinstance(each, Puzzle):
             yield each
             continue
-        passed = []
-        while labels and labels[0].line <= each.lines[0]:
-            passed.append(labels.popleft())
-        for title in passed:
-            section = title.text if title.section else section
-        if passed:
-            label = next((title.text for title in passed if is_solution(title.text)), "")
+        above = _taken_up_to(each.lines[0], labels)
+        section = next((title.text for title in reversed(above) if title.section), section)
+        if above:
+            label = next((title.text for title in above if is_solution(title.text)), "")
         if is_solution(each.notes.heading.title):
             label = each.notes.heading.title
         if _is_game_in_play(each, section, last):
@@ -60,6 +58,13 @@ def with_postscripts(
             section, label, last = "", "", each
             unanswered += 1
             yield each
+
+
+def _taken_up_to(line: int, labels: deque[Label]) -> list[Label]:
+    taken = []
+    while labels and labels[0].line <= line:
+        taken.append(labels.popleft())
+    return taken
 
 
 def _is_game_in_play(grid: Puzzle, section: str, last: Puzzle | None) -> bool:

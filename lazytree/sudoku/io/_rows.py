@@ -1,6 +1,7 @@
 """One line of a grid that is drawn over several, or saved from a spreadsheet."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,9 +11,11 @@ from lazytree.sudoku._ruleset import BOXES
 from lazytree.sudoku.io._cells import BARS, cells_of, is_cell, is_small
 from lazytree.sudoku.io._symbols import BLANKS, MARKS, clues_in
 
-FRAME, EMPTY, TITLE = 1, 10, 1000  # what a line that is no row adds to the next row's gap
+# What a line that is no row adds to the gap before the next row. A title is the firmest.
+FRAME, EMPTY, TITLE = 1, 10, 1000
 
 is_date = re.compile(r" *(\d\d?([./-])\d\d?\2\d{4}|\d{4}-\d\d-\d\d)([ T]\d\d?:\S+)?").fullmatch
+# Two letters in a row make a word, unless both are x, which is also a blank.
 WORD = re.compile(r"[^\W\d_xX][^\W\d_]|[^\W\d_][^\W\d_xX]")
 _NUMBERING = re.compile(r"\(?\d{1,7}[.):]?|\d+ ?[xX×, ] ?\d+")
 _STROKE = re.compile("[=~'`\u2013\u2014\u2500-\u257f]")
@@ -38,11 +41,12 @@ class Row:
     @cached_property
     def segments(self) -> list[str]:
         """What stands between its bars."""
-        return parts if len(parts := BARS.split(self.text)) > 1 else []
+        parts = BARS.split(self.text)
+        return parts if len(parts) > 1 else []
 
     @cached_property
     def blanks(self) -> set[str]:
-        """Those that are written out. The 0 of a header that counts from 0 is none."""
+        """The blanks that are written out. The 0 of a header that counts from 0 is none."""
         if tuple(self.cells) == numbers(len(self.cells), 0):
             return set()
         return {cell for cell in set(self.cells) if cell and cell.upper() in BLANKS}
@@ -54,7 +58,10 @@ class Row:
 
     @cached_property
     def mark(self) -> str | None:
-        """The one blank that is all it holds, as a line of a frame might."""
+        """The one blank that is all it holds, as a line of a frame might.
+
+        It is "" if every cell is empty, and None if the row holds anything more.
+        """
         marks = set(self.cells) - {""}
         return "".join(marks) if len(marks) < 2 and marks <= MARKS else None
 
@@ -65,8 +72,10 @@ class Row:
 
     @cached_property
     def width(self) -> int:
-        spaced = self.segments and not self.blanks
-        fits = (side for side in _LIKELY_SIDES if spaced and self.by_position(side))
+        """Its number of cells, counting any blanks that are written as spaces."""
+        if self.blanks or not self.segments:
+            return len(self.cells)
+        fits = (side for side in _LIKELY_SIDES if self.by_position(side))
         return max(next(fits, 0), len(self.cells))
 
     @cached_property
@@ -76,31 +85,49 @@ class Row:
 
     def by_position(self, side: int, framed: bool = False) -> list[str]:
         """The cells of a row with spaces for blanks, by where they stand between its bars."""
-        readings = [self.segments]
-        if not self.segments[0].strip() and not self.segments[-1].strip():
-            readings = [self.segments[1:-1]] + readings * (not framed)
-        for segments in (each for one in readings for each in (one, [*filter(None, one)])):
+        for segments in self._readings(framed):
             cells = [segment.strip() for segment in segments]
-            if len(cells) == side and all(map(is_cell, cells)):
+            if len(cells) == side and all(map(is_cell, cells)):  # a bar after every cell
                 return cells
-            if 1 < len(segments) <= side // len(segments) <= 6 and not side % len(segments):
-                cells = _slots(segments, side // len(segments))
+            boxes = len(segments)
+            if 1 < boxes <= side // boxes <= 6 and side % boxes == 0:  # a bar after every box
+                cells = _slots(segments, side // boxes)
                 if cells and "".join(cells) == "".join("".join(segments).split()):
                     return cells
         return []
+
+    def _readings(self, framed: bool) -> Iterator[list[str]]:
+        """The segments that may hold cells. A bar at either end may be a frame, or be doubled."""
+        readings = []
+        has_outer_bars = not self.segments[0].strip() and not self.segments[-1].strip()
+        if has_outer_bars:
+            readings.append(self.segments[1:-1])
+        if not (has_outer_bars and framed):
+            readings.append(self.segments)
+        for segments in readings:
+            yield segments
+            yield [segment for segment in segments if segment]
 
 
 def _slots(segments: list[str], count: int) -> list[str]:
     """Each segment cut into `count` equal slots, if its cells line up in them."""
     width = max(map(len, segments[1:-1] or segments))
-    steps = {2 * count - 1: 2, 2 * count + 1: 2, 3 * count: 3, 3 * count + 1: 3, 4 * count - 1: 4}
-    step = (steps | {count: 1}).get(width)
+    # The characters that a cell takes, for each width of a segment, as in the examples.
+    step = {
+        2 * count - 1: 2,  # |1 2 3|
+        2 * count + 1: 2,  # | 1 2 3 |
+        3 * count: 3,  # | 1  2  3 |
+        3 * count + 1: 3,  # | 10 11 12 |
+        4 * count - 1: 4,  # | 1   2   3 |
+        count: 1,  # |123|
+    }.get(width)
     first, *middle, last = segments
     padded = [first.lstrip().rjust(width), *middle, last.rstrip().ljust(width)]
     if not step or any(len(segment) != width for segment in padded):
         return []
-    margin = int(width > step * count)
-    slots = [segment[margin + i * step :][:step] for segment in padded for i in range(count)]
+    margin = 1 if width > step * count else 0
+    starts = range(margin, margin + count * step, step)
+    slots = [segment[start : start + step] for segment in padded for start in starts]
     ends = {len(slot.rstrip()) for slot in slots if slot.strip()}
     aligned = ends <= {1} if width == 2 * count - 1 else len(ends) < 2
     cells = [slot.strip() for slot in slots]
@@ -118,30 +145,40 @@ def row_of(number: int, line: str) -> Row | int:
         text = text[label.end() :]
     if string := _STRING.fullmatch(text):
         text = string[1]
-    cells, even = cells_of(text)
-    row = Row(number, text, cells, False)
     if not text.strip(" "):
         return EMPTY
-    if not any(map(str.isalnum, text)) and not undecoded(text):
-        stroked = _STROKE.search(BARS.sub("", text)) or "|:-" in text  # Markdown aligns with colons
-        return FRAME if row.mark is None or stroked else row
+    cells, is_even = cells_of(text)
+    row = Row(number, text, cells, sure=False)
+    if undecoded(text):
+        if not re.search("[A-Za-z]{2}", text):  # a title may be in any encoding
+            raise ValueError(NOT_TEXT)
+    elif not any(map(str.isalnum, text)):
+        # Markdown aligns its columns with colons.
+        has_strokes = _STROKE.search(BARS.sub("", text)) or "|:-" in text
+        return FRAME if row.mark is None or has_strokes else row
     words = re.findall(r"[^\s,;\"|]+", text)
-    prose = (
-        not even
-        and WORD.search(text)
-        and sum(not is_cell(word) for word in words) > (len(words) > 5)
-    )
-    named = 2 * sum(not is_cell(cell) and any(map(str.isalpha, cell)) for cell in cells) >= len(
-        words
-    )
-    if undecoded(text) and not re.search("[A-Za-z]{2}", text):
-        raise ValueError(NOT_TEXT)
-    if prose or named or _TITLE.fullmatch(text):
+    if _is_title(row, words, is_even):
         return TITLE
-    bare = text.strip().rstrip(",;\t")
-    doubtful = WORD.search(text) or _NUMBERING.fullmatch(bare) or is_date(bare)
-    drawn = len(row.segments) > 2 or "|" in text or "│" in text
-    blanked = bool(MARKS & set(cells)) and len(cells) > 10 and even
-    regular = even or len(cells) == len(words)
-    row.sure = blanked or (not doubtful and (drawn or (len(cells) > 3 and regular)))
+    row.sure = _is_surely_a_row(row, words, is_even)
     return row
+
+
+def _is_title(row: Row, words: list[str], is_even: bool) -> bool:
+    slips_allowed = 1 if len(words) > 5 else 0
+    if not is_even and WORD.search(row.text):
+        strays = sum(not is_cell(word) for word in words)
+        if strays > slips_allowed:
+            return True
+    names = sum(not is_cell(cell) and any(map(str.isalpha, cell)) for cell in row.cells)
+    return 2 * names >= len(words) or bool(_TITLE.fullmatch(row.text))
+
+
+def _is_surely_a_row(row: Row, words: list[str], is_even: bool) -> bool:
+    if is_even and len(row.cells) > 10 and MARKS & set(row.cells):
+        return True  # it is long and has blanks, so its letters are values
+    bare = row.text.strip().rstrip(",;\t")
+    if WORD.search(row.text) or _NUMBERING.fullmatch(bare) or is_date(bare):
+        return False
+    is_framed = len(row.segments) > 2 or "|" in row.text or "│" in row.text
+    is_regular = is_even or len(row.cells) == len(words)
+    return is_framed or (is_regular and len(row.cells) > 3)

@@ -19,6 +19,7 @@ _LABEL = re.compile(
 
 
 def square(rows: list[Row], side: int | None) -> Puzzle | None:
+    """The grid that these rows form, if they form exactly one."""
     if not 4 <= len(rows) < TALLEST:
         return None
     for body in _bodies(rows):
@@ -29,24 +30,46 @@ def square(rows: list[Row], side: int | None) -> Puzzle | None:
 
 
 def _bodies(rows: list[Row]) -> Iterator[list[Row]]:
-    """The rows as they may be meant: below a header, after labels, and between ruled lines."""
+    """The rows as they may be meant: between ruled lines, below a header, and after labels."""
+    for unruled in _without_ruled_lines(rows):
+        for body in _without_header(unruled):
+            yield body
+            if unlabelled := _without_labels(body):
+                yield unlabelled
+
+
+def _without_ruled_lines(rows: list[Row]) -> Iterator[list[Row]]:
+    """All the rows; and then only the bands, if lines of one blank part them evenly."""
+    yield rows
     bands = [band for band in split_at(rows, _may_be_ruled) if band]
-    ruled = bands and all_equal(map(len, bands)) and (rows[0].sure or not rows[0].text.isdigit())
-    ruled = ruled and len(rows) - sum(map(len, bands)) <= 2 * len(bands) + 1
-    for body in [rows, [*flatten(bands)]] if ruled else [rows]:
-        header = [cell for cell in body[0].cells if cell]
-        headed = len(body) > 4 and _are_labels(header[1 - len(body) :], len(body) - 1)
-        if not header and [row.gap > 0 for row in body[1:]] == [True] + [False] * (len(body) - 2):
-            body = body[bool(body[0].segments) :]  # Markdown needs a header, even an empty one
-        for kept in [body[1:], body] if headed else [body]:
-            yield kept
-            labels = [label for row in kept if (label := _LABEL.match(row.text))]
-            if _are_labels([label[1] for label in labels], len(kept)):
-                rests = [label.string[label.end() :] for label in labels]
-                yield [
-                    replace(row, text=rest, cells=cells_of(rest)[0])
-                    for row, rest in zip(kept, rests, strict=True)
-                ]
+    kept = [*flatten(bands)]
+    starts_with_a_number = not rows[0].sure and rows[0].text.isdigit()
+    has_few_lines = len(rows) - len(kept) <= 2 * len(bands) + 1
+    if bands and all_equal(map(len, bands)) and has_few_lines and not starts_with_a_number:
+        yield kept
+
+
+def _without_header(rows: list[Row]) -> Iterator[list[Row]]:
+    """The rows below the first, if that labels the columns; and then all the rows."""
+    top, *below = rows
+    header = [cell for cell in top.cells if cell]
+    if len(below) >= 4 and _are_labels(header[-len(below) :], len(below)):
+        yield below
+    # Markdown needs a header, even an empty one, and rules it off.
+    is_ruled_off = bool(below) and below[0].gap > 0 and not any(row.gap for row in below[1:])
+    yield below if not header and top.segments and is_ruled_off else rows
+
+
+def _without_labels(rows: list[Row]) -> list[Row]:
+    """The rows without the labels before them, or no rows if they have none."""
+    labels = [label for row in rows if (label := _LABEL.match(row.text))]
+    if not _are_labels([label[1] for label in labels], len(rows)):
+        return []
+    rests = [row.text[label.end() :] for row, label in zip(rows, labels, strict=True)]
+    return [
+        replace(row, text=rest, cells=cells_of(rest)[0])
+        for row, rest in zip(rows, rests, strict=True)
+    ]
 
 
 def _may_be_ruled(row: Row) -> bool:
@@ -67,15 +90,12 @@ def inside_margins(rows: list[Row], side: int | None) -> list[Row]:
     down, across = zip(*filled, strict=True)
     size = height
     if not any(row.blanks for row in rows):
-        # Such a grid may pass for a larger one. A unique puzzle lacks one of its values at most.
-        values = {rows[r].cells[c] for r, c in filled}
-        highest = max((int(v) for v in values if v.isdecimal() and len(v) < 3), default=0)
-        sizes = [n for n in (len(values), len(values) + 1) if n in BOXES and highest <= n <= width]
-        size = side or (9 if 9 in sizes else min(sizes, default=height))
-        if not (size < height and _starts(down, size, height) and _starts(across, size, width)):
-            size = height
-        elif height in BOXES and height <= width and size not in (9, side):
-            return []
+        # With no blank written out, a grid and its margin may pass for a larger grid.
+        likely = side or _size_by_values({rows[r].cells[c] for r, c in filled}, width) or height
+        if likely < height and _starts(down, likely, height) and _starts(across, likely, width):
+            size = likely
+            if height in BOXES and height <= width and size not in (9, side):
+                return []
         if size < min(9, width) and size != side and max(across) < width - 1:
             return rows  # the top of a wider grid
     tops, lefts = _starts(down, size, height), _starts(across, size, width)
@@ -83,7 +103,15 @@ def inside_margins(rows: list[Row], side: int | None) -> list[Row]:
         return rows
     if len(tops) > 1 or len(lefts) > 1:
         return []
-    return [replace(row, cells=row.cells[lefts[0] :][:size]) for row in rows[tops[0] :][:size]]
+    top, left = tops[0], lefts[0]
+    return [replace(row, cells=row.cells[left : left + size]) for row in rows[top : top + size]]
+
+
+def _size_by_values(values: set[str], width: int) -> int | None:
+    """A unique puzzle shows all its values, or all but one."""
+    highest = max((int(text) for text in values if text.isdecimal() and len(text) < 3), default=0)
+    sizes = [n for n in (len(values), len(values) + 1) if n in BOXES and highest <= n <= width]
+    return 9 if 9 in sizes else min(sizes, default=None)
 
 
 def _starts(used: Sequence[int], size: int, room: int) -> range:
@@ -92,17 +120,21 @@ def _starts(used: Sequence[int], size: int, room: int) -> range:
 
 
 def _table(rows: list[Row]) -> list[list[str]] | None:
-    if all(row.segments and not row.blanks for row in rows):
+    """The cells of each row, if they are as many as the rows."""
+    if all(row.segments and not row.blanks for row in rows):  # the blanks may be spaces
         framed = not any(row.segments[0] or row.segments[-1] for row in rows)
-        if all(placed := [row.by_position(len(rows), framed) for row in rows]):
-            return placed
-    return [row.cells for row in rows] if all(len(r.cells) == len(rows) for r in rows) else None
+        table = [row.by_position(len(rows), framed) for row in rows]
+        if all(table):
+            return table
+    table = [row.cells for row in rows]
+    return table if all(len(cells) == len(rows) for cells in table) else None
 
 
 def _drawn_box(rows: list[Row]) -> dict[str, tuple[int, int]]:
-    """The box that the bars show."""
+    """The box that the bars show, as an option of `Grid.parse`."""
     counts = {sum(bool(segment.strip()) for segment in row.segments) for row in rows}
-    across, side = max(counts), len(rows)
-    shown = len(counts) == 1 and side == len(rows[0].cells) and 2 <= across <= 6
-    fits = shown and not side % across and 2 <= side // across <= 6
-    return {"box": (across, side // across)} if fits else {}
+    boxes_across, side = max(counts), len(rows)
+    if len(counts) > 1 or side != len(rows[0].cells) or not 2 <= boxes_across <= 6:
+        return {}
+    box_width, rest = divmod(side, boxes_across)
+    return {"box": (boxes_across, box_width)} if not rest and 2 <= box_width <= 6 else {}

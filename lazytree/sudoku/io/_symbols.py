@@ -7,6 +7,8 @@ from math import isqrt
 from string import ascii_uppercase, digits
 from typing import Any, TypeAlias
 
+from more_itertools import chunked
+
 from lazytree._support.text import NOT_TEXT, clipped, undecoded
 from lazytree.sudoku._alphabets import Symbols, numbers, usual
 
@@ -15,11 +17,14 @@ Alphabets: TypeAlias = Sequence[Symbols]  # the likeliest first
 MARKS = frozenset(".-*_+·?")  # blanks that no alphabet of ours holds
 BLANKS = MARKS | {"", "0", "X", "-1", "NULL", "NONE", "NAN"}
 _SURE_BLANKS = BLANKS - {"0", "X"}
+# Two or more rising digits are the candidates of a cell.
 is_pencilled = re.compile("(?=..)1?2?3?4?5?6?7?8?9?").fullmatch
 _NUMBER = re.compile(r"(-1|\d{1,9})(?:\.0*)?")
 
 
 class SymbolError(ValueError):
+    """A fault in one cell, whose number the caller turns into a line, a row and a column."""
+
     def __init__(self, cell: int, cause: str) -> None:
         super().__init__(cause)
         self.cell = cell
@@ -39,11 +44,14 @@ def placed_in(cells: Sequence[str], symbols: Symbols) -> set[str]:
 def has_blanks(cells: Sequence[str]) -> bool:
     """Is this a puzzle rather than a solution? In a large one, 0 and X may be values."""
     side = isqrt(len(cells))
-    doubtful = max(map(cells.count, "0xX")) > side * (side > 9)
-    return doubtful or any(cell.upper() in _SURE_BLANKS or cell[0] == "+" for cell in set(cells))
+    most_as_a_value = side if side > 9 else 0
+    if max(map(cells.count, "0xX")) > most_as_a_value:
+        return True
+    return any(cell.upper() in _SURE_BLANKS or cell.startswith("+") for cell in set(cells))
 
 
 def blank_share(cells: Sequence[str]) -> float:
+    """The share of the cells that are blank, from 0 to 1."""
     blanks = sum(cells.count(cell) for cell in set(cells) if cell.upper() in BLANKS)
     return blanks / len(cells) if has_blanks(cells) else 0
 
@@ -66,23 +74,29 @@ def keeps_clues(puzzle: Sequence[str], other: Sequence[str]) -> bool:
 def pencil_marks(tokens: Sequence[str]) -> list[str] | None:
     """Each cell's candidates, if these are a 9×9's: nine characters a cell, or a word a cell."""
     if len(tokens) == 9**3:
-        slots = ["".join(tokens[i : i + 9]) for i in range(0, 9**3, 9)]
-        marks = [
-            "".join(v for v, t in zip(digits[1:], slot, strict=False) if v == t) for slot in slots
-        ]
-        if all(marks) and sum(map(len, marks)) == sum(
-            token.upper() not in BLANKS for token in tokens
-        ):
-            return marks
+        return _marks_by_position(tokens)
+    if len(tokens) != 81:
+        return None
+    # A stray pair of digits among blanks is a slip, and no pencil mark.
+    pencilled = sum(map(bool, map(is_pencilled, tokens)))
+    if pencilled <= 1 or pencilled <= sum(token.upper() in BLANKS for token in tokens):
+        return None
+    if not all(len(token) == 1 or is_pencilled(token) for token in tokens):
+        return None
+    return ["" if token.upper() in BLANKS else token for token in tokens]
+
+
+def _marks_by_position(tokens: Sequence[str]) -> list[str]:
+    marks = [
+        "".join(digit for digit, token in zip("123456789", nine, strict=True) if token == digit)
+        for nine in chunked(tokens, 9)
+    ]
+    written = sum(token.upper() not in BLANKS for token in tokens)
+    if not all(marks) or sum(map(len, marks)) != written:
         raise ValueError(
             "as pencil marks, 729 characters need each digit in its place, and one a cell"
         )
-    # A stray pair of digits among blanks is a slip, and no pencil mark.
-    several = sum(map(bool, map(is_pencilled, tokens))) if len(tokens) == 81 else 0
-    blanks = several and sum(token.upper() in BLANKS for token in tokens)
-    if several > max(1, blanks) and all(len(token) == 1 or is_pencilled(token) for token in tokens):
-        return ["" if token.upper() in BLANKS else token for token in tokens]
-    return None
+    return marks
 
 
 def checked_symbols(given: Any, side: int) -> Symbols:
@@ -105,12 +119,14 @@ def own_cells(given: Any, side: int | None) -> Callable[[str], list[str]]:
         symbols = checked_symbols(given, side or 0)
     except ValueError:  # no symbols, or a fault that the first puzzle will report
         symbols = ()
-    cell = re.compile("|".join(map(re.escape, [*sorted(symbols, key=len)[::-1], ".", "0"])))
-    odd = not all(len(symbol) == 1 and symbol.isalnum() for symbol in symbols)
+    longest_first = sorted(symbols, key=len, reverse=True)
+    cell = re.compile("|".join(map(re.escape, [*longest_first, ".", "0"])))
+    are_ordinary = all(len(symbol) == 1 and symbol.isalnum() for symbol in symbols)
 
     def cells(line: str) -> list[str]:
-        ours = odd and not cell.sub("", line).strip(" ,|'\r\n") and "+---" not in line
-        return cell.findall(line) if ours else []
+        if are_ordinary or "+---" in line or cell.sub("", line).strip(" ,|'\r\n"):
+            return []
+        return cell.findall(line)
 
     return cells
 
@@ -149,6 +165,7 @@ def _values(counts: Counter[str], alphabet: Symbols) -> dict[str, int]:
 
 
 def _plain(token: str) -> str:
+    """A letter as a capital, and a number without its padding or its decimal point."""
     number = _NUMBER.fullmatch(token)
     return str(int(number[1])) if number else token.upper()
 
@@ -158,22 +175,26 @@ def _alphabets(counts: Counter[str], side: int, likely: Symbols) -> list[Symbols
     seen: Counter[str] = Counter()
     for token, count in counts.items():
         seen[_plain(token)] += count
-    marked = any(token in seen for token in _SURE_BLANKS) or seen["X"] > side
     alphabets = [usual(side), numbers(side)]
     if side <= 26:
-        lettered = any(t.isalpha() for t in seen.keys() - BLANKS)
-        alphabets.insert(0 if lettered else 2, tuple(ascii_uppercase[:side]))
-    if side > 33:
-        alphabets += [tuple((digits + ascii_uppercase)[1:] + "0")[:side]]
-    from_zero = [tuple((digits + ascii_uppercase)[:side]), numbers(side, 0)]
-    if side > 9 and seen["0"] and (marked or seen["0"] <= side):
-        alphabets = from_zero + alphabets
-    elif marked and 0 < seen["0"] <= side and str(side) not in seen and "" not in seen:
+        has_letters = any(token.isalpha() for token in seen.keys() - BLANKS)
+        alphabets.insert(0 if has_letters else 2, tuple(ascii_uppercase[:side]))
+    if side > 33:  # the letters run out, and 0 comes last
+        alphabets.append(tuple((digits[1:] + ascii_uppercase + "0")[:side]))
+
+    # A value occurs `side` times at most, so a 0 or an X that occurs more often is the blank.
+    has_another_blank = any(token in seen for token in _SURE_BLANKS) or seen["X"] > side
+    zeros = seen["0"]
+    if side > 9 and zeros and (has_another_blank or zeros <= side):
+        alphabets = [tuple((digits + ascii_uppercase)[:side]), numbers(side, 0), *alphabets]
+    elif has_another_blank and 0 < zeros <= side and str(side) not in seen and "" not in seen:
         raise ValueError("0 may be a blank or a value here; say which with --symbols or symbols=")
-    if len(likely) == side and not seen["0"]:
+    if len(likely) == side and not zeros:
         alphabets.insert(0, tuple(symbol.upper() for symbol in likely))
+
     if "".join(token for token in counts if token.upper() not in BLANKS).islower():
         alphabets = [tuple(symbol.lower() for symbol in alphabet) for alphabet in alphabets]
-    if counts["x" if alphabets[0][-1].islower() else "X"] > side:  # too many to be a value
-        alphabets = [a for a in alphabets if "X" not in a and "x" not in a] or alphabets
+    x = "x" if alphabets[0][-1].islower() else "X"
+    if counts[x] > side:
+        return [each for each in alphabets if {"x", "X"}.isdisjoint(each)] or alphabets
     return alphabets

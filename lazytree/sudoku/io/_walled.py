@@ -33,7 +33,7 @@ def walled_puzzle(first: str, lines: Iterator[tuple[int, str]]) -> tuple[list[st
 
 def _read(heading: list[str], drawing: list[str], side: int) -> tuple[list[str], dict[str, Any]]:
     pen = ASCII if drawing[0].startswith("+") else UNICODE
-    pitch = len(drawing[0]) // (side or 1)
+    pitch = len(drawing[0]) // (side or 1)  # the characters from one cell to the next
     if pitch < 4 or [*map(len, drawing)] != [side * pitch + 1] * (2 * side + 1):
         raise ValueError(_DAMAGED)
     cells = [divmod(cell, side) for cell in range(side**2)]
@@ -57,22 +57,10 @@ def _read(heading: list[str], drawing: list[str], side: int) -> tuple[list[str],
         ],
         "rules": [],
     }
-    for item in (line[2:] for line in heading if line.startswith("- ")):
-        name, _, fields = item.partition(": ")
-        if name in ("diagonal", "regions"):
-            options[name] = fields or True
-        elif " " in name:
-            raise ValueError("this drawing lists a constraint that cannot be read back")
-        else:
-            options["rules"].append(
-                {"rule": name, **dict(map(_field, filter(None, fields.split("; "))))}
-            )
+    _add_listed_rules(options, heading)
     rules = make_rules(side, **options)
-    columns = rules.regions[:side].count(0)
-    if 2 <= columns <= 6 and not side % columns and 2 <= side // columns <= 6:
-        box = side // columns, columns
-        if make_rules(side, box).regions == rules.regions:
-            options |= {"box": box, "regions": None}
+    if box := _box_of(rules.regions, side):
+        options |= {"box": box, "regions": None}
     # Whatever was misunderstood, or changed by hand, shows when we draw it again.
     again = "".join(text for text, _ in pieces(tokens, rules, pen)).splitlines()
     if again[-len(drawing) :] != drawing:
@@ -80,9 +68,32 @@ def _read(heading: list[str], drawing: list[str], side: int) -> tuple[list[str],
     return tokens, {name: value for name, value in options.items() if value}
 
 
+def _add_listed_rules(options: dict[str, Any], heading: list[str]) -> None:
+    """Add the rules that are listed above the drawing, such as "- thermo: r1c1 r1c2"."""
+    for item in (line[2:] for line in heading if line.startswith("- ")):
+        name, _, text = item.partition(": ")
+        if name in ("diagonal", "regions"):
+            options[name] = text or True
+        elif " " in name:
+            raise ValueError("this drawing lists a constraint that cannot be read back")
+        else:
+            fields = dict(_field(part) for part in text.split("; ") if part)
+            options["rules"].append({"rule": name, **fields})
+
+
+def _box_of(regions: tuple[int, ...], side: int) -> tuple[int, int] | None:
+    """The shape of the boxes, if that is what the regions are."""
+    columns = regions[:side].count(0)
+    rows, rest = divmod(side, columns)
+    if rest or not (2 <= rows <= 6 and 2 <= columns <= 6):
+        return None
+    return (rows, columns) if make_rules(side, (rows, columns)).regions == regions else None
+
+
 def _wall(
     drawing: list[str], pen: Pen, pitch: int, one: tuple[int, int], other: tuple[int, int]
 ) -> int | None:
+    """The kind of wall between two neighbours, or None if one is outside the grid."""
     (r0, c0), (r, c) = sorted([one, other])
     if min(r0, c0) < 0 or max(r, c) >= len(drawing) // 2:
         return None

@@ -14,6 +14,7 @@ from lazytree.sudoku.io._read import INPUT_FORMATS, records
 
 P, S = HARD.replace("0", "."), HARD_SOLVED
 GRID, SOLVED = Grid.parse(P), Grid.parse(S)
+KILLER = Grid.parse("." * 16, cages=[(3, [(0, 0), (1, 0)])])
 PLAYED = S[:3] + P[3:]
 ENTERED = ((0, 1, 1), (0, 2, 2))
 MARKED = "8+1+2" + P[3:]
@@ -215,6 +216,43 @@ def test_a_filled_grid_with_no_such_label_is_a_puzzle(text):
 )
 def test_ordinary_json(fields):
     assert grids(json.dumps(fields)) == [GRID]
+
+
+def test_numbers_in_source_code_may_be_padded():
+    assert grids(f"board = [{', '.join(f'0{cell}' for cell in HARD)}]") == [GRID]
+
+
+def test_a_title_may_be_any_text():
+    for title in P[::-1], "2 + 2 - 4 x 12 . 3456789", GRID.link():
+        assert Grid.parse(KILLER.to_json(title, title)) == KILLER
+
+
+def test_an_object_says_why_its_link_is_not_read():
+    with pytest.raises(ValueError, match="a short link holds no puzzle"):
+        grids(json.dumps({"url": "https://sudokupad.app/a1b2c3"}))
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: "<sudoku>" + "<a>" * 8000 + "</a>" * 8000, "deeper than the limit of 50"),
+        (lambda: "<sudoku>" + "<row/>" * 5001, "limit of 5,000 rows and cells"),
+        (lambda: "[" + "0," * 100_000 + "]", "more cells than the 1,296"),
+        (lambda: "[" + "''," * 250_000 + "]", "limit of 500,000 tokens"),
+        (lambda: json.dumps({"grid": "0," * 50_001}), "limit of 100,000 characters"),
+        (lambda: "1\n" * 5100, "no puzzle"),
+    ],
+    ids=range(6),
+)
+def test_limits(make, message):
+    with pytest.raises(ValueError, match=message):
+        grids(make())
+
+
+def test_a_value_has_only_so_many_lists(monkeypatch):
+    monkeypatch.setattr("lazytree.sudoku.io._literals.MAX_BRACKETS", 9)
+    with pytest.raises(ValueError, match="limit of 9 lists"):
+        grids(json.dumps(nested(P)))
 
 
 def test_an_unknown_list_of_numbers_is_remembered():
