@@ -144,10 +144,11 @@ class NativeCursor:
 
     def run(self) -> Walk:
         engine, present = self._engine, self._present
+        new_tuple = tuple.__new__  # `Event(...)` takes longer than C takes to find a solution
         while True:
             found, depth = self._step(1)
             if found:
-                yield Event(SOLUTION, present(engine.solution()), None, depth)
+                yield new_tuple(Event, (SOLUTION, present(engine.solution()), None, depth))
             elif depth < 0:
                 return
             else:

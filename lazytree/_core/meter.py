@@ -117,8 +117,11 @@ class Meter(Counters):
 
     def spend(self, nodes: int) -> None:
         """Use up the fuel that an engine has burnt, even if it was taken back in the meantime."""
-        self.granted += max(nodes - self.fuel, 0)
-        self.fuel = max(self.fuel - nodes, 0)
+        left = self.fuel - nodes
+        if left < 0:
+            self.granted -= left
+            left = 0
+        self.fuel = left
 
     def charge(self, nodes: int) -> Walk:
         """Pay for nodes that were visited ahead of the budget, pausing whenever fuel runs out."""
@@ -147,7 +150,7 @@ class Meter(Counters):
         a slower walk takes over.
         """
         self.max_dose = dose
-        if self._reads_the_clock():
+        if self.fuel > dose and self._reads_the_clock():
             self.ration(dose)
 
     # What a driver calls.
