@@ -14,6 +14,7 @@ from lazytree.search import Search
 from lazytree.strategies._depth_first import search_at
 from lazytree.sudoku._conflict import Clue, conflict_of
 from lazytree.sudoku._grid import Grid
+from lazytree.sudoku._solving import _jigsaw
 from lazytree.sudoku._solving._lazy import constraints_of
 from lazytree.sudoku._solving._solve import count_grid, search_grid
 from lazytree.sudoku.draw._marked import Marked
@@ -121,7 +122,7 @@ def _two_solutions(
 ) -> tuple[Grid, ...]:
     rules = grid._rules
     # Exact cover is the stronger on large grids, but cannot see that a jigsaw's layout is faulty.
-    if rules.only_units and (rules.box or rules.side > 16):
+    if rules.only_units and not _jigsaw.serves(rules):
         return _first_two(search_grid(grid), left())
     meter, constraints = Meter(), constraints_of(rules)
     meter.set_budget(None, left())

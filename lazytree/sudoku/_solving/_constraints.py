@@ -133,12 +133,18 @@ class Constraints:
         return [bytes(solution.values()) for solution in found]
 
     def solvable(self, cells: bytes, meter: Meter) -> bool:
-        """Is there a solution? Where values can be renamed freely, one row may as well be given."""
+        """Is there a solution?"""
+        meter.set_solutions(0)
+        meter.finish(self.finding_one(cells, meter))
+        return meter.solutions > 0
+
+    def finding_one(self, cells: bytes, meter: Meter) -> Walk:
+        """Count up to one solution. Where values can be renamed freely, one row is given."""
         masks, side = self.masks(cells), self._rules.side
         if not any(cells) and all(isinstance(part, Different) for part in self.parts):
             middle = side // 2 * side
             masks[middle : middle + side] = _masks_by_value(side)[1:]
-        return bool(self.solutions(masks, 1, meter))
+        return solve(self.network, masks, meter, 1)
 
     def count(self, cells: bytes, meter: Meter, limit: int | None) -> Walk:
         """Count into the meter.

@@ -9,7 +9,7 @@ from lazytree._core.spec import Model, Spec, spec_of
 from lazytree._support.masks import bits
 from lazytree.cover._tree import cover_spec
 from lazytree.sudoku._ruleset import Ruleset
-from lazytree.sudoku._solving import _nine
+from lazytree.sudoku._solving import _jigsaw, _nine
 from lazytree.sudoku._solving._cover import givens, is_coverable, matrix_of
 from lazytree.sudoku._solving._lazy import constraints_of
 from lazytree.sudoku._solving._legal import candidates, within_sums
@@ -57,6 +57,8 @@ def _by_constraints(cells: bytes, rules: Ruleset, wrap: Wrap) -> Spec:
 def _by_cover(cells: bytes, rules: Ruleset, wrap: Wrap) -> Spec:
     present, label = partial(filled, rules.side, wrap), partial(_label, rules.side)
     spec = cover_spec(matrix_of(rules), givens(rules, cells), present, label)
+    if _jigsaw.serves(rules):
+        return _jigsaw.with_refutation(spec, cells, rules)
     return _nine.with_engine(spec, cells, wrap) if _nine.serves(rules) else spec
 
 
