@@ -2,20 +2,24 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import product
+from typing import TypeAlias
 
 from lazytree._core.meter import countdown
 from lazytree._support.text import printable
 from lazytree.cli._options import NO_SOLUTION, add_sheet, add_timeout, add_workers, check_sheet
 from lazytree.cli._puzzles import Setting, add_puzzles, answer_each, unsolvable
 from lazytree.sudoku import Grid, Report, Verdict, check, redundant_clues
-from lazytree.sudoku._geometry import cell_name
+from lazytree.sudoku._geometry import Cell, cell_name
 from lazytree.sudoku.draw._marked import Marked
 from lazytree.sudoku.draw._pens import UNICODE
 from lazytree.sudoku.draw._svg import svg
 from lazytree.sudoku.explain._grade import level_of
+from lazytree.sudoku.explain._needed import hardest_technique
 from lazytree.sudoku.io._record import Record
+
+Roles: TypeAlias = dict[Cell, str]  # how some cells are marked in a drawing
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -52,57 +56,75 @@ def _answer(args: Namespace, setting: Setting, record: Record) -> Iterator[str |
     sys.stdout.flush()
     time_left = countdown(args.timeout)
     report = check(grid, timeout=args.timeout, patience=args.patience)
-    verdict, solutions, conflict, differences = report
-    remarks = []
-    marked: dict[tuple[int, int], str] = dict.fromkeys(differences, "guess")
-    if verdict is Verdict.MANY:
-        remarks.append("differ: " + " ".join(cell_name(r, c) for r, c in differences))
-    elif verdict is Verdict.NONE:
-        remarks.append(f"conflict: {_clues(grid, conflict) or 'the rules alone allow no solution'}")
-        if report.rules:
-            remarks.append("rules: " + "; ".join(map(str, report.rules)))
-        if not report.minimal:
-            remarks.append("time ran out, so the conflict may not be minimal")
-        marked = {(r, c): "undone" for r, c, _ in conflict}
-    if verdict is Verdict.UNIQUE and args.minimal:
-        spare = redundant_clues(grid, timeout=time_left())
-        remarks.append(f"redundant: {_clues(grid, spare)}" if spare else "minimal")
-        marked = {(r, c): "guess" for r, c, _ in spare}
-    if verdict is Verdict.UNIQUE and args.grade:
-        from lazytree.sudoku.explain._needed import hardest_technique
-
-        hardest = hardest_technique(grid, time_left())
-        # The technique comes last, since scripts may pick the other fields by their place.
-        remarks = [f"grade: {level_of(hardest)}", *remarks, f"hardest: {hardest}"]
-    mismatch = _mismatch(record, report)
-    if mismatch:
+    if report.verdict is Verdict.UNIQUE:
+        remarks, roles = _on_a_unique_puzzle(args, grid, time_left)
+    elif report.verdict is Verdict.MANY:
+        remarks = ["differ: " + " ".join(cell_name(r, c) for r, c in report.differences)]
+        roles = dict.fromkeys(report.differences, "guess")
+    else:
+        remarks, roles = _on_a_conflict(grid, report)
+    if mismatch := _mismatch(record, report):
         remarks.append(mismatch)
-    drawn = None
-    if args.candidates and solutions:
-        from lazytree.sudoku import true_candidates
 
-        candidates = true_candidates(grid, timeout=time_left())
-        shaded = {} if differences else marked
-        caption = "The values that each cell has in some solution."
-        drawn = Marked(grid, None, shaded, candidates, caption=caption)
+    candidates = None
+    if args.candidates and report.solutions:
+        candidates = _candidates(grid, {} if report.differences else roles, time_left())
+
     if args.format:
         from lazytree.cli._pictures import verdict_pictures
 
-        yield from verdict_pictures(report, remarks, marked)
-        yield from [svg(drawn)] if drawn else []
+        yield from verdict_pictures(report, remarks, roles)
+        if candidates:
+            yield svg(candidates)
     elif setting.terminal:
         from lazytree.view._styles import for_terminal, grid_frame
 
-        yield "  ".join([verdict, *remarks])
-        frames = (grid_frame(each, grid, marked) for each in solutions or [grid])
-        yield from map(for_terminal, [drawn.frame(UNICODE)] if drawn else frames)
+        yield "  ".join([report.verdict, *remarks])
+        if candidates:
+            yield for_terminal(candidates.frame(UNICODE))
+        else:
+            for shown in report.solutions or [grid]:
+                yield for_terminal(grid_frame(shown, grid, roles))
     else:
-        yield "\t".join([verdict, *map(str, solutions), *remarks])
-        yield from [drawn.text()] if drawn else []
-    if verdict is not Verdict.UNIQUE:
-        yield from [NO_SOLUTION] if solutions else unsolvable(args, grid)
-    elif mismatch:
+        yield "\t".join([report.verdict, *map(str, report.solutions), *remarks])
+        if candidates:
+            yield candidates.text()
+
+    if report.verdict is Verdict.NONE:
+        yield from unsolvable(args, grid)
+    elif report.verdict is Verdict.MANY or mismatch:
         yield NO_SOLUTION
+
+
+def _on_a_unique_puzzle(
+    args: Namespace, grid: Grid, time_left: Callable[[], float | None]
+) -> tuple[list[str], Roles]:
+    remarks, roles = [], {}
+    if args.minimal:
+        spare = redundant_clues(grid, timeout=time_left())
+        remarks.append(f"redundant: {_clues(grid, spare)}" if spare else "minimal")
+        roles = {(r, c): "guess" for r, c, _ in spare}
+    if args.grade:
+        hardest = hardest_technique(grid, time_left())
+        # The technique comes last, since scripts may pick the other fields by their place.
+        remarks = [f"grade: {level_of(hardest)}", *remarks, f"hardest: {hardest}"]
+    return remarks, roles
+
+
+def _on_a_conflict(grid: Grid, report: Report) -> tuple[list[str], Roles]:
+    remarks = [f"conflict: {_clues(grid, report.conflict) or 'the rules alone allow no solution'}"]
+    if report.rules:
+        remarks.append("rules: " + "; ".join(map(str, report.rules)))
+    if not report.minimal:
+        remarks.append("time ran out, so the conflict may not be minimal")
+    return remarks, {(r, c): "undone" for r, c, _ in report.conflict}
+
+
+def _candidates(grid: Grid, roles: Roles, timeout: float | None) -> Marked:
+    from lazytree.sudoku import true_candidates  # this imports the constraint solver
+
+    caption = "The values that each cell has in some solution."
+    return Marked(grid, None, roles, true_candidates(grid, timeout=timeout), caption=caption)
 
 
 def _mismatch(record: Record, report: Report) -> str | None:

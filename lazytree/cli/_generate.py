@@ -8,8 +8,9 @@ from lazytree._support.bar import Bar
 from lazytree.api import solutions
 from lazytree.cli._options import FINE, add_sheet, at_least, check_sheet, pair
 from lazytree.cli._pictures import print_pictures
+from lazytree.cli._puzzles import one_record
 from lazytree.cli._solve import written
-from lazytree.sudoku import Difficulty, Grid, generate, grade, read
+from lazytree.sudoku import Difficulty, Grid, generate, grade
 from lazytree.sudoku._generating._generate import KINDS, SYMMETRIES, graded_set
 from lazytree.sudoku._heading import Heading
 from lazytree.sudoku.io._formats import FORMATS
@@ -81,11 +82,12 @@ def _for_a_book(puzzle: Grid, difficulty: str | None) -> Entry:
 def _puzzles(args: Namespace) -> Iterator[tuple[Grid, str | None]]:
     """Each puzzle, with the difficulty that was asked of it."""
     grades = args.difficulty or [None]
+    template = None if args.template is None else one_record(args.template, "--template").grid
     options = {
         "seed": args.seed,
         "symmetry": args.symmetry,
         "kind": args.kind,
-        "template": None if args.template is None else next(read(args.template)),
+        "template": template,
     }
     if len(grades) > 1:
         puzzles = graded_set(args.n, grades, args.box, **options)

@@ -99,10 +99,10 @@ def check(grid: Grid, *, timeout: float | None = None, patience: float = 1.0) ->
     it. If that or the timeout runs out, the verdict stands, and `minimal` is False.
     """
     require_grid(grid)
-    left = countdown(timeout)
+    time_left = countdown(timeout)
     if not patience >= 0:
         raise ValueError(f"patience must be zero or more seconds, got {patience}")
-    found = _two_solutions(grid, left, patience)
+    found = _two_solutions(grid, time_left, patience)
     if len(found) == 2:
         first, second = found
         differences = tuple((r, c) for r, c in grid.empty_cells() if first[r][c] != second[r][c])
@@ -110,7 +110,7 @@ def check(grid: Grid, *, timeout: float | None = None, patience: float = 1.0) ->
     elif found:
         report = Report(Verdict.UNIQUE, found, (), ())
     else:
-        clues, rules, minimal = conflict_of(grid, _clues(grid), left(), patience)
+        clues, rules, minimal = conflict_of(grid, _clues(grid), time_left(), patience)
         report = Report(Verdict.NONE, (), clues, ())
         report.rules, report.minimal = rules, minimal
     report.puzzle = grid
@@ -118,22 +118,24 @@ def check(grid: Grid, *, timeout: float | None = None, patience: float = 1.0) ->
 
 
 def _two_solutions(
-    grid: Grid, left: Callable[[], float | None], patience: float
+    grid: Grid, time_left: Callable[[], float | None], patience: float
 ) -> tuple[Grid, ...]:
+    """Up to two. Of several, they are the tree's first two if those are found soon enough."""
     rules = grid._rules
-    # Exact cover is the stronger on large grids, but cannot see that a jigsaw's layout is faulty.
     if rules.only_units and not _jigsaw.serves(rules):
-        return _first_two(search_grid(grid), left())
+        return _first_two(search_grid(grid), time_left())
     meter, constraints = Meter(), constraints_of(rules)
-    meter.set_budget(None, left())
+    meter.set_budget(None, time_left())
     if rules.only_units and not constraints.solvable(grid._cells, meter):
-        return ()
-    found = tuple(map(grid._with, constraints.solutions(constraints.masks(grid._cells), 2, meter)))
-    if len(found) == 2:
-        with suppress(OutOfBudget):  # the tree's first two are the same with and without C
-            search = search_at(constraints.spec(grid._cells, grid._with), Meter())
-            return _first_two(search, patience if (time := left()) is None else min(time, patience))
-    return found
+        return ()  # that is the quickest way to refute a jigsaw's regions
+    any_two = constraints.solutions(constraints.masks(grid._cells), 2, meter)
+    if len(any_two) == 2:
+        # Which two the solver finds depends on its engines, and the tree's order does not.
+        search = search_at(constraints.spec(grid._cells, grid._with), Meter())
+        seconds = time_left()
+        with suppress(OutOfBudget):
+            return _first_two(search, patience if seconds is None else min(seconds, patience))
+    return tuple(map(grid._with, any_two))
 
 
 def _first_two(search: Search[Grid], timeout: float | None) -> tuple[Grid, ...]:
@@ -150,12 +152,14 @@ def redundant_clues(grid: Grid, *, timeout: float | None = None) -> tuple[Clue, 
     A puzzle that is not unique raises `ValueError`.
     """
     require_grid(grid)
-    left = countdown(timeout)
-    if count_grid(grid, 2, left()) != 1:
+    time_left = countdown(timeout)
+    if count_grid(grid, 2, time_left()) != 1:
         raise ValueError("only a unique puzzle has redundant clues")
-    return tuple(
-        (r, c, v) for r, c, v in _clues(grid) if count_grid(grid.place(r, c, 0), 2, left()) == 1
-    )
+
+    def is_unique_without(r: int, c: int) -> bool:
+        return count_grid(grid.place(r, c, 0), 2, time_left()) == 1
+
+    return tuple((r, c, value) for r, c, value in _clues(grid) if is_unique_without(r, c))
 
 
 def _clues(grid: Grid) -> tuple[Clue, ...]:

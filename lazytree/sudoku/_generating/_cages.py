@@ -9,6 +9,8 @@ from dataclasses import replace
 from random import Random
 from typing import TypeAlias
 
+from more_itertools import all_unique
+
 from lazytree.sudoku._generating._regions import neighbours
 from lazytree.sudoku._generating._solved import shuffled
 from lazytree.sudoku._grid import Grid
@@ -47,12 +49,13 @@ class Killer:
     def grow(self, clues: bytes, difficulty: Difficulty | None, random: Random) -> None:
         """Join cages, to the size that suits the difficulty, keeping these clues enough."""
         pairs = shuffled(self._pairs(), random)
-        if difficulty is Difficulty.EASY:
+        if difficulty is Difficulty.EASY:  # sums that can be made in few ways are the easiest
             pairs.sort(key=self._combinations)
         for size in range(2, self._largest + 1):  # a lone cell joins the smallest cage that it can
             for pair in pairs:
                 if any(len(self._cages[cell]) == 1 for cell in pair):
                     self._join(pair, size, clues)
+        # Above 9×9, larger cages would make each proof of uniqueness too slow.
         average = _AVERAGE_SIZE[difficulty if len(self._template) <= 9 else Difficulty.EASY]
         for pair in shuffled(pairs, random):
             if self._average_size() >= average:
@@ -62,10 +65,11 @@ class Killer:
     def _join(self, pair: Pair, largest: int, clues: bytes) -> None:
         """Join the cages of two cells, and those of their images, if the puzzle stays unique."""
         cages = self._cages
-        for one, other in pair, map(self._images.__getitem__, pair):
+        mirrored = [self._images[cell] for cell in pair]
+        for one, other in pair, mirrored:
             if one in cages and other in cages:
                 joined = tuple(sorted({*cages[one], *cages[other]}))
-                if len(joined) > largest or len({self._solution[c] for c in joined}) < len(joined):
+                if len(joined) > largest or not all_unique(self._solution[c] for c in joined):
                     return
                 cages = cages | dict.fromkeys(joined, joined)
         if cages != self._cages and count_grid(self._grid(cages, clues), 2) == 1:

@@ -50,6 +50,13 @@ def is_still_unique(template: Grid, cells: bytes, emptied: Orbit) -> bool:
     return _has_short_proof(rules, cells)
 
 
+def is_still_wanted(template: Grid, target: Target | None, cells: bytes, emptied: Orbit) -> bool:
+    """Is the puzzle still unique, and of the target's grade if there is one?"""
+    if not is_still_unique(template, cells, emptied):
+        return False
+    return target is None or target.attempt(cells).fit is Fit.RIGHT
+
+
 def _has_short_proof(rules: Ruleset, cells: bytes) -> bool:
     """Either the houses alone allow one solution, or techniques that never guess reach it."""
     with suppress(OutOfBudget):

@@ -9,7 +9,13 @@ from random import Random
 from lazytree.sudoku._alphabets import usual
 from lazytree.sudoku._check import require_grid
 from lazytree.sudoku._generating._cages import Killer
-from lazytree.sudoku._generating._clues import Orbit, eased, is_still_unique, without_clues
+from lazytree.sudoku._generating._clues import (
+    Orbit,
+    eased,
+    is_still_unique,
+    is_still_wanted,
+    without_clues,
+)
 from lazytree.sudoku._generating._regions import with_new_regions
 from lazytree.sudoku._generating._solved import shuffled, solved_classic, solved_template
 from lazytree.sudoku._generating._target import Fit, Target
@@ -25,8 +31,9 @@ SYMMETRIES: dict[str | None, Callable[[int, int, int], tuple[int, int]]] = {
     "mirror": lambda r, c, last: (r, last - c),
     "diagonal": lambda r, c, last: (c, r),
 }
-# Tries in a row that may fail before we give up. A variant's take far longer.
-MAX_TRIES, MAX_VARIANT_TRIES = 20_000, 500
+MAX_TRIES = 20_000  # solved grids that may fail in a row, before we give up
+MAX_VARIANT_TRIES = 500  # the same for a variant, where each takes far longer
+_TRIES_PER_LAYOUT = 8  # sets of clues for one jigsaw's regions
 MAX_KILLER = 16  # the largest side
 
 
@@ -67,41 +74,50 @@ def graded_set(
     kind: str = "classic",
     template: Grid | None = None,
 ) -> Iterator[Grid]:
-    """So many puzzles of each difficulty in turn, of which no two have the same solution."""
+    """`count` puzzles of each difficulty in turn, of which no two have the same solution."""
     requests = [_request(box, symmetry, each, kind, template) for each in difficulties]
     random, used = Random(seed), set[bytes]()
-    return (puzzle for each in requests for puzzle in islice(each.puzzles(random, used), count))
+    for request in requests:
+        yield from islice(request.puzzles(random, used), count)
 
 
 @dataclass(frozen=True)
 class _Request:
-    """The kind of puzzle that is wanted. Without a template of the user's, it has an empty one."""
+    """The puzzle that is wanted. If the user gave no template, it is an empty grid."""
 
     template: Grid
-    is_own_template: bool
+    is_users_template: bool
     kind: str
     symmetry: str | None
     difficulty: Difficulty | None
 
     def puzzles(self, random: Random, used: set[bytes] | None = None) -> Iterator[Grid]:
         """If `used` is given, its solutions are avoided, and each new one is added to it."""
-        most = MAX_VARIANT_TRIES if self._is_variant else MAX_TRIES
-        failures = 0
-        while failures < most:
-            failures += 1
+        while True:
+            puzzle, solution = self._next_puzzle(random, used or set())
+            if used is not None:
+                used.add(solution)
+            yield puzzle
+
+    def _next_puzzle(self, random: Random, used: set[bytes]) -> tuple[Grid, bytes]:
+        tries = MAX_VARIANT_TRIES if self._is_variant else MAX_TRIES
+        for _ in range(tries):
             template, solution = self._solved(random)
-            if solution not in (used or ()) and (puzzle := self._set(template, solution, random)):
-                if used is not None:
-                    used.add(solution)
-                failures = 0
-                yield puzzle
-        wanted = f"{self.difficulty} puzzle of this kind" + " with a new solution" * bool(used)
-        raise ValueError(f"found no {wanted} in {most:,} tries")
+            if solution in used:
+                continue
+            # A jigsaw's regions cost more than its clues, so we make good use of them.
+            for _ in range(_TRIES_PER_LAYOUT if self.kind == "jigsaw" else 1):
+                if puzzle := self._puzzle_for(template, solution, random):
+                    return puzzle, solution
+        wanted = f"{self.difficulty} puzzle of this kind"
+        if used:
+            wanted += " with a new solution"
+        raise ValueError(f"found no {wanted} in {tries:,} tries")
 
     def _solved(self, random: Random) -> tuple[Grid, bytes]:
         """The template, with new regions if it is a jigsaw, and a solution of it."""
         template = self.template
-        if self.is_own_template:
+        if self.is_users_template:
             return template, solved_template(template, random)
         solution = solved_classic(template, random)
         if self.kind == "jigsaw":
@@ -109,33 +125,32 @@ class _Request:
             template = Grid(template._cells, rules, template.symbols)
         return template, solution
 
-    def _set(self, template: Grid, solution: bytes, random: Random) -> Grid | None:
+    def _puzzle_for(self, template: Grid, solution: bytes, random: Random) -> Grid | None:
         """A puzzle with this solution; None if it does not come out at the right grade."""
         orbits = shuffled(self._orbits, random)
         if self.kind == "killer":
             killer = Killer(template, solution, self._images)
-            cells = without_clues(solution, orbits, partial(is_still_unique, killer.empty))
-            killer.grow(cells, self.difficulty, random)
+            fewest = without_clues(solution, orbits, partial(is_still_unique, killer.empty))
+            killer.grow(fewest, self.difficulty, random)
             template = killer.empty
         else:
-            cells = without_clues(solution, orbits, partial(is_still_unique, template))
-        target = self.difficulty and Target(template._rules, self.difficulty)
-        graded = eased(cells, solution, orbits, target) if target else cells
-        if graded is None:
-            return None
-        if self._is_variant and (graded != cells or self.kind == "killer"):
-            # New clues and cages may have made others needless. A classic keeps those, since
-            # its seeds must give what they always gave.
-            def is_enough(left: bytes, emptied: Orbit) -> bool:
-                unique = is_still_unique(template, left, emptied)
-                return unique and (not target or target.attempt(left).fit is Fit.RIGHT)
+            fewest = without_clues(solution, orbits, partial(is_still_unique, template))
 
-            graded = without_clues(graded, (o for o in orbits if graded[o[0]]), is_enough)
-        return template._with(graded)
+        target = Target(template._rules, self.difficulty) if self.difficulty else None
+        clues = eased(fewest, solution, orbits, target) if target else fewest
+        if clues is None:
+            return None
+
+        # New clues and cages may have made other clues needless. A classic keeps those, since its
+        # seeds must give what they always gave.
+        if self.kind == "killer" or (self._is_variant and clues != fewest):
+            filled = [orbit for orbit in orbits if clues[orbit[0]]]
+            clues = without_clues(clues, filled, partial(is_still_wanted, template, target))
+        return template._with(clues)
 
     @property
     def _is_variant(self) -> bool:
-        return self.is_own_template or self.kind != "classic"
+        return self.is_users_template or self.kind != "classic"
 
     @cached_property
     def _images(self) -> list[int]:
@@ -146,7 +161,7 @@ class _Request:
 
     @cached_property
     def _orbits(self) -> list[Orbit]:
-        """Those that may be emptied: a clue of the template stays, and so does its image."""
+        """The orbits that may be emptied. A clue of the template stays, and so does its image."""
         orbits = {tuple(sorted({cell, image})) for cell, image in enumerate(self._images)}
         clues = self.template._cells
         return sorted(orbit for orbit in orbits if not any(clues[cell] for cell in orbit))

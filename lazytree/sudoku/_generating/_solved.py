@@ -38,9 +38,11 @@ def _completed(empty: Grid, box: Box, random: Random) -> bytes:
         cells = bytearray(side * side)
         for step in range(min(box)):
             for i, value in enumerate(_permutation(side, random)):
-                cells[(step * rows + i // columns) * side + step * columns + i % columns] = value
+                r, c = divmod(i, columns)
+                cells[(step * rows + r) * side + step * columns + c] = value
         for grid in search_grid(empty._with(bytes(cells))):
-            return grid._cells.translate(bytes([0, *_permutation(side, random)]).ljust(256))
+            new_names = bytes([0, *_permutation(side, random)])
+            return grid._cells.translate(new_names.ljust(256))
 
 
 def _permutation(side: int, random: Random) -> list[int]:
@@ -59,10 +61,16 @@ def _stirred(box: Box, random: Random) -> bytes:
         for _ in range(4 * side):
             band = random.randrange(columns) * rows
             upper, lower = (grid[band + r] for r in random.sample(range(rows), 2))
-            cycle = [random.randrange(side)]
-            while (c := upper.index(lower[cycle[-1]])) != cycle[0]:
-                cycle.append(c)
-            for c in cycle:
-                upper[c], lower[c] = lower[c], upper[c]
-        grid, rows, columns = [*map(list, zip(*grid, strict=True))], columns, rows
+            _swap_cycle(upper, lower, random.randrange(side))
+        grid = [*map(list, zip(*grid, strict=True))]
+        rows, columns = columns, rows
     return b"".join(map(bytes, grid))
+
+
+def _swap_cycle(upper: list[int], lower: list[int], start: int) -> None:
+    """Swap two rows' values in one column, and in as many more as it takes to avoid a repeat."""
+    cycle = [start]
+    while (c := upper.index(lower[cycle[-1]])) != start:
+        cycle.append(c)
+    for c in cycle:
+        upper[c], lower[c] = lower[c], upper[c]

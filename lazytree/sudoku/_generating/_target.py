@@ -21,7 +21,7 @@ class Fit(Enum):
 
 
 class Attempt(NamedTuple):
-    """How far a solver gets. A new clue never undoes that, so we can go on from here."""
+    """How far the techniques get. A new clue never undoes their work, so it can be resumed."""
 
     fit: Fit
     easier: Notes  # with the techniques of the grade below the target
@@ -45,11 +45,12 @@ class Target:
 
     def with_clues(self, attempt: Attempt, clues: Mapping[int, int]) -> Attempt:
         """The same attempt, once it has been given these values for some more cells."""
-        given = Deduction({cell: 1 << value - 1 for cell, value in clues.items()}, None, True)
+        masks = {cell: 1 << value - 1 for cell, value in clues.items()}
+        given = Deduction(masks, None, places=True)
         easier, allowed = attempt.easier.copy(), attempt.allowed.copy()
         easier.apply(given)
         allowed.apply(given)
-        if easier == attempt.easier:
+        if easier == attempt.easier:  # it already knew these values
             return attempt
         return self._continued(easier, allowed)
 

@@ -52,16 +52,21 @@ def implied_sums(
     for equation in found:
         innies, outies, total = equation
         more, fewer = innies.bit_count(), outies.bit_count()
-        if more + fewer <= _FEW or (
-            not fewer and more < side and innies in map(innies.__and__, units)
-        ):
+        if more + fewer <= _FEW or (not outies and _is_part_of_one(innies, units)):
             kept.append(equation)
         elif from_average := abs(2 * total - (side + 1) * (more - fewer)):
             extremeness[equation] = from_average / (more + fewer)
-    for equation in kept + sorted(extremeness, key=extremeness.__getitem__)[-2 * side :]:
+    by_extremeness = sorted(extremeness, key=lambda equation: extremeness[equation])
+    most_extreme = by_extremeness[-2 * side :]
+    for equation in kept + most_extreme:
         innies, outies, total = equation
         weights = [1] * innies.bit_count() + [-1] * outies.bit_count() if outies else None
         yield Implied(*found[equation], Sum(_places(side, innies, outies), total, weights))
+
+
+def _is_part_of_one(cells: int, units: Sequence[int]) -> bool:
+    """Do the cells lie within one unit, and not fill it?"""
+    return any(cells != unit and not cells & ~unit for unit in units)
 
 
 def leftovers(side: int, regions: Sequence[int]) -> Iterator[Automaton]:
@@ -140,8 +145,12 @@ def _rectangles(side: int, box: tuple[int, int] | None) -> list[int]:
         pairs = combinations(range(0, side + 1, step), 2)
         return [(a, b) for a, b in pairs if b - a <= _MAX_THICKNESS * step or a == 0 or b == side]
 
+    def rectangle(top: int, bottom: int, left: int, right: int) -> int:
+        in_first_row = sum(1 << c for c in range(left, right))
+        return sum(in_first_row << r * side for r in range(top, bottom))
+
     areas = {
-        sum(1 << r * side for r in range(top, bottom)) * ((1 << right) - (1 << left))
+        rectangle(top, bottom, left, right)
         for height, width in [(1, side), (side, 1), box or (side, side)]
         for top, bottom in spans(height)
         for left, right in spans(width)

@@ -30,10 +30,10 @@ def true_candidates(
     meter.set_budget(max_nodes, timeout)
     rules, cells, side = grid._rules, grid._cells, len(grid)
     # Under houses alone, values that no clue has can trade places.
-    alike = sum(1 << bit for bit in range(side) if bit + 1 not in cells) if rules.only_units else 0
-    masks = supported(
-        constraints_of(rules).network, meter, constraints_of(rules).masks(cells), alike
-    )
+    unused = sum(1 << value - 1 for value in range(1, side + 1) if value not in cells)
+    interchangeable = unused if rules.only_units else 0
+    constraints = constraints_of(rules)
+    masks = supported(constraints.network, meter, constraints.masks(cells), interchangeable)
     return as_candidates(cells, masks, side)
 
 

@@ -9,7 +9,11 @@ from lazytree.sudoku.explain._notes import Notes
 
 
 class Difficulty(StrEnum):
-    """Singles; locked candidates; naked and hidden pairs and triples; beyond those."""
+    """A grade, by the hardest technique that a puzzle needs.
+
+    Easy puzzles need only singles, medium ones locked candidates, and hard ones pairs or triples.
+    Any other puzzle is for experts.
+    """
 
     EASY = "easy"
     MEDIUM = "medium"
@@ -47,6 +51,6 @@ def level_of(technique: str) -> Difficulty:
 
 
 def techniques_of(level: Difficulty) -> list[str]:
-    """Those that a puzzle of this grade may need, unless it is for experts."""
+    """The techniques that a puzzle of this grade may need. Those for experts are never listed."""
     rank = list(Difficulty).index
     return [name for name, own in _LEVELS.items() if rank(own) <= rank(level)]
