@@ -1,11 +1,13 @@
-"""Hints and true candidates, against what a user would write with the three verbs."""
+"""Hints, true candidates and new puzzles, each against the nearest plain use of the library."""
 
 from itertools import islice
+from statistics import mean
+from time import process_time
 
-from measure import race, row
+from measure import race, remark, row, seconds
 
 from lazytree import count_solutions, solutions
-from lazytree.sudoku import Grid, generate, hints, true_candidates
+from lazytree.sudoku import Difficulty, Grid, generate, hints, true_candidates
 from lazytree.sudoku.rules import AntiKnight, Thermo
 
 
@@ -42,4 +44,29 @@ def explaining(args):
         yield row(f"true candidates of {name}", ours, "a count for each candidate", theirs)
 
 
-BENCHMARKS = [explaining]
+def times_to_generate(count, **options):
+    puzzles, times = generate(seed=1, **options), []
+    for _ in range(count):
+        began = process_time()
+        next(puzzles)
+        times.append(process_time() - began)
+    return times
+
+
+def setting(args):
+    template = Grid.parse("." * 81, rules=[Thermo([(0, c) for c in range(4)]), AntiKnight()])
+    kinds = {
+        "killer": {"kind": "killer"},
+        "jigsaw": {"kind": "jigsaw"},
+        "puzzle on a template": {"template": template},
+    }
+    for difficulty in None, *Difficulty:
+        classic = mean(times_to_generate(20, difficulty=difficulty))
+        for name, options in kinds.items():
+            times = times_to_generate(20, difficulty=difficulty, **options)
+            work = f"generate a 9×9 {name}, {difficulty or 'any grade'}"
+            yield row(work, mean(times), "a classic", classic)
+            yield remark("the slowest of those 20", seconds(max(times)))
+
+
+BENCHMARKS = [explaining, setting]

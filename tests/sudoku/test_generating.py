@@ -124,3 +124,18 @@ def test_the_command_writes_a_variant_with_its_rules(printed, capsys):
     assert Grid.parse(line) == next(generate(seed=1, template=TEMPLATE))
     assert main(["generate", "--kind", "jigsaw", "--box", "2x2", "--format", "line"]) == 2
     assert "json can" in capsys.readouterr().err
+
+
+# What the released code gives for an 8×8 with the seed 7.
+RELEASED = {
+    None: ".....71.....3..8..75.4.26.2..1....5.7......28....14..5.........3",
+    "easy": ".....71.....3..8..75.4.26.2..1....5.7......28....14..5.........3",
+    "medium": "..71.5..5.....7..342.....7...284.......171.8....1..4...6....4812",
+    "hard": "..857..3....46.........2...1.465..7.....28......1..6.3...4......",
+    "expert": "...1.5..5.....7..34......7...28........171.8...........6....4812",
+}
+
+
+@pytest.mark.parametrize("difficulty", RELEASED)
+def test_a_seed_gives_what_it_always_gave(difficulty):
+    assert str(next(generate((2, 4), seed=7, difficulty=difficulty))) == RELEASED[difficulty]

@@ -4,8 +4,9 @@ from functools import partial
 
 from lazytree._core.meter import Meter
 from lazytree.cover._matrix import Matrix
-from lazytree.cover._tree import open_cursor
+from lazytree.cover._tree import cover_spec
 from lazytree.search import Search
+from lazytree.strategies._depth_first import search_at
 from lazytree.sudoku._ruleset import Ruleset, per_ruleset
 from lazytree.sudoku._solving._cover import givens, matrix_of
 from lazytree.sudoku._solving._trees import filled
@@ -13,9 +14,11 @@ from lazytree.sudoku._solving._trees import filled
 
 def bounded_search(rules: Ruleset, cells: bytes, max_nodes: int) -> Search[bytes]:
     """The ways to fill the houses, whatever the other rules say. It may raise `OutOfBudget`."""
-    meter, present = Meter(), partial(filled, rules.side, bytes)
-    cursor = open_cursor(_plain_matrix(rules), givens(rules, cells), present, int, meter, (), None)
-    return Search(None, meter, cursor.run(), max_nodes)
+    present = partial(filled, rules.side, bytes)
+    spec = cover_spec(_plain_matrix(rules), givens(rules, cells), present, label=int)
+    search = search_at(spec, Meter())
+    search.set_budget(max_nodes=max_nodes)
+    return search
 
 
 @per_ruleset

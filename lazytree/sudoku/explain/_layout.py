@@ -50,6 +50,7 @@ class Layout:
         self.units = [group for group in self.groups if len(group.cells) == side]
         self.peers = [[*bits(seen)] for seen in self._sight(self.houses)]  # through houses alone
         self.sees = self._sight(self.groups)
+        self.seeing = lru_cache(maxsize=16_384)(self._seeing)
 
     @cached_property
     def groups_of(self) -> list[list[Group]]:
@@ -75,7 +76,7 @@ class Layout:
 
         return combinations(self.rules, self.groups, self._meter)
 
-    def seeing(self, cells: int) -> int:
+    def _seeing(self, cells: int) -> int:
         """The cells that must differ from each of these."""
         common = -1
         for cell in bits(cells):

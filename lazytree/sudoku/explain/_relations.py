@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, reduce
-from operator import or_
+from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from lazytree._support.masks import bits
@@ -40,17 +39,15 @@ class Relation:
         self._narrow = narrow
         # Most of a grid is as it was a step ago, or before a trial, so answers are remembered.
         self._losses = lru_cache(maxsize=256)(self._find_losses)
-        self._needs = lru_cache(maxsize=256)(self._find_needs)
 
     def excludes(self, masks: Masks) -> dict[int, int] | None:
         """The candidates that each cell loses; None if the relation cannot hold."""
         return self._losses(*map(masks.__getitem__, self.cells))
 
-    def needs(self, masks: Masks) -> list[int]:
-        """The bit of each value that one of its cells must take, and that none has yet."""
-        if self.source is not None:
-            return []
-        return self._needs(*map(masks.__getitem__, self.cells))
+    def needs(self, masks: Masks, value: int) -> bool:
+        """Must one of its cells take this value, which none of them has yet?"""
+        own = [masks[cell] for cell in self.cells]
+        return value not in own and self._fails_without(value, own)
 
     def premises_of_removal(self, masks: Masks, removed: Mapping[int, int]) -> Premises:
         """Enough of the candidates to show that these can be removed."""
@@ -105,11 +102,6 @@ class Relation:
             return None
         changes = zip(self.cells, masks, left, strict=True)
         return {cell: old ^ new for cell, old, new in changes if old != new}
-
-    def _find_needs(self, *masks: int) -> list[int]:
-        values = (1 << bit for bit in bits(reduce(or_, masks)))
-        unplaced = (value for value in values if value not in masks)
-        return [value for value in unplaced if self._fails_without(value, masks)]
 
     def _fails_without(self, value: int, masks: Sequence[int]) -> bool:
         return self._losses(*[mask & ~value for mask in masks]) is None

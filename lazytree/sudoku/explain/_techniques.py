@@ -200,15 +200,16 @@ def _excluded(relations: Iterable[Relation], notes: Notes) -> Found:
 
 
 def _needs(notes: Notes) -> Iterator[Need]:
-    everywhere = notes.places()
-    for unit in notes.layout.units:
+    """The needs that are of use: the value has one place, or its places have a common peer."""
+    layout, everywhere = notes.layout, notes.places()
+    owners: list[Group | Relation] = [*layout.units]
+    owners += (relation for relation in layout.relations if relation.source is None)
+    for owner in owners:
         for value, cells in everywhere.items():
-            if places := cells & unit.members:
-                yield Need(unit, value, places, cells ^ places)
-    for relation in notes.layout.relations:
-        for value in relation.needs(notes.masks):
-            if places := everywhere[value] & relation.members:
-                yield Need(relation, value, places, everywhere[value] ^ places)
+            places = cells & owner.members
+            is_useful = places and (places.bit_count() == 1 or cells & layout.seeing(places))
+            if is_useful and (isinstance(owner, Group) or owner.needs(notes.masks, value)):
+                yield Need(owner, value, places, cells ^ places)
 
 
 def _hall_sets(size: int, masks: dict[int, int]) -> list[tuple[int, int]]:
