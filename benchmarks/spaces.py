@@ -6,6 +6,7 @@ import sys
 from functools import cache, partial
 from itertools import product
 from tempfile import TemporaryFile
+from unittest.mock import patch
 
 from covers import problems
 from measure import megabytes, package, peak_bytes, race, remark, row, seconds
@@ -78,8 +79,12 @@ def no_gain_from_sharing(args):
         def size(problem=problem):
             return indexed(problem).size
 
-        ours, theirs = race(size, partial(count_solutions, problem), rounds=3)
-        yield row(f"`indexed(ExactCover).size`, {name}", ours, "`count_solutions`", theirs)
+        def plainly(problem=problem):
+            with patch("lazytree.api.may_share", return_value=False):
+                return count_solutions(problem)
+
+        ours, theirs = race(size, plainly, rounds=3)
+        yield row(f"`indexed(ExactCover).size`, {name}", ours, "no attempt at sharing", theirs)
     yield remark("its memory, on the last", megabytes(peak_bytes(size)))
 
 

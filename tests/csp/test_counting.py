@@ -88,7 +88,7 @@ def test_random_problems_in_any_order_agree_with_enumeration(sharing, monkeypatc
         yield from ()
         return shuffled(variables, seed)
 
-    monkeypatch.setattr(_attempt, "WIDTHS", (1, None))
+    monkeypatch.setattr(_attempt, "SAMPLE_WIDTHS", [1])
     good_order, several = _parts.good_order, 0
     for seed in seeds:
         monkeypatch.setattr(_parts, "good_order", any_order if seed % 5 < 3 else good_order)
@@ -130,7 +130,7 @@ KNOWN = {
     "tables": (
         lambda: CSP(
             dict.fromkeys(range(41), (0, 1)),
-            [Table((i, i + 1, i + 2), [b"\0\0\0", [0, 1, 0]]) for i in range(0, 39, 2)],
+            [Table((i, i + 1, i + 2), [(0, 0, 0), (0, 1, 0)]) for i in range(0, 39, 2)],
         ),
         2**20,
     ),

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from lazytree import OutOfBudget, count_solutions, dfs, indexed, solutions
 from lazytree.cover import Colored, ExactCover, _tree
-from lazytree.space import _attempt, _by_key, _race
+from lazytree.space import _by_key, _race
 
 
 def dominoes(rows, columns, holes=()):
@@ -99,7 +99,7 @@ def test_an_interrupt_does_not_end_the_attempt(monkeypatch):
 
 
 def test_memory_is_bounded_where_sharing_does_not_pay(monkeypatch):
-    monkeypatch.setattr(_attempt, "ROOM", 20_000)
+    monkeypatch.setattr(_by_key, "ROOM", 20_000)
     monkeypatch.setattr(_race, "PLAIN_SHARE", 0)  # so the attempt gets ample time
     options, diagonals = queens_options(10)
     space = indexed(ExactCover(options, secondary=diagonals))

@@ -10,13 +10,15 @@ from lazytree.csp._counting._layers import Builder
 from lazytree.csp._counting._marginals import Marginals
 from lazytree.csp._counting._parts import Part, parts_of
 from lazytree.csp._counting._ranking import TreeRanking, prepared
+from lazytree.csp._propagators._base import Masks
 from lazytree.csp._tree._network import Network
 from lazytree.csp._tree._nodes import Node
 from lazytree.space._attempt import MAX_ROOM, ROOM, Rounds, Work
 from lazytree.space._index import Index
 from lazytree.space._ranked import Ranked
 
-WIDTHS = 8, 128, None  # of the diagrams that are made in turn, until a part has an exact one
+SAMPLE_WIDTHS = 8, 128  # of the narrow diagrams that estimate the count
+_AMPLE = 10**10  # an estimate that earns the attempt all the time that it can use
 _MANY = 10**6  # solutions, from which a count that is sharing well may take more room
 _WELL_SHARED = 16  # partial assignments for each node
 
@@ -24,11 +26,12 @@ _WELL_SHARED = 16  # partial assignments for each node
 class ByDiagrams:
     """The `Attempt` of a constraint problem."""
 
-    price = 4 if native else 1
-
     def __init__(self, network: Network, spec: Spec, meter: Meter) -> None:
-        self._network, self._tree, self._meter = network, spec, meter
+        self._tree, self._network, self._meter = spec, network, meter
+        # C visits about four nodes in a microsecond at best, and fewer with longer masks.
+        self.price = max(4 // network.words, 1) if native else 1
         self.estimate = 0  # of the solutions, each of which the plain count must visit
+        self._random = Random(0)
         self._exact: dict[int, Builder] = {}  # by the number of the part
         self._bytes = 0  # that those take
 
@@ -37,25 +40,30 @@ class ByDiagrams:
         yield from prepared(root)
         if not root.is_valid():
             return self._index(root, [], 0)
-        masks, random = root.masks(), Random(0)
+        masks = root.masks()
         parts = yield from parts_of(self._network.propagators, masks)
-        constrained = {variable for part in parts for variable in part.order}
-        free = prod(
-            m.bit_count() for variable, m in enumerate(masks) if variable not in constrained
-        )
-        for width in WIDTHS:
-            size = free
-            for number, part in enumerate(parts):
-                if not (built := self._exact.get(number)):
-                    built = Builder(part, masks, width, random)
-                    if not (yield from self._fits(built)):
-                        return None
-                    self._keep_if_exact(number, built)
-                if built.is_exact and not built.solutions:
-                    return self._index(root, [], 0)
-                size *= built.solutions
-            self.estimate = max(self.estimate, size)
-        return self._index(root, parts, size)
+        for width in SAMPLE_WIDTHS:
+            if self.estimate < _AMPLE:
+                estimate = yield from self._count(parts, masks, width)
+                self.estimate = max(self.estimate, estimate or 0)
+        size = yield from self._count(parts, masks, None)
+        return None if size is None else self._index(root, parts, size)
+
+    def _count(self, parts: list[Part], masks: Masks, width: int | None) -> Work[int | None]:
+        """The solutions by diagrams of this width, or None if they do not fit in the room."""
+        free = set(range(len(masks))).difference(*(part.order for part in parts))
+        size = prod(masks[variable].bit_count() for variable in free)
+        for number, part in enumerate(parts):
+            if not (builder := self._exact.get(number)):
+                builder = Builder(part, masks, width, self._random)
+                if not (yield from self._fits(builder)):
+                    return None
+                if builder.is_exact:
+                    self._exact[number] = builder
+                    self._bytes += builder.bytes
+            if not (size := size * builder.solutions):
+                break
+        return size
 
     def _fits(self, builder: Builder) -> Work[bool]:
         """Run a builder to its end, unless it outgrows its room."""
@@ -67,15 +75,9 @@ class ByDiagrams:
                     return False
         return True
 
-    def _keep_if_exact(self, number: int, builder: Builder) -> None:
-        if builder.is_exact:
-            self._exact[number] = builder
-            self._bytes += builder.bytes
-
     def _index(self, root: Node, parts: list[Part], size: int) -> Index:
         marginals: dict[int, Marginals] = {}
-        for number, part in enumerate(parts):
-            marginals |= dict.fromkeys(
-                part.order, Marginals(part.order, self._exact[number].layers)
-            )
+        for number, part in enumerate(parts if size else ()):
+            own = Marginals(part.order, self._exact[number].layers)
+            marginals |= dict.fromkeys(part.order, own)
         return Ranked(self._tree, self._meter, TreeRanking(root, marginals, size))

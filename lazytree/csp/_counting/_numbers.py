@@ -49,7 +49,10 @@ def _add(term: Mapping[int, int], least: int, most: int, totals: range, mask: in
 
 def remainder(totals: range, amount: int, least: int, most: int) -> range:
     """What is left of the totals after an amount, within the bounds of the terms to come."""
-    return clipped(range(totals.start - amount, totals.stop - amount, totals.step), least, most)
+    start, stop = totals.start - amount, totals.stop - amount
+    if totals.step == 1:  # the usual case, which is worth a quicker way
+        return range(max(start, least), min(stop, most + 1))
+    return clipped(range(start, stop, totals.step), least, most)
 
 
 class Unused(Memory):
