@@ -50,9 +50,12 @@ def shuffled(names, seed=0):
 
 
 def colourings(rows, columns):
-    graph = networkx.grid_2d_graph(rows, columns)
+    return coloured(networkx.grid_2d_graph(rows, columns))
+
+
+def coloured(graph, colours="rgb"):
     rules = [Predicate(edge, ne) for edge in shuffled(graph.edges)]
-    return CSP(dict.fromkeys(shuffled(graph), "rgb"), rules)
+    return CSP(dict.fromkeys(shuffled(graph), colours), rules)
 
 
 def margins(rows, columns, in_a_row, in_a_column):
@@ -84,7 +87,7 @@ def check_against_enumeration(domains, constraints, seed):
     "seeds", [range(100), pytest.param(range(100, 3000), marks=pytest.mark.thorough)]
 )
 def test_random_problems_in_any_order_agree_with_enumeration(sharing, monkeypatch, make, seeds):
-    def any_order(variables, groups):
+    def any_order(variables, groups, masks):
         yield from ()
         return shuffled(variables, seed)
 
@@ -110,6 +113,7 @@ def squares(side):
 KNOWN = {
     "free": (lambda: CSP(dict.fromkeys(range(300), "abc")), 3**300),
     "colourings": (partial(colourings, 6, 6), 101_596_896),  # OEIS A068253
+    "wheel": (partial(coloured, networkx.wheel_graph(101), "rgby"), 4 * (2**100 + 2)),
     "matrices": (partial(margins, 6, 6, 3, 3), 297_200),  # A058527
     "cycles": (partial(cycles, 7), 487_150_371),  # A140517
     "bytes": (lambda: CSP(dict.fromkeys(range(8), range(256)), [Sum(range(8), 40)]), comb(47, 7)),

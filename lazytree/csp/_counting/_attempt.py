@@ -19,8 +19,7 @@ from lazytree.space._ranked import Ranked
 
 SAMPLE_WIDTHS = 8, 128  # of the narrow diagrams that estimate the count
 _AMPLE = 10**10  # an estimate that earns the attempt all the time that it can use
-_MANY = 10**6  # solutions, from which a count that is sharing well may take more room
-_WELL_SHARED = 16  # partial assignments for each node
+_MANY = 10**6  # solutions, from which a count whose states do merge may take more room
 
 
 class ByDiagrams:
@@ -71,7 +70,7 @@ class ByDiagrams:
             yield work
             if (held := self._bytes + builder.bytes) > ROOM:
                 is_large = max(self.estimate, self._meter.solutions) >= _MANY
-                if held > MAX_ROOM or not is_large or builder.paths_per_node < _WELL_SHARED:
+                if held > MAX_ROOM or not is_large or builder.paths_per_node < 2:
                     return False
         return True
 

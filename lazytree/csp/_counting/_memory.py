@@ -43,7 +43,7 @@ class Group(NamedTuple):
 
     members: Scope
     weight: float  # roughly the bits to remember while some of them are read and some are not
-    is_sequence: bool = False  # it remembers less if they are read in this order
+    sequence: int = 0  # if they are neighbours in a sequence, best read forwards: its length
 
 
 class Memory:

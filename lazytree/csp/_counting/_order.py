@@ -4,16 +4,18 @@ The best order is NP-hard to find, as pathwidth is. We grow a few greedily from 
 keep the one that promises the fewest states. The declared order is a candidate too.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
-from itertools import accumulate, count
+from itertools import accumulate, chain, count
 from math import ceil, log2
 from typing import TypeAlias
 
 from lazytree.csp._counting._memory import Group
-from lazytree.csp._propagators._base import Scope
+from lazytree.csp._propagators._base import Masks, Scope
 from lazytree.space._attempt import Work
 
+_HUB = 3  # times the mean number of groups, from which a variable is tried first
 _LEAST_WEIGHT = 0.25  # so that even a group that remembers next to nothing keeps together
 
 _Incidence: TypeAlias = dict[int, list[int]]  # for each variable, the numbers of its scopes
@@ -45,17 +47,21 @@ def components(
     return found
 
 
-def good_order(variables: Sequence[int], groups: Iterable[Group]) -> Work[list[int]]:
-    """No group may repeat a variable."""
-    # A group of all the variables is open throughout, in any order.
-    telling = [group for group in groups if 1 < len(group.members) < len(variables)]
+def good_order(variables: Sequence[int], groups: Iterable[Group], masks: Masks) -> Work[list[int]]:
+    """Members of a group that are not among the variables are left out of it."""
+    own, telling = set(variables), []
+    for group in groups:
+        members = tuple(dict.fromkeys(member for member in group.members if member in own))
+        if 1 < len(members) < len(own):  # a group of them all is open throughout, in any order
+            telling.append(group._replace(members=members))
+        yield 2 + len(members) // 8
     order = []
-    for reached, numbers in (yield from components(sorted(variables), _scopes(telling))):
-        order += yield from _best(reached, [telling[number] for number in numbers])
+    for reached, numbers in (yield from components(sorted(own), _scopes(telling))):
+        order += yield from _best(reached, [telling[number] for number in numbers], masks)
     return order
 
 
-def _best(reached: list[int], groups: list[Group]) -> Work[list[int]]:
+def _best(reached: list[int], groups: list[Group], masks: Masks) -> Work[list[int]]:
     candidates = [sorted(reached)]
     if len(groups) <= 1:
         return candidates[0]
@@ -63,11 +69,20 @@ def _best(reached: list[int], groups: list[Group]) -> Work[list[int]]:
     [(reached, _)] = yield from components(reversed(reached), _scopes(groups))
     for recency, direction in (1, 1), (-1, 1), (-1, -1):
         candidates.append((yield from _greedy(reached[-1], reached, groups, recency, direction)))
+    # A greedy order puts off a variable with many groups, though its one value is all they need.
+    degrees = Counter(chain.from_iterable(_scopes(groups)))
+    mean = degrees.total() / len(degrees)
+    if hubs := {variable for variable in reached if degrees[variable] > _HUB * mean}:
+        rest = [variable for variable in reached if variable not in hubs]
+        candidates.append(sorted(hubs) + (yield from good_order(rest, groups, masks)))
     costs = []
     for order in candidates:
-        costs.append(_cost(order, groups))
-        yield len(order) + 2 * len(groups)
-    return _facing_forwards(candidates[costs.index(min(costs))], groups)
+        costs.append(_cost(order, groups, masks))
+        yield 2 * len(order) + 3 * len(groups)
+    best = candidates[costs.index(min(costs))]
+    if _is_backwards(best, groups) and _cost(best[::-1], groups, masks) <= min(costs) + 1:
+        return best[::-1]
+    return best
 
 
 def _greedy(
@@ -81,7 +96,8 @@ def _greedy(
     """
     groups_of = _incidence(variables, _scopes(groups))
     # A long group has to be open for long in any order, so its weight is spread over its members.
-    price = [ceil(1000 * _weight(group) / len(group.members)) for group in groups]
+    # A sequence is as one long group, since closing each of its links opens the next.
+    price = [ceil(1000 * _weight(g) / (g.sequence or len(g.members))) for g in groups]
     score = {
         variable: sum(price[number] for number in groups_of[variable]) for variable in variables
     }
@@ -107,26 +123,38 @@ def _greedy(
     return list(order)
 
 
-def _cost(order: Sequence[int], groups: Iterable[Group]) -> float:
-    """The logarithm of a rough number of states in all the layers."""
-    position, changes = _positions(order), [0.0] * len(order)
+def _cost(order: Sequence[int], groups: Iterable[Group], masks: Masks) -> float:
+    """The logarithm of a rough number of states in all the layers.
+
+    A layer holds no more than its open groups remember, nor more than the values of the variables
+    that those have read.
+    """
+    position = _positions(order)
+    by_groups, by_values = [0.0] * len(order), [0.0] * len(order)  # how each changes at a layer
+    needed_until = dict(position)
     for group in groups:
         positions = [position[variable] for variable in group.members]
-        changes[min(positions)] += _weight(group)
-        changes[max(positions)] -= _weight(group)
-    weights = list(accumulate(changes))
+        last = max(positions)
+        by_groups[min(positions)] += _weight(group)
+        by_groups[last] -= _weight(group)
+        for variable in group.members:
+            needed_until[variable] = max(needed_until[variable], last)
+    for variable, last in needed_until.items():
+        by_values[position[variable]] += log2(masks[variable].bit_count())
+        by_values[last] -= log2(masks[variable].bit_count())
+    weights = list(map(min, accumulate(by_groups), accumulate(by_values)))
     peak = max(weights)
     return round(peak + log2(sum(2 ** (weight - peak) for weight in weights)), 6)
 
 
-def _facing_forwards(order: list[int], groups: Iterable[Group]) -> list[int]:
-    """An order and its reverse have the same groups open, so let the sequences choose."""
+def _is_backwards(order: list[int], groups: Iterable[Group]) -> bool:
+    """Does it read most of the sequences from their ends?"""
     position, votes = _positions(order), 0.0
     for group in groups:
-        if group.is_sequence:
+        if group.sequence:
             is_forwards = position[group.members[0]] < position[group.members[-1]]
             votes += _weight(group) if is_forwards else -_weight(group)
-    return order if votes >= 0 else order[::-1]
+    return votes < 0
 
 
 def _weight(group: Group) -> float:

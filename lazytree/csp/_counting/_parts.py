@@ -1,6 +1,7 @@
 """A problem's independent parts. No constraint joins two of them, so their counts multiply."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from lazytree.csp._counting._kinds import memory_of
@@ -41,17 +42,13 @@ def parts_of(propagators: Iterable[Propagator], masks: Masks) -> Work[list[Part]
     scopes = [rule.undecided for rule in rules]
     parts = []
     for variables, numbers in (yield from components(sorted(set().union(*scopes)), scopes)):
-        own, groups = [rules[number] for number in numbers], list[Group]()
-        for each in own:
-            groups += _groups(each)
-            yield 4 + len(each.scope)
-        parts.append(Part((yield from good_order(variables, groups)), own))
+        own = [rules[number] for number in numbers]
+        groups = chain.from_iterable(map(_groups, own))
+        parts.append(Part((yield from good_order(variables, groups, masks)), own))
     return parts
 
 
 def _groups(rule: Rule) -> Iterator[Group]:
-    """Its memory's groups, as undecided variables in place of places."""
-    undecided = set(rule.undecided)
+    """Its memory's groups, with variables in place of places."""
     for group in rule.memory.groups():
-        members = dict.fromkeys(rule.scope[place] for place in group.members)
-        yield group._replace(members=tuple(v for v in members if v in undecided))
+        yield group._replace(members=tuple(rule.scope[place] for place in group.members))

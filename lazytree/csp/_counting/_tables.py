@@ -92,7 +92,7 @@ class Segments(Memory):
         undecided = [place for place, mask in enumerate(self.masks) if mask.bit_count() > 1]
         for pair in pairwise(undecided):
             last_node = max((edge[0] for edge in self._layers[pair[1]]), default=0)
-            yield Group(pair, log2(last_node + 1), is_sequence=True)
+            yield Group(pair, log2(last_node + 1), sequence=len(undecided))
 
     def size(self, state: Any) -> int:
         return 4 + 2 * sum(map(len, state))
