@@ -30,15 +30,11 @@ static void find_peers(CspProblem *p) {
     }
 }
 
-static bool consecutive(const Variable *v) {
-    return v->n_integers && v->integers[v->n_integers - 1] - v->integers[0] == v->n_integers - 1;
-}
-
 /* Order a sum's terms in groups: each time, the largest that grows greedily from some term. */
 static bool group_terms(const CspProblem *p, const Propagator *c, Term *terms) {
     if (c->size > MAX_GROUPED) return false;
     for (int i = 0; i < c->size; i++) {
-        if (!consecutive(&p->variables[c->scope[i]])) return false;
+        if (!are_consecutive(&p->variables[c->scope[i]])) return false;
         terms[i] = (Term){c->scope[i], false, c->numbers[3 + i]};
     }
     /* The terms that may share a group, as a square of bits. */

@@ -111,6 +111,10 @@ extern const CspEngine csp_narrow_walk, csp_narrow_solver, csp_wide_walk, csp_wi
 bool csp_prepare(CspProblem *);
 void csp_release(CspProblem *);
 
+static inline bool are_consecutive(const Variable *v) {
+    return v->n_integers && v->integers[v->n_integers - 1] - v->integers[0] == v->n_integers - 1;
+}
+
 static inline bool csp_differ(const CspProblem *p, int x, int y) {
     return p->peers[(size_t)x * p->peer_words + (y >> 6)] >> (y & 63) & 1;
 }

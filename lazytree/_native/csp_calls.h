@@ -33,8 +33,8 @@ static bool filter_tuples(Store *s, const Propagator *c) {
     Word *supported = s->scratch;
     int *bits = (int *)(supported + (size_t)c->size * W), tuples = 1;
     for (int i = 0; i < c->size; i++) {
-        if ((tuples *= size_of(s, DOMAIN(c->scope[i]))) > FEW_TUPLES) return true;
-        bits[i] = first_bit(s, DOMAIN(c->scope[i]));
+        if ((tuples *= values_left(s, c->scope[i])) > FEW_TUPLES) return true;
+        bits[i] = lowest_of(s, c->scope[i]);
     }
     memset(supported, 0, (size_t)c->size * W * sizeof(Word));
     int64_t time = nanoseconds();
@@ -58,8 +58,8 @@ static bool filter_tuples(Store *s, const Propagator *c) {
 static bool filter_call(Store *s, const Propagator *c) {
     int *bits = s->scratch, last = 0, open = 0;
     for (int i = 0; i < c->size; i++) {
-        bits[i] = first_bit(s, DOMAIN(c->scope[i]));
-        if (is_open(s, DOMAIN(c->scope[i]))) last = i, open++;
+        bits[i] = lowest_of(s, c->scope[i]);
+        if (is_undecided(s, c->scope[i])) last = i, open++;
         if (open > 1) return !s->strong || filter_tuples(s, c);
     }
     const Word *domain = DOMAIN(c->scope[last]);

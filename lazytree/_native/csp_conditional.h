@@ -9,13 +9,13 @@ static bool separate(Store *s, const Propagator *c) {
         mark = s->changes;
         EACH_WORD(w) unused[w] = ~0ull;
         for (int i = 0; i < c->size; i++) {
-            if (is_open(s, DOMAIN(c->scope[i]))) continue;
-            int bit = first_bit(s, DOMAIN(c->scope[i]));
+            if (is_undecided(s, c->scope[i])) continue;
+            int bit = lowest_of(s, c->scope[i]);
             if (!has_bit(s, unused, bit)) return false;
             unused[bit >> 6] ^= 1ull << (bit & 63);
         }
         for (int i = 0; i < c->size; i++)
-            if (is_open(s, DOMAIN(c->scope[i])) && !keep(s, c->scope[i], unused)) return false;
+            if (is_undecided(s, c->scope[i]) && !keep(s, c->scope[i], unused)) return false;
     }
     return true;
 }
@@ -31,10 +31,26 @@ static bool run_alone(Store *s, const Propagator *c) {
     }
 }
 
+/* A sum that can be wrong on one side only fails at once or not at all, so there is no need to
+ * try it. This gives 1 if it can hold, 0 if it cannot, and -1 if the propagator is no such sum. */
+static inline int inequality_can_hold(Store *s, const Propagator *c) {
+    const Propagator *sum = c->inner;
+    if (sum->kind != BOUNDS || sum->numbers[2] != 1 || sum->size != c->size - 1) return -1;
+    int64_t least = 0, most = 0, first, last;
+    for (int i = 0; i < sum->size; i++) {
+        term_ends(s, sum->scope[i], sum->numbers[3 + i], &first, &last);
+        least += first, most += last;
+    }
+    if (least > sum->numbers[1] || most < sum->numbers[0]) return 0;
+    return least >= sum->numbers[0] || most <= sum->numbers[1] ? 1 : -1;
+}
+
 static bool filter_conditional(Store *s, const Propagator *c) {
     const int x = c->scope[0], bit = (int)c->numbers[0];
     if (!has_bit(s, DOMAIN(x), bit)) return true;
-    if (!is_open(s, DOMAIN(x))) return run_alone(s, c->inner);
+    if (!is_undecided(s, x)) return run_alone(s, c->inner);
+    const int can_hold = inequality_can_hold(s, c);
+    if (can_hold >= 0) return can_hold || discard(s, x, bit);
     size_t mark = s->changes;
     s->supposing++;
     bool possible = keep_range(s, x, bit, bit) && run_alone(s, c->inner);

@@ -89,14 +89,18 @@ static bool filter_table(Store *s, const Propagator *c) {
 /* The least and the most that a term can be. */
 static inline void term_ends(const Store *s, int x, int64_t weight, int64_t *least, int64_t *most) {
     const int64_t *values = s->p->variables[x].integers;
-    int64_t first = weight * values[first_bit(s, DOMAIN(x))];
-    int64_t last = weight * values[last_bit(s, DOMAIN(x))];
+    int64_t first = weight * values[lowest_of(s, x)];
+    int64_t last = weight * values[highest_of(s, x)];
     *least = weight < 0 ? last : first, *most = weight < 0 ? first : last;
 }
 
 /* How many of a variable's values, times a positive weight, are below a limit. */
 static inline int count_below(const Variable *v, int64_t weight, int64_t limit) {
     int low = 0, high = v->n_integers;
+    if (weight == 1 && are_consecutive(v)) {
+        int64_t below = limit - v->integers[0];
+        return below < low ? low : below > high ? high : (int)below;
+    }
     while (low < high) {
         int middle = (low + high) / 2;
         if (weight * v->integers[middle] < limit) low = middle + 1;

@@ -63,7 +63,7 @@ static bool filter_by_matching(Store *s, const Propagator *c, int *memory) {
     if (!match_all(s, c, &m)) return false;
     for (int start = 0; start < c->size; start++) {
         Word hall[W], others[W];
-        if (!is_open(s, DOMAIN(c->scope[start]))) continue;
+        if (!is_undecided(s, c->scope[start])) continue;
         if (free_value(s, c, &m, start, hall, &last) >= 0) continue;
         EACH_WORD(w) others[w] = ~hall[w];
         s->work -= c->size * W;

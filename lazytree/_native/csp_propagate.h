@@ -36,7 +36,7 @@ static inline bool leave_peers(Store *s, int x, int bit) {
 static inline bool follow(Store *s, int x) {
     const Variable *v = &s->p->variables[x];
     const Word *domain = DOMAIN(x);
-    const int size = size_of(s, domain), bit = first_bit(s, domain);
+    const int size = values_left(s, x), bit = lowest_of(s, x);
     s->work -= (1 + v->n_arcs) * W;
     if (size == 1 && !leave_peers(s, x, bit)) return false;
     for (const Arc *arc = v->arcs, *end = arc + v->n_arcs; arc < end; arc++) {

@@ -38,7 +38,7 @@ typedef struct {
 } Solver;
 
 static void write_solution(const Store *s, int *bits) {
-    for (int x = 0; x < s->p->n; x++) bits[x] = first_bit(s, DOMAIN(x));
+    for (int x = 0; x < s->p->n; x++) bits[x] = lowest_of(s, x);
 }
 
 /* Search the store's domains, which have been set anew. Each variable's failures are kept. */
@@ -122,8 +122,8 @@ static Decision decide(Solver *solver) {
     int scanned = 0, wanted = windowed ? WINDOW / (1 + W / 64) : n;
     for (int x = windowed ? solver->window : 0; scanned < n && wanted; scanned++, x++) {
         if (x == n) x = 0;
-        if (!is_open(s, DOMAIN(x))) continue;
-        double size = size_of(s, DOMAIN(x));
+        if (!is_undecided(s, x)) continue;
+        double size = values_left(s, x);
         if (solver->failures[x] * square > failures * size * size)
             best.variable = x, failures = solver->failures[x], square = size * size;
         wanted--;
@@ -131,7 +131,7 @@ static Decision decide(Solver *solver) {
     s->work -= scanned * W;
     solver->window = best.variable;
     if (best.variable < 0) return best;
-    best.bit = first_bit(s, DOMAIN(best.variable));
+    best.bit = lowest_of(s, best.variable);
     if (solver->prefer) EACH_WORD(w) {
         Word preferred = DOMAIN(best.variable)[w] & solver->prefer[(size_t)best.variable * W + w];
         if (preferred) return best.bit = 64 * w + low_bit(preferred), best;
@@ -173,7 +173,7 @@ static bool avoid_old_paths(Solver *solver) {
         for (;; i++) {
             const Decision *d = &solver->old_paths[i], *barred = NULL;
             bool may = DOMAIN(d->variable)[d->bit >> 6] >> (d->bit & 63) & 1;
-            bool holds = may && !is_open(s, DOMAIN(d->variable));
+            bool holds = may && !is_undecided(s, d->variable);
             if (d->searched) barred = !open ? d : holds ? open : NULL;
             else if (!holds && (open || !may)) break;
             else if (!holds) open = d;

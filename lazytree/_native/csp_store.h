@@ -4,6 +4,8 @@
 #define W WORDS(s->p)
 #define EACH_WORD(w) for (int w = 0; w < W; w++)
 #define DOMAIN(x) (s->domains + (size_t)(x) * W)
+/* The first and last bit of a wide domain are kept in a word after all the masks, and on the trail. */
+#define ENDS(x) (s->domains[(size_t)s->p->n * W + (x)])
 #define OVERDRAFT 500000 /* work that a node may take beyond what is left, before it pauses */
 #define EACH_BIT(bit, word) \
     for (Word bit##s_left = (word), bit; (bit = bit##s_left & -bit##s_left); bit##s_left ^= bit)
@@ -78,6 +80,25 @@ static inline bool is_open(const Store *s, const Word *mask) {
     return NARROW ? several(*mask) : first_bit(s, mask) != last_bit(s, mask);
 }
 
+static inline int lowest_of(const Store *s, int x) {
+    return NARROW ? low_bit(*DOMAIN(x)) : (int)(uint32_t)ENDS(x);
+}
+
+static inline int highest_of(const Store *s, int x) {
+    return NARROW ? high_bit(*DOMAIN(x)) : (int)(ENDS(x) >> 32);
+}
+
+static inline bool is_undecided(const Store *s, int x) {
+    return NARROW ? several(*DOMAIN(x)) : lowest_of(s, x) != highest_of(s, x);
+}
+
+static inline int values_left(const Store *s, int x) {
+    int size = 0;
+    if (NARROW) return count_bits(*DOMAIN(x));
+    for (int w = lowest_of(s, x) >> 6; w <= highest_of(s, x) >> 6; w++) size += count_bits(DOMAIN(x)[w]);
+    return size;
+}
+
 static inline bool has_bit(const Store *s, const Word *mask, int bit) {
     return mask[NARROW ? 0 : bit >> 6] >> (bit & 63) & 1;
 }
@@ -97,8 +118,20 @@ static bool grow_trail(Store *s) {
     return true;
 }
 
-/* Make sure that the trail can hold a change to every word of one domain. */
-static inline bool make_room(Store *s) { return s->changes + W <= s->room || grow_trail(s); }
+/* Make sure that the trail can hold a change to every word of one domain, and to its ends. */
+static inline bool make_room(Store *s) { return s->changes + W < s->room || grow_trail(s); }
+
+/* Bring the ends of a wide domain up to date, after it has lost values. */
+static inline void move_ends(Store *s, int x) {
+    const Word *domain = DOMAIN(x);
+    int first = lowest_of(s, x) >> 6, last = highest_of(s, x) >> 6;
+    while (!domain[first]) first++;
+    while (!domain[last]) last--;
+    Word ends = (Word)(64 * last + high_bit(domain[last])) << 32 | (64 * first + low_bit(domain[first]));
+    if (ends == ENDS(x)) return;
+    s->trail[s->changes++] = (Change){&ENDS(x) - s->domains, ENDS(x)};
+    ENDS(x) = ends;
+}
 
 static inline void wake(Store *s, int x) {
     if (s->supposing) return;
@@ -120,6 +153,7 @@ static inline bool keep(Store *s, int x, const Word *mask) {
         s->trail[s->changes++] = (Change){domain + w - s->domains, domain[w]};
         domain[w] &= mask[w];
     }
+    if (!NARROW) move_ends(s, x);
     wake(s, x);
     return true;
 }
@@ -131,24 +165,40 @@ static inline bool keep_word(Store *s, int x, Word word) {
     return keep(s, x, mask);
 }
 
-/* The same, for the bits from `first` to `last`. */
+/* The bits from `first` to `last` that lie in word `w` of a mask. */
+static inline Word range_in_word(int first, int last, int w) {
+    int low = first - 64 * w, high = last - 64 * w;
+    if (low > 63 || high < 0) return 0;
+    return ~0ull << (low < 0 ? 0 : low) & ~0ull >> (high > 63 ? 0 : 63 - high);
+}
+
+/* As `keep`, for the bits from `first` to `last`. It looks only at the words that may change. */
 static inline bool keep_range(Store *s, int x, int first, int last) {
-    Word mask[W];
-    EACH_WORD(w) {
-        int low = first - 64 * w, high = last - 64 * w;
-        mask[w] = low > 63 || high < 0 ? 0 : ~0ull << (low < 0 ? 0 : low);
-        if (high >= 0 && high < 63) mask[w] &= ~0ull >> (63 - high);
+    if (NARROW) return keep_word(s, x, range_in_word(first, last, 0));
+    const int low = lowest_of(s, x), high = highest_of(s, x);
+    if (first <= low && last >= high) return true;
+    const int survivor = first <= low ? low : next_bit(s, DOMAIN(x), first);
+    if (survivor < 0 || survivor > last || !make_room(s)) return false;
+    Word *domain = DOMAIN(x);
+    for (int w = (first > low ? low : last) >> 6; w <= (last < high ? high : first) >> 6; w++) {
+        Word kept = domain[w] & range_in_word(first, last, w);
+        if (kept == domain[w]) continue;
+        s->trail[s->changes++] = (Change){domain + w - s->domains, domain[w]};
+        domain[w] = kept;
     }
-    return keep(s, x, mask);
+    move_ends(s, x);
+    wake(s, x);
+    return true;
 }
 
 static inline bool discard(Store *s, int x, int bit) {
     Word *word = DOMAIN(x) + (NARROW ? 0 : bit >> 6), one = 1ull << (bit & 63);
     if (!(*word & one)) return true;
-    if (*word == one && !is_open(s, DOMAIN(x))) return false;
+    if (*word == one && !is_undecided(s, x)) return false;
     if (!make_room(s)) return false;
     s->trail[s->changes++] = (Change){word - s->domains, *word};
     *word ^= one;
+    if (!NARROW) move_ends(s, x);
     wake(s, x);
     return true;
 }
@@ -175,6 +225,7 @@ static bool reset(Store *s) {
     s->changes = 0;
     for (int x = 0; x < s->p->n; x++) {
         if (next_bit(s, DOMAIN(x), 0) < 0) return false;
+        if (!NARROW) ENDS(x) = (Word)last_bit(s, DOMAIN(x)) << 32 | first_bit(s, DOMAIN(x));
         wake(s, x);
     }
     for (int number = 0; number < s->p->n_propagators; number++) /* some have no variables */
@@ -186,7 +237,7 @@ static bool reset(Store *s) {
 static bool open_store(Store *s, const CspProblem *p, const Word *masks) {
     s->p = p;
     size_t n = p->n + 1;
-    if (!(s->domains = malloc(n * W * sizeof(Word)))) return false;
+    if (!(s->domains = malloc(n * (W + !NARROW) * sizeof(Word)))) return false;
     memcpy(s->domains, masks, (n - 1) * W * sizeof(Word));
     return (s->changed = malloc(n * sizeof(int))) && (s->is_changed = calloc(n, sizeof(bool))) &&
            (s->awake = calloc((p->n_propagators >> 6) + 1, sizeof(Word))) &&

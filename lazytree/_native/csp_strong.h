@@ -1,6 +1,8 @@
 /* Inference that only the solver makes, from knowing which variables must differ. It is never
- * needed for a right answer, and is only compiled to any effect for masks of one word. */
+ * needed for a right answer. All but the last works only on masks of one word. */
 #include "csp_filters.h"
+
+#define FEW_PARTNERS 256 /* values of a term, for each of which a partner is looked for */
 
 /* A value that one of a group must take leaves all who differ from each of its places. */
 static bool filter_locked(Store *s, const Propagator *c) {
@@ -130,6 +132,35 @@ static inline bool is_grouped(const Store *s, const Propagator *c) {
     return NARROW && s->strong && c->terms;
 }
 
+/* For wide masks: where an equation has two open terms left, each value of one needs its partner. */
+static bool filter_partners(Store *s, const Propagator *c) {
+    int open[2], n = 0;
+    int64_t total = c->numbers[0], signs[2];
+    for (int i = 0; i < c->size; i++) {
+        const Variable *v = &s->p->variables[c->scope[i]];
+        const Word *domain = DOMAIN(c->scope[i]);
+        const int64_t weight = c->numbers[3 + i];
+        if (!is_open(s, domain)) {
+            total -= weight * v->integers[first_bit(s, domain)];
+            continue;
+        }
+        if (n == 2 || llabs(weight) != 1 || !are_consecutive(v)) return true;
+        total -= weight * v->integers[0];
+        open[n] = c->scope[i], signs[n++] = weight;
+    }
+    if (n < 2 || values_left(s, open[0]) > FEW_PARTNERS) return true;
+    Word firsts[W], seconds[W];
+    EACH_WORD(w) firsts[w] = seconds[w] = 0;
+    EACH_WORD(w) EACH_BIT(one, DOMAIN(open[0])[w]) {
+        int64_t bit = signs[1] * (total - signs[0] * (64 * w + low_bit(one)));
+        if (bit < 0 || bit >= 64 * W || !has_bit(s, DOMAIN(open[1]), (int)bit)) continue;
+        firsts[w] |= one, seconds[bit >> 6] |= 1ull << (bit & 63);
+    }
+    return keep(s, open[0], firsts) && keep(s, open[1], seconds);
+}
+
 static inline bool filter_sum(Store *s, const Propagator *c) {
-    return is_grouped(s, c) ? filter_groups(s, c) : filter_bounds(s, c);
+    if (is_grouped(s, c)) return filter_groups(s, c);
+    if (!filter_bounds(s, c)) return false;
+    return NARROW || !s->strong || c->numbers[0] != c->numbers[1] || filter_partners(s, c);
 }

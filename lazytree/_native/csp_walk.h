@@ -81,16 +81,16 @@ static Node visit(Walk *walk) {
     if (!propagate(s)) return DEAD;
     if (s->midway) return MIDWAY;
     int first_open = walk->depth ? walk->levels[walk->depth - 1].first_open : 0;
-    while (first_open < s->p->n && !is_open(s, DOMAIN(first_open))) first_open++;
+    while (first_open < s->p->n && !is_undecided(s, first_open)) first_open++;
     int best = -1, fewest = INT32_MAX, x = first_open;
     for (; x < s->p->n && fewest > 2; x++) {
-        if (!is_open(s, DOMAIN(x))) continue;
-        int size = size_of(s, DOMAIN(x));
+        if (!is_undecided(s, x)) continue;
+        int size = values_left(s, x);
         if (size < fewest) best = x, fewest = size;
     }
     s->work -= (1 + x - first_open) * W;
     if (best < 0) return GOAL;
-    int bit = first_bit(s, DOMAIN(best));
+    int bit = lowest_of(s, best);
     walk->levels[walk->depth++] = (Level){best, bit, 0, INT32_MAX, first_open, s->changes};
     return INNER;
 }
@@ -105,7 +105,7 @@ static bool seek(Walk *walk) {
         Level *level = &walk->levels[depth];
         if (depth < walk->n_stop) level->end = walk->stop[depth] + (depth + 1 < walk->n_stop);
         int wanted = walk->start[depth];
-        if (wanted >= level->end || wanted >= size_of(s, DOMAIN(level->variable))) {
+        if (wanted >= level->end || wanted >= values_left(s, level->variable)) {
             walk->depth--;
             return advance(walk), true;
         }
@@ -129,7 +129,8 @@ static void write_doubt(const Walk *walk, Word *masks) {
     const Store *s = &walk->store;
     const Level *level = &walk->levels[walk->fruitful];
     memcpy(masks, s->domains, (size_t)s->p->n * W * sizeof(Word));
-    for (size_t i = s->changes; i-- > level->mark;) masks[s->trail[i].at] = s->trail[i].was;
+    for (size_t i = s->changes; i-- > level->mark;)
+        if (s->trail[i].at < (size_t)s->p->n * W) masks[s->trail[i].at] = s->trail[i].was;
     Word *own = masks + (size_t)level->variable * W;
     memset(own, 0, (level->bit >> 6) * sizeof(Word));
     own[level->bit >> 6] &= ~0ull << (level->bit & 63);

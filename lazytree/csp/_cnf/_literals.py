@@ -37,6 +37,7 @@ class Literals:
         self.definitions: list[Clause] = [[TRUE]]  # which the solver takes from here
         self.count = 1
         self._known: dict[tuple[int, int], Literal] = {}
+        self._lists: dict[tuple[tuple[int, ...], tuple[int, ...]], list[Literal]] = {}
         self._direct: dict[int, list[tuple[Literal, int]]] = {}  # each value's literal and mask
         self._ordered: dict[int, tuple[list[int], list[Literal]]] = {}  # bits, and "at least" each
 
@@ -46,17 +47,24 @@ class Literals:
 
     def within(self, variable: int, mask: int) -> Literal:
         """The literal which says that the variable has one of these values."""
+        if literal := self._known.get((variable, mask)):
+            return literal
         possible = self.masks[variable]
         mask &= possible
         if mask == possible or not mask:
             return TRUE if mask else FALSE
+        if variable not in self._direct and variable not in self._ordered:
+            self._introduce(variable)
         if (variable, mask) not in self._known:
-            if variable not in self._direct and variable not in self._ordered:
-                self._introduce(variable)
-                return self.within(variable, mask)
             define = self._from_direct if variable in self._direct else self._from_order
             self._name(variable, mask, define(variable, mask))
         return self._known[variable, mask]
+
+    def each_within(self, variables: tuple[int, ...], masks: tuple[int, ...]) -> list[Literal]:
+        """The same for several variables. Cuts ask for one long list again and again."""
+        if (variables, masks) not in self._lists:
+            self._lists[variables, masks] = [*map(self.within, variables, masks)]
+        return self._lists[variables, masks]
 
     def any_of(self, variable: int, mask: int) -> list[Literal]:
         """The same as part of a clause, which seldom needs a new literal."""
@@ -70,10 +78,10 @@ class Literals:
         """The bits of a variable's values, and for each a literal: it has this one or a later."""
         if variable not in self._direct and variable not in self._ordered:
             self._introduce(variable)
-        if variable in self._ordered:
-            return self._ordered[variable]
-        own = [*bits(self.masks[variable])]
-        return own, [self.within(variable, -1 << bit) for bit in own]
+        if variable not in self._ordered:
+            own = [*bits(self.masks[variable])]
+            return own, [self.within(variable, -1 << bit) for bit in own]
+        return self._ordered[variable]
 
     def at_most_one(self, literals: Sequence[Literal]) -> Iterator[Clause]:
         """Clauses for pairs or, among many literals, a sequential counter."""
@@ -89,31 +97,32 @@ class Literals:
     def decode(self, model: list[Literal]) -> list[int]:
         """Each variable's value, as a mask. Literal n is true if `model[n - 1]` is positive."""
         model = [0, *model, *[FALSE] * (self.count - len(model))]
+        is_false = [literal < 0 for literal in model].__getitem__
         masks = [mask & -mask for mask in self.masks]
         for variable, choices in self._direct.items():
             for literal, mask in choices:
-                if literal > 0 and model[literal] > 0:
+                if model[literal] > 0:
                     masks[variable] = mask
         for variable, (own, at_least) in self._ordered.items():
-            passed = bisect_left(at_least, True, key=lambda literal: model[literal] < 0)
-            masks[variable] = 1 << own[passed - 1]
+            masks[variable] = 1 << own[bisect_left(at_least, True, 1, key=is_false) - 1]
         return masks
 
     def _introduce(self, variable: int) -> None:
         own = [*bits(self.masks[variable])]
-        if len(own) > _MAX_PAIRWISE:
+        if len(own) == 2:  # here the two encodings are the same
+            literal = self.fresh()
+            self._ordered[variable] = own, [TRUE, literal]
+            self._name(variable, 1 << own[1], literal)
+        elif len(own) > _MAX_PAIRWISE:
             at_least = [TRUE, *(self.fresh() for _ in own[1:])]
             self.definitions += ([lower, -higher] for lower, higher in pairwise(at_least))
             self._ordered[variable] = own, at_least
-            return
-        if len(own) == 2:
-            literals = [-self.fresh(), self.count]
         else:
             literals = [self.fresh() for _ in own]
             self.definitions += [literals, *self.at_most_one(literals)]
-        self._direct[variable] = [(each, 1 << bit) for each, bit in zip(literals, own, strict=True)]
-        for literal, mask in self._direct[variable]:
-            self._name(variable, mask, literal)
+            self._direct[variable] = [*zip(literals, (1 << bit for bit in own), strict=True)]
+            for literal, mask in self._direct[variable]:
+                self._name(variable, mask, literal)
 
     def _name(self, variable: int, mask: int, literal: Literal) -> None:
         self._known[variable, mask] = literal

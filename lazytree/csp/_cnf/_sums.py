@@ -5,13 +5,14 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from functools import lru_cache
+from itertools import chain, pairwise
 from math import prod
 from typing import NamedTuple
 
 from lazytree.csp._cnf._literals import FALSE, TRUE, Clause, Incomplete, Literal, Literals
 
-_MAX_DIRECT = 32  # combinations of values that are cheaper to list than to add up in pairs
+_MAX_TERMS, _MAX_DIRECT = 8, 32  # terms, and combinations of values, that need no adding in pairs
 _MAX_COMBINATIONS = 40_000  # of values, in one addition
 
 
@@ -45,6 +46,28 @@ def indicator(literal: Literal) -> Term:
 def sum_within(literals: Literals, terms: Iterable[Term], totals: range) -> Iterator[Clause]:
     """The terms add up to one of the totals, which rise."""
     terms = [*terms]
+    if len(terms) > _MAX_TERMS or prod(len(each.values) for each in terms) > _MAX_DIRECT:
+        return _sum_within(literals, terms, totals)
+    # Puzzles have hundreds of small sums that differ only in their literals.
+    own = [0, TRUE, *chain.from_iterable(each.at_least[1:] for each in terms)]
+    own += [-literal for literal in own[:0:-1]]  # so that a negative index gives the negation
+    pattern = _pattern(tuple(tuple(each.values) for each in terms), totals)
+    if pattern is None:
+        return _sum_within(literals, terms, totals)
+    return ([own[literal] for literal in clause] for clause in pattern)
+
+
+@lru_cache(1024)
+def _pattern(values: tuple[tuple[int, ...], ...], totals: range) -> list[Clause] | None:
+    """The clauses for terms whose literals are numbered in order; None if they need more."""
+    literals = Literals(())
+    terms = [Term(each, [TRUE, *(literals.fresh() for _ in each[1:])]) for each in values]
+    given = literals.count
+    clauses = [*_sum_within(literals, terms, totals)]
+    return clauses if literals.count == given else None
+
+
+def _sum_within(literals: Literals, terms: Sequence[Term], totals: range) -> Iterator[Clause]:
     fixed = sum(each.values[0] for each in terms if len(each.values) == 1)
     waiting = deque(each for each in terms if len(each.values) > 1)
     low, high = totals[0] - fixed, totals[-1] - fixed
@@ -62,7 +85,7 @@ def sum_within(literals: Literals, terms: Iterable[Term], totals: range) -> Iter
 def _between(
     literals: Literals, terms: deque[Term], low: int | None, high: int
 ) -> Iterator[Clause]:
-    while len(terms) > 3 and (len(terms) > 8 or _combinations(terms) > _MAX_DIRECT):
+    while len(terms) > 3 and (len(terms) > _MAX_TERMS or _combinations(terms) > _MAX_DIRECT):
         yield from _add_two(literals, terms, low, high)
     # The term with most values comes last, where its number of values costs nothing.
     last = sorted(terms, key=lambda each: len(each.values))

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from lazytree.csp._cnf._literals import Clauses, Literals
 from lazytree.csp._cnf._sums import sum_within, term
@@ -59,9 +60,17 @@ class Bounds(Filter):
         return sum_within(literals, [term(literals, *each) for each in terms], self.totals)
 
     def clause_estimate(self, sizes: Sequence[int]) -> int:
-        """Adding two terms takes a clause for each pair of their values."""
+        """Adding two terms takes a clause for each pair of their values that leaves room."""
         spread = sum(sizes) - len(sizes)
-        return sum(sizes) + (spread * min(spread, 4 * max(sizes)) // 2 if len(sizes) > 2 else 0)
+        return spread * (min(spread // 2, self._room) if len(sizes) > 2 else 1)
+
+    @cached_property
+    def _room(self) -> int:
+        """How far the sum may be from one end of what it could be, whichever is less."""
+        terms = zip(self.weights, self.values, strict=True)
+        ends = [(weight * values[0], weight * values[-1]) for weight, values in terms]
+        least, most = sum(map(min, ends)), sum(map(max, ends))
+        return max(min(self.totals[-1] - least, most - self.totals[0]), 1)
 
     def numbers(self) -> Iterable[int]:
         return self.totals[0], self.totals[-1], self.totals.step, *self.weights

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, combinations, compress, count
 from operator import eq
 
-from lazytree.csp._cnf._literals import FALSE, TRUE, Clauses, Incomplete, Literals
+from lazytree.csp._cnf._literals import FALSE, Clauses, Incomplete, Literals
 from lazytree.csp._cnf._sums import indicator, sum_within
 from lazytree.csp._propagators._base import Masks, Scope
 from lazytree.csp._propagators._graphs import (
@@ -16,6 +16,7 @@ from lazytree.csp._propagators._graphs import (
     components,
     far_pairs,
     graph_numbers,
+    surest_of,
 )
 from lazytree.csp._propagators._members import IN, OPEN, OUT, MemberFilter, put_out
 
@@ -148,14 +149,7 @@ class Cycle(MemberFilter):
             return
         members = self.memberships(literals, scope)
         surest = [
-            min(
-                (
-                    (members[e] != TRUE, members[e])
-                    for p in cycle
-                    for _, e in self.graph[p]
-                    if used[e]
-                )
-            )[1]
+            surest_of([members[e] for point in cycle for _, e in self.graph[point] if used[e]])
             for cycle in cycles
         ]
         for cycle, ends in zip(cycles, far_pairs(cycles, surest), strict=True):

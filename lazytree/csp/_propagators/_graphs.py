@@ -41,12 +41,18 @@ def components(graph: Graph, passable: Sequence[bool], starts: Iterable[int]) ->
     return parts
 
 
+def surest_of(members: Sequence[Literal]) -> Literal:
+    """One to stand for a part in a cut: if it can be, one that is a member in every solution."""
+    return TRUE if TRUE in members else min(members)
+
+
 def far_pairs(
     parts: Sequence[set[int]], members: Sequence[Literal]
 ) -> list[tuple[Literal, Literal]]:
-    """A member of each part, paired with that of the other part which is likeliest to stay."""
-    best = sorted(range(len(parts)), key=lambda i: (members[i] != TRUE, -len(parts[i])))
-    return [(own, members[best[i == best[0]]]) for i, own in enumerate(members)]
+    """The member for each part, paired with that of the other part which is likeliest to stay."""
+    ranked = sorted(range(len(parts)), key=lambda i: (members[i] != TRUE, -len(parts[i])))
+    first, second = ranked[:2]
+    return [(own, members[second if i == first else first]) for i, own in enumerate(members)]
 
 
 class DepthFirstTree:

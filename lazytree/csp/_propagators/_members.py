@@ -41,7 +41,7 @@ class MemberFilter(Filter):
 
     def memberships(self, literals: Literals, scope: Scope) -> list[Literal]:
         """For each variable, the literal which says that it is a member."""
-        return [*map(literals.within, scope, self.wanted)]
+        return literals.each_within(scope, tuple(self.wanted))
 
     def numbers(self) -> Iterable[int]:
         return (value.bit_length() - 1 for value in self.wanted)

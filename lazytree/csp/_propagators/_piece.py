@@ -15,6 +15,7 @@ from lazytree.csp._propagators._graphs import (
     components,
     far_pairs,
     graph_numbers,
+    surest_of,
 )
 from lazytree.csp._propagators._members import (
     IN,
@@ -147,10 +148,11 @@ class Piece(MemberFilter):
         used = [*map(eq, masks, self.wanted)]
         pieces = components(self.graph, used, compress(count(), used))
         if len(pieces) < 2:  # the size may be wrong, if it took too many clauses to state
-            yield from super().cuts(literals, scope, masks) if sum(used) not in self.sizes else ()
+            if sum(used) not in self.sizes:
+                yield from super().cuts(literals, scope, masks)
             return
         members = self.memberships(literals, scope)
-        surest = [min((members[v] != TRUE, members[v]) for v in piece)[1] for piece in pieces]
+        surest = [surest_of([members[vertex] for vertex in piece]) for piece in pieces]
         for piece, (own, other) in zip(pieces, far_pairs(pieces, surest), strict=True):
             rim = {members[v] for vertex in piece for v, _ in self.graph[vertex] if v not in piece}
             yield [-own, *rim] if len(piece) < self.sizes[0] else [-own, -other, *rim]

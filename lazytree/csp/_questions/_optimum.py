@@ -99,25 +99,24 @@ def _ever_lower(network: Network, weights: Weights, meter: Meter) -> Walk:
     best = yield from bounded.solver.first()
     if best is None:
         return
-    value, floor, step = bounded.value(best), bounded.floor(), 1
+    value, floor = bounded.value(best), bounded.floor()
+    step = value - floor
     yield Event(SOLUTION, Assignment(best))
     while floor < value:
+        yield from bounded.tighten(value)
         step = min(step, (value - floor + 1) // 2)
         limit = inf if step == 1 else meter.visited * (1 + _PROBE_SHARE) + _PROBE_NODES
         for event in (yield from bounded.solutions(value - step, best)):
             if event.kind is SOLUTION:
-                best, step = event.node, 2 * step
-                value = bounded.value(best)
+                best, value, step = event.node, bounded.value(event.node), 2 * step
                 yield Event(SOLUTION, Assignment(best))
-                yield from bounded.tighten(value)
                 break
             yield event
             if meter.visited > limit:
-                step = 1
+                step = (step + 3) // 4
                 break
         else:
-            floor = value - step + 1
-            step = (step + 1) // 2
+            floor, step = value - step + 1, (step + 1) // 2
 
 
 class _Bounded:

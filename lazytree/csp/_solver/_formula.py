@@ -6,7 +6,6 @@ and adds cuts against one that is wrong.
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from math import inf
 
 from lazytree._core.walk import PAUSED, SOLUTION, Event, Walk
 from lazytree.csp._cnf._literals import TRUE, Clause, Clauses, Incomplete, Literal, Literals
@@ -14,11 +13,9 @@ from lazytree.csp._pausing import Pacer, Pausing
 from lazytree.csp._propagators._base import Masks, Propagator
 from lazytree.csp._solver._cadical import Cadical
 from lazytree.csp._solver._engine import fixpoint
+from lazytree.csp._solver._turns import Size
 from lazytree.csp._tree._network import Network
 
-_SECONDS_A_CLAUSE = 1e-6
-_CLAUSES_A_PROPAGATOR = 10  # that could be added in the time that it takes to begin on one
-_MAX_CLAUSES = 5_000_000  # which take about a gigabyte
 _BATCH = 256  # clauses between looks at the clock
 
 
@@ -32,13 +29,14 @@ class Formula:
         self._unsent: dict[Literal, Iterator[Clause]] = {}  # by selector; the network's is TRUE
         self._checked: list[tuple[Literal, Propagator]] = []
 
-    def cost(self, extra: Sequence[Propagator] = ()) -> float:
-        """Roughly the seconds that encoding would take; infinite if it would not fit."""
-        sizes = [*map(int.bit_count, self._masks)]
-        clauses = 2 * sum(sizes)
+    def size(self, extra: Sequence[Propagator] = ()) -> Size:
+        """An estimate, which takes far less time than encoding does."""
+        values = [*map(int.bit_count, self._masks)]
+        clauses, places = sum(values) - len(values), 0
         for scope, each in chain(zip(*self._network.compiled, strict=True), extra):
-            clauses += _CLAUSES_A_PROPAGATOR + each.clause_estimate([sizes[v] for v in scope])
-        return clauses * _SECONDS_A_CLAUSE if clauses <= _MAX_CLAUSES else inf
+            clauses += each.clause_estimate([values[variable] for variable in scope])
+            places += len(scope)
+        return Size(clauses, places)
 
     def solutions(self, within: Masks, extra: Sequence[Propagator] = ()) -> Walk:
         """Every solution within these masks that meets the extra propagators too, as masks."""

@@ -96,8 +96,8 @@ class Solver:
     ) -> Walk:
         if self._meter.is_late():  # a run of quick questions might never pause
             yield PAUSED
-        cost = partial(self._formula.cost, extra)
-        yield from self._turns.take(ours, theirs, self._meter, cost, is_wanted)
+        size = partial(self._formula.size, extra)
+        yield from self._turns.take(ours, theirs, self._meter, size, is_wanted)
 
 
 def solve(
