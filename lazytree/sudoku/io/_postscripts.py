@@ -40,16 +40,15 @@ def with_postscripts(
         if not isinstance(each, Puzzle):
             yield each
             continue
-        above = _taken_up_to(each.lines[0], labels)
-        section = next((title.text for title in reversed(above) if title.section), section)
-        if above:
+        if labels and (above := _taken_up_to(each.lines[0], labels)):
+            section = next((title.text for title in reversed(above) if title.section), section)
             label = next((title.text for title in above if is_solution(title.text)), "")
-        if is_solution(each.notes.heading.title):
-            label = each.notes.heading.title
-        if _is_game_in_play(each, section, last):
+        if (name := each.notes.heading.title) and is_solution(name):
+            label = name
+        if section and _is_game_in_play(each, section, last):
             yield Notes(played=each.tokens)
             section = label = ""
-        elif _is_solution(each, section, label, last):
+        elif (section or label) and _is_solution(each, section, label, last):
             # In a book, all the solutions follow all the puzzles, so the nearest may be another's.
             if last and (unanswered == 1 or (unanswered and _fits(last, each))):
                 yield Notes(solution=each.tokens)
@@ -75,7 +74,7 @@ def _is_game_in_play(grid: Puzzle, section: str, last: Puzzle | None) -> bool:
 
 
 def _is_solution(grid: Puzzle, section: str, label: str, last: Puzzle | None) -> bool:
-    if not (section or label) or has_blanks(grid.tokens):
+    if has_blanks(grid.tokens):
         return False
     if is_solution(section) or _is_state(section):
         return True

@@ -9,7 +9,7 @@ from lazytree.sudoku._alphabets import DIGITS, Symbols
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._ruleset import CLASSIC, Box
 from lazytree.sudoku._solving._nine import plain_cells
-from lazytree.sudoku.io._cells import Notes, Puzzle, fault
+from lazytree.sudoku.io._cells import PLAIN, Notes, Puzzle, fault
 from lazytree.sudoku.io._parse import build, given_options
 from lazytree.sudoku.io._record import Record
 from lazytree.sudoku.io._region_maps import REGION_MAP, is_region_map
@@ -18,8 +18,8 @@ from lazytree.sudoku.io._symbols import placed_in
 INPUT_FORMATS = "lines", "grids", "csv", "json", "xml", "fpuzzles"
 
 # The line where something starts, what it is, and whether it takes several lines. Notes belong to
-# the puzzle before them.
-_Item: TypeAlias = tuple[int, Record | ValueError | Notes, bool]
+# the puzzle before them. A bare line comes as a grid, since a record would add a third to its cost.
+_Item: TypeAlias = tuple[int, Grid | Record | ValueError | Notes, bool]
 
 
 def read(
@@ -49,10 +49,12 @@ def read(
     options = given_options(box, symbols, diagonal, regions, cages, rules)
     with opened(path_or_file, encoding) as file:
         for _, found, _ in _items(file, name_of(path_or_file), format, options):
-            if isinstance(found, ValueError):
-                raise found
-            if isinstance(found, Record):
+            if isinstance(found, Grid):
+                yield found
+            elif isinstance(found, Record):
                 yield found.grid
+            elif isinstance(found, ValueError):
+                raise found
 
 
 def records(
@@ -67,10 +69,12 @@ def records(
         live = file.isatty() or not file.seekable()
         held: tuple[int, Record] | None = None
         for line, found, tall in _items(file, name_of(source), format, options):
-            if isinstance(found, Notes):
+            if isinstance(found, Grid):
+                found = Record(found)
+            elif isinstance(found, Notes):
                 if held:
-                    start, record = held
-                    held = start, record._replace(notes=record.notes.added(found))
+                    _, record = held
+                    record.notes = record.notes.added(found)
                 continue
             if held:
                 yield held
@@ -91,9 +95,9 @@ def _items(file: TextIO, name: str, format: str | None, options: dict[str, Any])
         for number, next_text in lines:
             # Large collections are bare 9×9 lines, which C reads faster than the parsers can.
             cells = expects_bare_lines and plain_cells(next_text)
-            if cells and (cells.count(0) >= 18 or not is_region_map(next_text[:81])):
+            if cells and not (cells.count(0) < 18 and is_region_map(next_text[:81])):
                 line, text = number, next_text
-                yield line, Record(Grid(cells, CLASSIC, DIGITS)), False
+                yield line, Grid(cells, CLASSIC, DIGITS), False
                 continue
             last = Puzzle([line], text[:81], {}) if line else None
             for item in _parsed(chain([(number, next_text)], lines), name, format, options, last):
@@ -140,6 +144,8 @@ def _record(puzzle: Puzzle, options: dict[str, Any], likely: Symbols) -> Record:
     if is_region_map(puzzle.tokens):
         raise fault(puzzle.lines[0], REGION_MAP)
     grid, notes = Grid(*build(puzzle, options, likely)), puzzle.notes
+    if puzzle.options is PLAIN:
+        return Record(grid, notes)
     if placed := placed_in(puzzle.tokens, grid.symbols):
         played = [token[1:] if token in placed else token for token in puzzle.tokens]
         notes = notes.added(Notes(played=played))

@@ -1,6 +1,6 @@
 """A puzzle as it was read, with what its file says about it."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from lazytree.sudoku._alphabets import numbers
 from lazytree.sudoku._grid import Grid
@@ -9,7 +9,8 @@ from lazytree.sudoku.io._cells import NO_NOTES, Cells, Notes
 from lazytree.sudoku.io._symbols import decode
 
 
-class Record(NamedTuple):
+@dataclass(slots=True)
+class Record:
     """What the commands get from the reader. The notes are decoded only when they are asked for."""
 
     grid: Grid  # the clues and the rules

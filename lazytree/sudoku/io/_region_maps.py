@@ -15,10 +15,10 @@ REGION_MAP = (
 def is_region_map(cells: Sequence[str]) -> bool:
     """Is this a full grid whose equal symbols each form one connected piece?"""
     side = isqrt(len(cells))
-    if side < 4 or side * side != len(cells):
+    # 0 may be a label, but not if it is far too frequent for a region.
+    if "." in cells or cells.count("0") >= 2 * side or side < 4 or side * side != len(cells):
         return False
-    # 0 may be a label, but blanks are too many for a region. This is also a quick way out.
-    if cells.count("0") >= 2 * side or cells.count(".") or cells[0] not in (cells[1], cells[side]):
+    if cells[0] not in (cells[1], cells[side]):  # a quick way out for solved grids
         return False
     labels = {label: number for number, label in enumerate(set(cells))}
     if "" in labels or MARKS & labels.keys():
