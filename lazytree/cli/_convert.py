@@ -41,9 +41,10 @@ def _answer(args: Namespace, setting: Setting, record: Record) -> Answer:
         yield FORMATS[form](grid, record.heading)
     except ValueError as refusal:  # a link cannot hold every puzzle
         yield refusal
-    if form in ("line", "csv") and not _is_told_by_its_cells(grid):
+    if form in ("line", "csv") and not _is_classic(grid):
         yield Note(f"--format {form} holds the clues and not the rules; json holds both")
 
 
-def _is_told_by_its_cells(grid: Grid) -> bool:
-    return grid.box is not None and Grid.parse(grid.rows) == grid
+def _is_classic(grid: Grid) -> bool:
+    """Has it only the rules that the reader assumes for a grid of its size?"""
+    return grid._options().keys() <= {"symbols"}

@@ -25,9 +25,11 @@ def run(args: Namespace) -> int:
 
 def _answer(args: Namespace, setting: Setting, record: Record) -> Iterator[str | int]:
     grid = record.grid
-    simple = not (args.estimate or args.checkpoint or args.timeout == 0)
-    unique = simple and only_solution(grid)
-    answer, possible = ("1", True) if unique else counted(grid, args, *setting[1:])
+    may_skip_the_search = not (args.estimate or args.checkpoint or args.timeout == 0)
+    if may_skip_the_search and only_solution(grid):
+        yield "1"
+        return
+    answer, possible = counted(grid, args, setting.bar, setting.workers, setting.executor)
     yield answer
     if not possible:
         yield from unsolvable(args, grid)

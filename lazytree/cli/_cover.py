@@ -61,7 +61,8 @@ def run(args: Namespace) -> int:
             return FINE if possible else NO_SOLUTION
         with closing(_chosen(problem, args, bar, workers, executor)) as found:
             for solution in found:
-                chosen, status = map(options.__getitem__, solution), FINE
+                status = FINE
+                chosen = [options[number] for number in solution]
                 print("\n".join([*chosen, ""]) if terminal else " | ".join(chosen))
     if status == NO_SOLUTION:
         print("none")

@@ -86,6 +86,7 @@ def add_counting(parser: ArgumentParser) -> None:
 
 
 def source(argument: str, encoding: str) -> Source:
+    """The path of a file, or stdin for "-"."""
     if argument != "-":
         return argument
     if isinstance(sys.stdin, io.TextIOWrapper):
@@ -94,13 +95,12 @@ def source(argument: str, encoding: str) -> Source:
 
 
 def refuse_with(args: Namespace, name: str, *others: str) -> None:
-    """No option is silently ignored."""
+    """Refuse the option `name` together with any of the `others`, rather than ignore one."""
+    if not getattr(args, name):
+        return
     for other in others:
-        if (
-            getattr(args, name)
-            and getattr(args, other) is not None
-            and getattr(args, other) is not False
-        ):
+        value = getattr(args, other)
+        if value is not None and value is not False:  # 0 is a value that was given
             raise ValueError(f"--{name} and --{other} do not go together")
 
 

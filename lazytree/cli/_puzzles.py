@@ -42,6 +42,7 @@ if TYPE_CHECKING:
 
 _BY_GRAVITY = [FINE, NO_SOLUTION, OUT_OF_BUDGET, BAD_INPUT]  # of two statuses, the later is kept
 _MAX_WORKER_ANSWER = 1_000_000  # characters
+_WARNING_SECONDS = 5  # the longest search that is made only for the sake of a warning
 
 Entry: TypeAlias = tuple[str, int, Record | ValueError]  # after its file's name and its line
 
@@ -88,10 +89,8 @@ def puzzles(args: Namespace) -> Iterator[Entry]:
     for argument in args.puzzles or ["-"]:
         for entry in _entries(argument, args.encoding, args.input, options):
             name, line, record = entry
-            ignored = isinstance(record, Record) and record.notes.ignored
-            if isinstance(record, Record) and ignored and _is_not_unique(record.grid, args):
-                remark = f"not unique; a rule may lie in what was ignored: {ignored}"
-                _tell(Bar(False), f"{name}, line {line}: {remark}")
+            if isinstance(record, Record) and record.notes.ignored:
+                _warn_if_not_unique(record, f"{name}, line {line}", args)
             yield entry
 
 
@@ -127,20 +126,24 @@ def _entries(
         yield name, 0, ValueError(f"{name}: {error.strerror}")
 
 
-def _is_not_unique(grid: Grid, args: Namespace) -> bool:
-    """As far as a short search shows."""
-    timeout = getattr(args, "timeout", None)
+def _warn_if_not_unique(record: Record, where: str, args: Namespace) -> None:
+    """If a part of the file was ignored, a puzzle that is not unique suggests that it mattered."""
+    timeout = getattr(args, "timeout", None)  # `convert` has none
+    seconds = _WARNING_SECONDS if timeout is None else min(_WARNING_SECONDS, timeout)
     try:
-        return (
-            count_solutions(grid, limit=2, timeout=5 if timeout is None else min(5, timeout)) != 1
-        )
+        count = count_solutions(record.grid, limit=2, timeout=seconds)
     except OutOfBudget:
-        return False
+        return
+    if count != 1:
+        remark = f"not unique; a rule may lie in what was ignored: {record.notes.ignored}"
+        _tell(Bar(False), f"{where}: {remark}")
 
 
 def _is_puzzle(argument: str) -> bool:
-    """Rather than the name of a file, even a missing one."""
-    if len(argument) < 16 or os.path.exists(argument):
+    """Is this a puzzle's text or a link, rather than the name of a file, even a missing one?"""
+    # Windows drops the dots at the end of a path, so it takes an empty grid for the current folder.
+    is_file = os.path.exists(argument) and bool(argument.strip("."))
+    if is_file or len(argument) < 16:
         return False
     if len(argument) > 200 or "{" in argument or any_link(argument) or holds_puzzle(argument):
         return True

@@ -29,7 +29,10 @@ _PROOF = 20_000  # nodes: about as many as the probes of an estimate visit
 def each(
     search: Search[S], timeout: float | None, bar: bool, whole: bool
 ) -> Generator[S, None, None]:
-    """The solutions, with the bar out of the way while each is printed."""
+    """The solutions, with the bar out of the way while each is printed.
+
+    `whole` says that the search will run to its end, so that the bar can show how far it is.
+    """
     terminal = sys.stdout.isatty()
     with _watched(search, timeout, bar, whole, sys.stdout.flush) as progress:
         for solution in search:
@@ -39,7 +42,7 @@ def each(
 
 
 def print_lines(search: Search[Any], limit: int | None, timeout: float | None, bar: bool) -> None:
-    """Print a line a solution, not to a terminal. A write each would add half to the time."""
+    """Print the solutions in batches. A write for each takes half as long again."""
     lines: list[str] = []
 
     def flush() -> None:
@@ -58,6 +61,7 @@ def print_lines(search: Search[Any], limit: int | None, timeout: float | None, b
 def _watched(
     search: Search[Any], timeout: float | None, bar: bool, whole: bool, flush: Callable[[], None]
 ) -> Iterator[Progress]:
+    """Set the timeout, and at each tick of the search flush the output and move the bar."""
     flush()
     meter = search._meter
     with Progress(search._spec if whole and search._cursor else None, shown=bar) as progress:

@@ -47,9 +47,10 @@ def run(args: Namespace) -> int:
     refuse_with(args, "sample", "all", "limit", "nth")
     if args.sample and args.strategy != "dfs":
         raise ValueError("--sample and --strategy do not go together")
-    args.usual = args.strategy == "dfs" and not args.branching and args.seed is None
+    args.default_order = args.strategy == "dfs" and not args.branching and args.seed is None
     args.several = args.all or args.limit is not None or args.sample is not None
-    args.simple = args.usual and not (args.several or args.nth or args.stats or args.timeout == 0)
+    needs_a_search = args.several or args.nth or args.stats or args.timeout == 0
+    args.may_skip_the_search = args.default_order and not needs_a_search
     if args.format in ("svg", "html"):
         from lazytree.cli._pictures import answer_in_pictures
 
@@ -59,7 +60,7 @@ def run(args: Namespace) -> int:
 
 def _answer(args: Namespace, setting: Setting, record: Record) -> Answer:
     grid = record.grid
-    if args.simple and (solution := only_solution(grid)) is not None:
+    if args.may_skip_the_search and (solution := only_solution(grid)) is not None:
         return (written(solution, grid, args.format, setting.terminal),)
     return _searched(args, setting, grid)
 
@@ -84,6 +85,7 @@ def _searched(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | i
 
 
 def _by_index(args: Namespace, setting: Setting, grid: Grid) -> Generator[str, None, Stats]:
+    """Pick solutions by their numbers, without producing those in between."""
     from lazytree.cli._searching import picked  # most runs never get here
 
     if setting.workers:
@@ -99,16 +101,18 @@ def _by_index(args: Namespace, setting: Setting, grid: Grid) -> Generator[str, N
 def _in_turn(
     args: Namespace, setting: Setting, grid: Grid, skip: int
 ) -> Generator[str, None, Stats]:
+    """Take the solutions one after another, passing over the first `skip`."""
     from lazytree.cli._searching import each, print_lines
 
-    lines = args.format in (None, "line") and not setting.terminal
+    as_lines = args.format in (None, "line") and not setting.terminal
+    stop = args.limit if args.several else skip + 1
     with closing(_search(args, setting, grid)) as search:
-        if args.several and lines and not (args.workers or args.scheduler):
+        if args.several and as_lines and not (args.workers or args.scheduler):
             print_lines(search, args.limit, args.timeout, setting.bar)
         else:
-            found = each(search, args.timeout, setting.bar, args.all and not args.limit)
+            found = each(search, args.timeout, setting.bar, whole=args.all and not args.limit)
             with closing(found):
-                for solution in islice(found, skip, args.limit if args.several else skip + 1):
+                for solution in islice(found, skip, stop):
                     yield written(solution, grid, args.format, setting.terminal)
     return search.stats
 
@@ -116,17 +120,20 @@ def _in_turn(
 def _search(args: Namespace, setting: Setting, grid: Grid) -> Search[Grid]:
     if setting.workers and args.strategy not in ("dfs", "wfc"):
         raise ValueError(f"one puzzle can be split over workers by dfs, not by {args.strategy}")
-    if args.usual or setting.workers:
-        problem = grid if args.usual else tree_of(args, grid)
+    if args.default_order or setting.workers:
+        problem = grid if args.default_order else tree_of(args, grid)
         return solutions(problem, workers=setting.workers, executor=setting.executor)
     return search_of(args, grid)
 
 
 def written(grid: Grid, puzzle: Grid, form: str | None, terminal: bool) -> str:
+    """A grid in the `--format` given. A picture or a terminal marks the clues of its `puzzle`."""
     if form in ("svg", "html"):
         return svg(Marked(grid, puzzle, in_print=form == "html"))
-    if form or not terminal:
-        return FORMATS[form](grid) if form else str(grid)
+    if form:
+        return FORMATS[form](grid)
+    if not terminal:
+        return str(grid)
     from lazytree.view._styles import for_terminal, grid_frame
 
     return for_terminal(grid_frame(grid, puzzle, {}))

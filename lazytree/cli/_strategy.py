@@ -21,7 +21,7 @@ _STRATEGIES: dict[str, Any] = {
     "best_first": lambda tree: lazytree.best_first(tree, _blanks),
     "astar": lambda tree: lazytree.astar(tree, _blanks),
     "idastar": lambda tree: lazytree.idastar(tree, _blanks),
-    "restarts": None,
+    "restarts": None,  # `search_of` gives it the seed
     "wfc": lazytree.dfs,
 }
 

@@ -46,7 +46,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    (width, height), scale, left = args.size, args.scale or 1, countdown(args.timeout)
+    width, height = args.size
+    scale = args.scale or 1
+    time_left = countdown(args.timeout)
     picture = (args.output or "").lower().endswith(_PICTURES)
     image = extra("PIL.Image", "pictures") if picture else None
     if args.scale and not picture:
@@ -61,22 +63,24 @@ def run(args: Namespace) -> int:
         wave = Wave.from_sample(sample, args.n, (height, width), **options)
     except ValueError as error:
         raise ValueError(f"{name_of(args.sample)}: {error}") from None
-    with closing(each(restarts(wave, seed=wave.seed), left(), sys.stderr.isatty(), False)) as found:
+    search = restarts(wave, seed=wave.seed)
+    with closing(each(search, time_left(), sys.stderr.isatty(), whole=False)) as found:
         rows = next(found, None)
     if rows is None:
-        advice = "try a smaller -n" + ", or --wrap" * (not args.wrap)
+        advice = "try a smaller -n" if args.wrap else "try a smaller -n, or --wrap"
         print(f"lazytree: the sample's patterns cannot fill this size; {advice}", file=sys.stderr)
         return NO_SOLUTION
     if image:
         cells = list(chain.from_iterable(rows))
         colors = map(_palette(sample).get, cells) if isinstance(sample, str) else cells
         result = image.frombytes("RGBA", args.size, bytes(chain.from_iterable(colors)))  # type: ignore[arg-type]
-        result = result.convert("RGB") if result.getextrema()[3][0] == 255 else result
+        least_alpha, _ = result.getchannel("A").getextrema()
+        if least_alpha == 255:
+            result = result.convert("RGB")
         _write(args.output, _encoded(result, scale, args.output))
     elif args.output:
-        _write(
-            args.output, "".join("".join(row) + os.linesep for row in rows).encode(args.encoding)
-        )
+        text = "".join("".join(row) + os.linesep for row in rows)
+        _write(args.output, text.encode(args.encoding))
     else:
         print(*(printable("".join(row)) for row in rows), sep="\n")
     return FINE
@@ -92,11 +96,12 @@ def _encoded(picture: Any, scale: int, name: str) -> bytes:
         picture.save(file := io.BytesIO(), form, lossless=True, exact=True)
         return file
 
-    picture = picture.convert("RGB") if form == "JPEG" and picture.mode != "RGB" else picture
-    if (
-        form == "JPEG"
-        or image.open(encode(picture)).convert(picture.mode).tobytes() != picture.tobytes()
-    ):
+    if form == "JPEG":  # it has no transparency, and is always lossy
+        picture, is_lossy = picture.convert("RGB"), True
+    else:
+        read_back = image.open(encode(picture)).convert(picture.mode)
+        is_lossy = read_back.tobytes() != picture.tobytes()
+    if is_lossy:
         print(f"lazytree: {form} changes the colours; PNG and WebP keep them", file=sys.stderr)
     size = picture.width * scale, picture.height * scale
     return encode(picture.resize(size, image.Resampling.NEAREST)).getvalue()

@@ -88,6 +88,11 @@ def test_clashing_clues_are_named_in_their_own_symbols(run):
     assert run("12....3..4......", "solve") == (1, "none\n", "")
 
 
+def test_an_empty_grid_is_no_folder(monkeypatch, capsys):
+    monkeypatch.setattr(os.path, "exists", lambda path: True)  # as Windows says of dots
+    assert (main(["count", "." * 16]), capsys.readouterr().out) == (0, "288\n")
+
+
 def test_redirected_output_is_utf8():
     env = os.environ | {"PYTHONIOENCODING": "cp1252"}
     done = cli("convert", "--symbols", "♠♥♦♣", stdin="♠.....♥..♦.....♣", env=env, encoding="utf-8")
