@@ -90,16 +90,16 @@ INLINE Outcome narrow_enter(CoverSearch *s, int option, int W) {
             any_among |= among[w] = open[w] & bits_below(p->branchable, w);
         }
         if (!any) return SOLVED;
-        bool settle = option >= 0 || !any_among; /* the root is not propagated */
+        bool forcing = option >= 0 || !any_among; /* the root is not propagated */
         /* Most children die of an empty item, which costs less to find than a tally. */
         UNROLLED(i, n) WORDS(w) empty[w] &= ~HAS(list[i])[w];
-        if (settle && meets(empty, open, W)) return DEAD;
+        if (forcing && meets(empty, open, W)) return DEAD;
         tally(has, list, n, planes, W);
         WORDS(w) {
             forced[w] = open[w];
             for (int k = 1; k < PLANES; k++) forced[w] &= ~planes[k][w];
         }
-        if (!settle || !meets(forced, open, W)) break;
+        if (!forcing || !meets(forced, open, W)) break;
         for (int i = 0; i < n; i++)
             if (meets(HAS(list[i]), forced, W) && !narrow_choose(s, list[i], open, barred, W))
                 return DEAD;

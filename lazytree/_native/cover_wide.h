@@ -44,21 +44,21 @@ static Outcome wide_enter(CoverSearch *s, int option) {
         choose(s, option);
     }
     while (option < 0 && first < p->branchable && s->size[first] >= CLOSED) first++;
-    bool settle = option >= 0 || first == p->branchable; /* the root is not propagated */
+    bool forcing = option >= 0 || first == p->branchable; /* the root is not propagated */
     if (parent->aside) {
         notice_set_aside(s, parent);
-    } else if (settle && s->depth < 2) {
+    } else if (forcing && s->depth < 2) {
         s->n_forced = 0;
         for (int i = 0; i < p->primary; i++) notice(s, i);
     }
-    if (settle && !(propagate(s) && (!p->lookahead || look_ahead(s, &pair)))) return DEAD;
+    if (forcing && !(propagate(s) && (!p->lookahead || look_ahead(s, &pair)))) return DEAD;
 
     if (!s->uncovered) return SOLVED;
     while (s->size[first] >= CLOSED) first++;
     if (pair >= 0) {
         branch_on_pair(s, pair);
     } else if (first < p->branchable) {
-        int item = first, fewest = s->size[first], floor = settle ? 2 : 0, i = first;
+        int item = first, fewest = s->size[first], floor = forcing ? 2 : 0, i = first;
         for (; i < p->branchable && fewest > floor; i++)
             if (s->size[i] < fewest) fewest = s->size[item = i];
         s->work += i - first;

@@ -19,10 +19,12 @@ MAX_FIELD = 1000  # options of one item, each of which costs a pass over all the
 
 
 class Bits:
+    """The tables of one problem, and the functions on its states."""
+
     def __init__(self, matrix: Matrix) -> None:
-        self.owner: list[int] = []  # bit -> option; -1 for a guard
-        self.guard: list[int] = []  # item -> bit
-        self.places: list[list[int]] = [[] for _ in matrix.options]  # option -> bits
+        self.owner: list[int] = []  # the option of each bit, or -1 for a guard
+        self.guard: list[int] = []  # the guard bit of each primary item
+        self.places: list[list[int]] = [[] for _ in matrix.options]  # the bits of each option
         for options in matrix.options_of[: matrix.primary]:
             for option in options:
                 self.places[option].append(len(self.owner))
@@ -34,11 +36,8 @@ class Bits:
         self.ones = (self.guards << 1 | 1) & self.full  # the lowest bit of each field
         self.branchable = sum(1 << bit for bit in self.guard[: matrix.branchable])
         self.masks: list[int | None] = [None] * len(matrix.options)
-        self.options, self.options_of, self.colors = (
-            matrix.options,
-            matrix.options_of,
-            matrix.colors,
-        )
+        self.options, self.options_of = matrix.options, matrix.options_of
+        self.colors = matrix.colors
         self.barred = cache(self._barred)
 
     def _barred(self, item: int, color: int | None) -> int:
@@ -64,27 +63,31 @@ class Bits:
             if not bits >> self.places[option][0] & 1:
                 return None
             bits &= self.masks[option] or self.mask(option)
-        return (bits, tuple(givens)) if bits & self.branchable else self.settle(bits, [*givens])
+        if bits & self.branchable:  # the root is propagated only if it has nothing to branch on
+            return bits, tuple(givens)
+        return self.propagate(bits, [*givens])
 
     def child(self, state: State, option: int) -> State:
         assert state is not None
         bits, chosen = state
-        return self.settle(bits & (self.masks[option] or self.mask(option)), [*chosen, option])
+        return self.propagate(bits & (self.masks[option] or self.mask(option)), [*chosen, option])
 
-    def settle(self, bits: int, chosen: list[int]) -> State:
+    def propagate(self, bits: int, chosen: list[int]) -> State:
+        """Choose every option that is the last of some item, until there is none."""
         guards, ones, owner, masks = self.guards, self.ones, self.owner, self.masks
         while True:
             borrowed = (bits | guards) - ones
             unmet = bits & guards
-            if borrowed & unmet != unmet:
+            if borrowed & unmet != unmet:  # an open item has lost its guard, so it has no option
                 return None
             second = (bits & borrowed | guards) - ones  # again, without each field's lowest bit
-            forced = unmet ^ second & unmet
+            forced = unmet ^ (unmet & second)
             if not forced:
                 return bits, tuple(chosen)
             while forced:
                 guard = forced.bit_length() - 1
-                bit = (bits & (1 << guard) - 1).bit_length() - 1
+                below_guard = bits & ((1 << guard) - 1)
+                bit = below_guard.bit_length() - 1
                 option = owner[bit]
                 if bit < 0 or option < 0:  # the field has been emptied since
                     return None
@@ -93,18 +96,24 @@ class Bits:
                 forced &= bits
 
     def branches(self, state: State) -> list[int]:
+        """The options of the first open item that has fewest.
+
+        Each round takes one bit from every field, until some field is found to be empty.
+        """
         assert state is not None
         rest = bits = state[0]
-        among = bits & self.branchable
+        if not (candidates := bits & self.branchable):
+            return []
         size = 0
-        while among:
+        while True:
             borrowed = (rest | self.guards) - self.ones
-            if fewest := among ^ among & borrowed:
+            if emptied := candidates ^ (candidates & borrowed):
                 break
             rest &= borrowed
             size += 1
+        first_guard = emptied & -emptied
+        bits &= first_guard - 1  # the highest bits that are left are this item's options
         options = []
-        bits &= (fewest & -fewest) - 1 if among else 0
         for _ in range(size):
             bit = bits.bit_length() - 1
             options.append(self.owner[bit])

@@ -1,9 +1,9 @@
 """Stronger inference and a better choice of branch, for large Sudoku and killers.
 
-Inference runs to a fixed point, which does not depend on the order of its steps:
+Inference runs to a fixpoint, which does not depend on the order of its steps:
 
-- Locking: if all of an item's options share a second item, that item's other options go.
-- Probing: each option of a two-option item is tried, and goes if propagation fails.
+- Locked candidates: if all of an item's options share a second item, its other options go.
+- Probing (failed literals): each option of a two-option item is tried, and goes if that fails.
 
 The branch is the two-option item whose probes have the largest product of impacts. Its
 likelier option, by belief propagation, comes first. C must get the same floats, so
@@ -34,13 +34,16 @@ class Lookahead(Counts):
                             if not self.propagate():
                                 return False, None
             if len(self.trail) == before:
-                pairs = (i for i in range(self.matrix.branchable) if self.sizes[i] == 2)
-                return True, max(
-                    pairs, key=lambda item: prod(impacts[o] for o in self.live(item)), default=None
-                )
+                return True, self.best_pair(impacts)
         return False, None
 
+    def best_pair(self, impacts: dict[int, int]) -> int | None:
+        """The two-option item whose probes had the largest product of impacts, if there is one."""
+        pairs = (item for item in range(self.matrix.branchable) if self.sizes[item] == 2)
+        return max(pairs, key=lambda item: prod(impacts[o] for o in self.live(item)), default=None)
+
     def lock(self) -> bool:
+        """Apply locked candidates until nothing changes. False if an item has no option left."""
         before = None
         while before != len(self.trail):
             before = len(self.trail)
@@ -61,7 +64,8 @@ class Lookahead(Counts):
         self.choose(option)
         impact = 0
         if self.propagate():
-            hit = chain.from_iterable(self.options[o] for o in self.trail[trail:] if o >= 0)
+            discarded = (change for change in self.trail[trail:] if change >= 0)
+            hit = chain.from_iterable(self.options[each] for each in discarded)
             impact = 1 + sum(_IMPACT.get(sizes[i], 1) for i in hit if sizes[i] < CLOSED)
         self.rewind(trail, picked)
         return impact

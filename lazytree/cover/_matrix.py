@@ -8,9 +8,10 @@ from typing import Any
 
 
 class Matrix:
-    """Items below `primary` must be covered; those below `branchable` may be branched on.
+    """Items below `primary` must be covered, and those below `branchable` may be branched on.
 
-    `colors` maps (option, item) to a colour above 0. `lookahead` excludes secondary items.
+    `colors` maps (option, item) to a colour above 0. `lookahead` asks for the stronger inference of
+    `_lookahead.py`, and is only for a problem with no secondary items.
     """
 
     def __init__(
@@ -39,8 +40,8 @@ class Matrix:
         return options_of
 
     @cached_property
-    def tints(self) -> dict[tuple[int, int], int]:
-        """For each (option, item) with a colour, a number past the items for that item in it."""
+    def color_numbers(self) -> dict[tuple[int, int], int]:
+        """A number past the items for each colour of each item, by (option, item)."""
         numbers: dict[tuple[int, int], int] = {}
         return {
             (option, item): numbers.setdefault((item, color), self.items + len(numbers))

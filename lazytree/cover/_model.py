@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Number
@@ -57,41 +57,14 @@ class ExactCover:
         required = dict.fromkeys(() if primary is None else primary)
         for item in required.keys() & optional.keys():
             raise ValueError(f"item {item!r} is both primary and secondary")
-        uses: dict[Hashable, list[int]] = {item: [] for item in required}
-        tints: dict[tuple[int, Hashable], Hashable] = {}
-        index = -1
-        for index, option in enumerate(options):
-            for entry in option:
-                item = entry.item if isinstance(entry, Colored) else entry
-                if item not in optional:
-                    if primary is not None and item not in required:
-                        raise ValueError(f"option {index} has an undeclared item, {item!r}")
-                    if item is not entry:
-                        raise ValueError(f"option {index} colours {item!r}, which is not secondary")
-                if index in uses.setdefault(item, [])[-1:]:
-                    raise ValueError(f"option {index} has item {item!r} twice")
-                uses[item].append(index)
-                if isinstance(entry, Colored):
-                    tints[index, item] = entry.color
-
-        if isinstance(secondary, str) and len(secondary) > 1 and secondary in uses:
+        uses = _Uses(optional, required if primary is not None else None)
+        for option in options:
+            uses.add(option)
+        if isinstance(secondary, str) and len(secondary) > 1 and secondary in uses.options_of:
             raise TypeError(f"secondary takes a collection of items, such as [{secondary!r}]")
-
-        # Number items by their options, not by the order of a set, which varies between runs.
-        items = [item for item in uses if item not in optional]
-        if primary is None or isinstance(primary, set | frozenset):
-            items.sort(key=uses.__getitem__)
-        n_primary = len(items)
-        items += sorted((item for item in uses if item in optional), key=uses.__getitem__)
-        rows: list[list[int]] = [[] for _ in range(index + 1)]
-        colors = {}
-        for number, item in enumerate(items):
-            palette: dict[Hashable, int] = {}
-            for index in uses[item]:
-                rows[index].append(number)
-                if (index, item) in tints:
-                    colors[index, number] = palette.setdefault(tints[index, item], len(palette) + 1)
-        self._matrix = Matrix([*map(tuple, rows)], len(items), n_primary, n_primary, colors)
+        self._matrix = uses.matrix(
+            in_given_order=primary is not None and not isinstance(primary, set | frozenset)
+        )
 
     @classmethod
     def from_matrix(cls, matrix: Any, *, secondary: Iterable[Hashable] = ()) -> ExactCover:
@@ -126,12 +99,61 @@ class ExactCover:
         return [self._matrix.primary, self._matrix.options, sorted(self._matrix.colors.items())]
 
 
+class _Uses:
+    """Which options use each item, and in what colour. `primary` is None if none were declared."""
+
+    def __init__(
+        self, secondary: Collection[Hashable], primary: Collection[Hashable] | None
+    ) -> None:
+        self._secondary, self._primary = secondary, primary
+        self.options_of: dict[Hashable, list[int]] = {item: [] for item in primary or ()}
+        self._colors: dict[tuple[int, Hashable], Hashable] = {}  # by option and item
+        self._options = 0
+
+    def add(self, option: Iterable[Hashable]) -> None:
+        index = self._options
+        for entry in option:
+            item = entry.item if isinstance(entry, Colored) else entry
+            if item not in self._secondary:
+                if self._primary is not None and item not in self._primary:
+                    raise ValueError(f"option {index} has an undeclared item, {item!r}")
+                if item is not entry:
+                    raise ValueError(f"option {index} colours {item!r}, which is not secondary")
+            users = self.options_of.setdefault(item, [])
+            if users and users[-1] == index:
+                raise ValueError(f"option {index} has item {item!r} twice")
+            users.append(index)
+            if isinstance(entry, Colored):
+                self._colors[index, item] = entry.color
+        self._options += 1
+
+    def matrix(self, in_given_order: bool) -> Matrix:
+        """Items with no order of their own are numbered by their options, since the order of a set
+        varies between runs."""
+        by_options = self.options_of.__getitem__
+        primary = [item for item in self.options_of if item not in self._secondary]
+        if not in_given_order:
+            primary.sort(key=by_options)
+        secondary = [item for item in self.options_of if item in self._secondary]
+        items = primary + sorted(secondary, key=by_options)
+        rows: list[list[int]] = [[] for _ in range(self._options)]
+        colors = {}
+        for number, item in enumerate(items):
+            palette: dict[Hashable, int] = {}
+            for index in self.options_of[item]:
+                rows[index].append(number)
+                if (index, item) in self._colors:
+                    color = self._colors[index, item]
+                    colors[index, number] = palette.setdefault(color, len(palette) + 1)
+        return Matrix([*map(tuple, rows)], len(items), len(primary), len(primary), colors)
+
+
 def _refuse_multiplicities(items: object) -> None:
     """A mapping stands for its keys, unless its values may say how often to cover them."""
     for item, value in items.items() if isinstance(items, Mapping) else ():
         bounds = value if isinstance(value, tuple | list) and len(value) == 2 else [value]
-        counts = all(isinstance(bound, Number) for bound in bounds)
-        if isinstance(value, range | slice) or (counts and set(bounds) != {1}):
+        are_numbers = all(isinstance(bound, Number) for bound in bounds)
+        if isinstance(value, range | slice) or (are_numbers and set(bounds) != {1}):
             raise ValueError(
                 f"item {item!r} is given {value!r}, but multiplicities are not supported; "
                 "if the values mean something else, pass the mapping's .keys()"

@@ -28,7 +28,9 @@ from lazytree.tree import Tree
 
 Present: TypeAlias = Callable[[tuple[int, ...]], Any]
 
-# (form, state or None if invalid, and for an invalid state what to show: a state and options)
+# A node is its form (`Bits` or `Counts`), its state, its parent's state and the options just tried.
+# An invalid node has None for a state, and is shown by the last two. It is a plain tuple, since a
+# named one is slower to make.
 _Node: TypeAlias = tuple[Any, Any, Any, Sequence[int]]
 
 _bits: WeakKeyDictionary[Matrix, Bits] = WeakKeyDictionary()
@@ -57,17 +59,21 @@ def open_cursor(
     if not cover:
         return PythonCursor(cover_spec(matrix, givens, present, label), meter, start, stop)
     if matrix not in _problems:
-        starts = array("i", accumulate(map(len, matrix.options), initial=0))
-        entries = array("i", chain.from_iterable(matrix.options))
-        colors = array("i", [0]) * len(entries)
-        for (option, item), color in matrix.colors.items():
-            colors[starts[option] + matrix.options[option].index(item)] = color
-        sizes = matrix.items, matrix.primary, matrix.branchable
-        _problems[matrix] = cover.Problem(*sizes, matrix.lookahead, starts, entries, colors)
+        _problems[matrix] = _native_problem(matrix)
     span = (array("i", [min(index, 2**30) for index in end]) for end in (start, stop or ()))
-    return NativeCursor(
-        cover.Engine(_problems[matrix], array("i", givens), *span), present, meter, stop
-    )
+    engine = cover.Engine(_problems[matrix], array("i", givens), *span)
+    return NativeCursor(engine, present, meter, stop)
+
+
+def _native_problem(matrix: Matrix) -> cover.Problem:
+    """The matrix as compressed sparse rows, with a colour beside each entry."""
+    starts = array("i", accumulate(map(len, matrix.options), initial=0))
+    entries = array("i", chain.from_iterable(matrix.options))
+    colors = array("i", [0]) * len(entries)
+    for (option, item), color in matrix.colors.items():
+        colors[starts[option] + matrix.options[option].index(item)] = color
+    sizes = matrix.items, matrix.primary, matrix.branchable
+    return cover.Problem(*sizes, matrix.lookahead, starts, entries, colors)
 
 
 def _root(matrix: Matrix, givens: Sequence[int]) -> _Node:
@@ -93,16 +99,19 @@ def _moves(label: Callable[[int], object], node: _Node) -> Iterator[tuple[object
 
 
 def _alive(node: _Node) -> bool:
-    return node[1] is not None
+    _, state, _, _ = node
+    return state is not None
 
 
 def _solved(node: _Node) -> Any:
-    return node[0].solved(node[1])
+    form, state, _, _ = node
+    return form.solved(state)
 
 
 def items_left(node: _Node) -> Any:
     """Equal for nodes that have the same problem left."""
-    return node[0].left(node[1])
+    form, state, _, _ = node
+    return form.left(state)
 
 
 def show_node(present: Present, node: _Node) -> Any:

@@ -31,6 +31,7 @@ class Plain:
         self._stored = 0  # the sum of their lengths
 
     def walk(self, skip: int | None, traced: bool) -> Walk:
+        """Count on from the nearest bookmark to the first solution that is wanted, and list."""
         spec = self._tree
         if skip is None and spec.counter:
             own = _empty_meter()

@@ -43,6 +43,7 @@ class Ranked:
 
     def _listing(self, start: Position, found: int, traced: bool) -> Generator[Event, None, int]:
         """List solutions for as long as they lie close together. Return the number reached."""
+        # A stretch with no solution may be vast, and `unrank` steps over it.
         meter, first = self._meter, found
         cursor = cursor_at(self._tree, meter, start)
         walk = (cursor.traced(self._tree) if traced else cursor).run()

@@ -19,7 +19,8 @@ class _Step(NamedTuple):
 def live_states(spec: Spec, meter: Meter) -> Walk:
     """Yield each as if it were a solution, as soon as a solution is found under it."""
     key = spec.key or (spec.share and spec.share.key)
-    live: dict[Hashable, bool | None] = {}  # None while a state is on the path
+    # Is there a solution under each name that has been met? None while its state is on the path.
+    live: dict[Hashable, bool | None] = {}
     shown: set[Hashable] = set()
     path: list[_Step] = []
     proven = 0  # the length of the path that is known to lead to a solution
@@ -30,7 +31,7 @@ def live_states(spec: Spec, meter: Meter) -> Walk:
             yield from visit(spec, meter, node)
             if spec.valid is not None and not spec.valid(node):
                 continue
-            name = (key(node), spec.limit and depth) if key else None
+            name = (key(node), 0 if spec.limit is None else depth) if key else None
             if key and name in live:
                 if (found := live[name]) is None:
                     raise cycle(spec, node)
