@@ -90,17 +90,18 @@ def compiled_descent(
 def seek(spec: Spec, start: Position, stop: Position | None, levels: list[Level]) -> Walk:
     """Fill `levels` with the stack as it stands just before `start`. This only pauses."""
     if not spec.forest:  # give the only root an index too, as the roots of a forest have
-        start, stop = (0, *start), (0, *stop) if stop else None
+        start = (0, *start)
+        stop = (0, *stop) if stop else None
     parent = None
     for depth, index in enumerate(start or (0,)):
         is_leaf = parent is not None and not spec.is_inner(parent.node, parent.depth)
         edges = islice(() if is_leaf else spec.edges_from(parent), index, _end(stop, depth))
-        ancestor = list(islice(edges, 1)) if depth + 1 < len(start) else []
-        levels.append(Level(parent, edges, index))
-        if not ancestor:  # this is `start` or, if there is no such position, the next one
+        way_down = list(islice(edges, 1)) if depth + 1 < len(start) else []
+        if not way_down:  # this is `start` or, if there is no such position, the next one
+            levels.append(Level(parent, edges, index))
             return
-        parent = spec.link(ancestor[0], parent, index)
-        levels[-1] = levels[-1]._replace(first=index + 1)
+        levels.append(Level(parent, edges, index + 1))
+        parent = spec.link(way_down[0], parent, index)
         if spec.prepare is not None:
             yield from spec.prepare(parent.node)
 

@@ -1,4 +1,9 @@
-"""A search's counters, clock and budget: what decides how much fuel a walk gets."""
+"""A search's counters, clock and budget, which decide how much fuel a walk gets.
+
+One unit of *fuel* pays for one node. A walk looks only at its fuel, and pauses when that runs out.
+Its driver then checks the budget, and refuels it. Under a timeout, each *dose* of fuel is sized to
+last about two milliseconds, so the clock is read often enough and no more.
+"""
 
 import operator
 from collections.abc import Callable, Sized
@@ -85,7 +90,7 @@ class Meter(Counters):
     Anyone may read its fields, but only its own methods change them.
     """
 
-    # These are class defaults, since a Sudoku is solved in the time of fifty assignments.
+    # These are class defaults, since setting each would add much to a Sudoku's few microseconds.
     granted = PLENTY  # all the fuel that has been given, less what was taken back
     max_dose = DOSE
     link: Link | None = None  # of the latest event that was recorded
@@ -257,7 +262,7 @@ class Meter(Counters):
         if now - self._fuelled_at < _TICK:
             self._dose = min(2 * self._dose, most)
         elif most < PLENTY:  # an engine that pauses by itself would only be slowed by less
-            self._dose = min(self._dose // 8, most) or 1
+            self._dose = max(min(self._dose // 8, most), 1)
         self._fuelled_at = now
         return self._dose
 
@@ -273,7 +278,7 @@ def countdown(timeout: float | None) -> Callable[[], float | None]:
     """A function that gives the time left, so that several searches share one deadline."""
     _check_timeout(timeout)
     began = perf_counter()
-    return lambda: timeout and max(0, began + timeout - perf_counter())
+    return lambda: None if timeout is None else max(0, began + timeout - perf_counter())
 
 
 def _check_timeout(timeout: float | None) -> None:

@@ -17,7 +17,8 @@ from lazytree._support.functions import Function
 Run: TypeAlias = Generator[Any, Any, Any]
 
 _SEQUENCES = {range, list, tuple, str}
-_NONE: Any = object()
+_SETS = (set, frozenset)
+_NONE: Any = object()  # stands for no option, or no result yet
 
 
 class Choice:
@@ -63,24 +64,32 @@ def has_returned(node: Choice) -> bool:
 
 
 def show(node: Choice) -> Any:
-    return tuple(choice.value for choice in node.lineage()) if node.result is _NONE else node.result
+    """The program's result or, until there is one, its choices so far."""
+    if has_returned(node):
+        return node.result
+    return tuple(choice.value for choice in node.lineage())
 
 
 def moves(node: Choice) -> Iterator[tuple[Any, Choice]]:
-    run, options, node.live, node.options = node.live, node.options, None, None
+    """Yield each option of a node, with the node that choosing it leads to."""
+    run, options = node.live, node.options
+    node.live = node.options = None
     if run is None:  # it has been expanded before
         run, options = _replay(node)
-    known: Iterable[tuple[int, Any]] | None = None
+    # The later options are noted now, since the run that goes on may change the collection.
+    later: Iterable[Any] | None = None
     if node.size is not None:
-        known = enumerate(options[1:] if type(options) in _SEQUENCES else [*options][1:], 1)
-    if (first := next(iter(options), _NONE)) is _NONE:
+        later = options[1:] if type(options) in _SEQUENCES else [*options][1:]
+    first = next(iter(options), _NONE)
+    if first is _NONE:
         return
     yield first, Choice(node.program, node, 0, first, run)
-    if known is None:  # a run that goes no further keeps what a lazy iterator reads as it was
+    if later is None:
+        # They are lazy. So they come from a run that goes no further, and so changes nothing.
         _waiting, options = _replay(node)
-        _pick(rest := iter(options), 0, first)
-        known = enumerate(rest, 1)
-    for index, before in known:
+        later = iter(options)
+        _pick(later, 0, first)
+    for index, before in enumerate(later, 1):
         run, options = _replay(node)
         value = _pick(options, index, before)
         yield value, Choice(node.program, node, index, value, run)
@@ -106,13 +115,14 @@ def _pick(options: Any, index: int, before: Any) -> Any:
     """The option at this index, which an earlier run had as `before`."""
     if type(options) in _SEQUENCES:
         value = options[index]
-    elif type(options) is count and index:  # it does nothing else, so we need not count up
+    elif type(options) is count and index:  # stepping through a `count` would only waste time
         return before
     elif (value := next(islice(options, index, None), _NONE)) is _NONE:
         raise _diverged("it yielded fewer options")
-    # The order of a set of new objects follows their addresses.
-    comparable = value is not before and (_is_value(before) or isinstance(options, set | frozenset))
-    if comparable and value != before and before == before:
+    # Objects that are new in each run need not be equal. But a set of them is in the order of their
+    # addresses, so the same index may not be the same option.
+    must_be_equal = value is not before and (_is_value(before) or isinstance(options, _SETS))
+    if must_be_equal and value != before and before == before:  # NaN equals nothing
         raise _diverged(f"an option was {before!r}, and is now {value!r}")
     return value
 

@@ -103,13 +103,13 @@ class Spec:
     any_order: Callable[[Meter], Walk] | None = None
 
     def then(self, transform: Transform) -> Spec:
-        """The transformed tree. A model's remembers how, so as to do the same to an older one."""
+        """Transform the tree. A model notes the transform, to repeat it on its older trees."""
         model = self.model and self.model._replace(transforms=(*self.model.transforms, transform))
         plain = replace(transform(self), share=None, native=None, counter=None, any_order=None)
         return replace(plain, model=model)
 
     def branched(self, branching: int) -> Spec:
-        """The tree that this one was under a model's other branching number, if it has that."""
+        """This tree as another of its model's branching numbers has it, if there is that one."""
         model = self.model
         if model is None or branching == model.branching or branching not in model.trees:
             return self
@@ -185,7 +185,7 @@ class Spec:
         return depth != self.limit and (kind is ENTER or (kind is SOLUTION and self.expand_goals))
 
     def is_inner(self, node: Any, depth: int) -> bool:
-        """The same, of a node that has not been classified; duplicates aside."""
+        """Are this node's children part of the tree? This tests the node, but not its key."""
         if depth == self.limit or (self.valid and not self.valid(node)):
             return False
         return self.expand_goals or not self.goal(node)

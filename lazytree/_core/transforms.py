@@ -15,7 +15,8 @@ from lazytree._support.mix import mix
 
 def pruned(bad: Function, spec: Spec) -> Spec:
     bad = spec.seeing(bad)
-    return replace(spec, valid=partial(_spared, spec.valid, bad) if spec.valid else negated(bad))
+    valid = negated(bad) if spec.valid is None else partial(_spared, spec.valid, bad)
+    return replace(spec, valid=valid)
 
 
 def _spared(valid: Function, bad: Function, node: object) -> object:
@@ -42,6 +43,7 @@ def ordered(key: Function, spec: Spec) -> Spec:
 
 def _ordered_edges(spec: Spec, key: Function, node: object) -> list[Any]:
     def rank(edge: object) -> tuple[Any, ...]:
+        """Invalid children go first, as `()`, and are never shown to the key."""
         child = spec.node(edge)
         return (key(child),) if (spec.valid or always)(child) else ()
 
@@ -49,16 +51,20 @@ def _ordered_edges(spec: Spec, key: Function, node: object) -> list[Any]:
 
 
 def subtrees(spec: Spec) -> Iterator[Spec]:
-    # A model's other trees do not have these nodes.
+    """The tree under each valid child of the roots."""
+    # A model's other trees do not have these nodes, so a saved file must not switch to one.
     spec = replace(spec, model=spec.model and spec.model._replace(trees={}, transforms=()))
     for root in map(spec.node, spec.root_edges()):
-        for node in map(spec.node, spec.edges(root) if spec.is_inner(root, 0) else ()):
+        if not spec.is_inner(root, 0):
+            continue
+        for node in map(spec.node, spec.edges(root)):
             if (spec.valid or always)(node):
                 yield spec.then(partial(_under, node))
 
 
 def _under(node: object, spec: Spec) -> Spec:
-    return replace(started((node,), spec), limit=spec.limit and spec.limit - 1)
+    limit = None if spec.limit is None else max(spec.limit - 1, 0)
+    return replace(started((node,), spec), limit=limit)
 
 
 def seeded(spec: Spec, salt: int) -> Spec:
@@ -68,7 +74,11 @@ def seeded(spec: Spec, salt: int) -> Spec:
 
 
 def _shuffled(salt: int, spec: Spec) -> Spec:
-    """A node is (inner node, salt, trail): its old position, as (index, parent's trail)."""
+    """A node of the new tree is `(node, salt, trail)`.
+
+    The salt seeds the order of its children. The trail is its position before the shuffle, as a
+    linked list: `(index, parent's trail)`.
+    """
     inner = itemgetter(0)
     return replace(
         spec,
@@ -106,7 +116,9 @@ def _shuffled_edges(spec: Spec, node: tuple[Any, int, Any]) -> list[Any]:
     for index, edge in enumerate(spec.edges(inner)):
         draw = mix(salt, index)
         child = spec.node(edge), draw, (index, trail)
-        # In a race of exponential clocks, each wins in proportion to its rate.
-        rank = -log((draw + 1) / 2**64) / spec.weight(edge[0]) if spec.weight else draw
-        drawn.append((rank, index, (edge[0], child, *edge[2:]) if spec.labelled else child))
+        rank: float = draw
+        if spec.weight:  # of exponential variates, each is the lowest in proportion to its rate
+            rank = -log((draw + 1) / 2**64) / spec.weight(edge[0])
+        new_edge = (edge[0], child, *edge[2:]) if spec.labelled else child
+        drawn.append((rank, index, new_edge))
     return [edge for _, _, edge in sorted(drawn)]

@@ -8,6 +8,7 @@ from lazytree._core.spec import Spec
 from lazytree._core.walk import DUPLICATE, ENTER, REJECT, SOLUTION, Kind, Link
 from lazytree._support.costs import below
 
+# The first arrival at a key, or a better one than before; None is a duplicate.
 Arrival: TypeAlias = Literal["first", "better"] | None
 Classify: TypeAlias = Callable[[Link], Kind]
 
@@ -91,5 +92,5 @@ def classifier(spec: Spec, visited: Visited | None = None) -> Classify:
 
 
 def stale(spec: Spec) -> Kind:
-    """What a goal is when it has been yielded before."""
+    """The kind of a goal that has been yielded before."""
     return ENTER if spec.expand_goals else DUPLICATE

@@ -18,7 +18,10 @@ _ADDRESS = re.compile(r"-?(0x[0-9a-fA-F]+|\d{10,})")
 
 
 def describe(thing: Any, layers: int, met: list[Any], depth: int = 5) -> str:
-    """Look through so many `layers` of mutable objects, and add those to `met`."""
+    """Describe a thing down through so many `layers` of mutable objects, and add those to `met`.
+
+    Stored files hold digests of this text, so it never changes.
+    """
     if isinstance(thing, Enum):
         return describe(thing.name, layers, met)
     if isinstance(thing, int):
@@ -26,7 +29,8 @@ def describe(thing: Any, layers: int, met: list[Any], depth: int = 5) -> str:
     if isinstance(thing, str):
         return "".join(sorted(_ADDRESS.sub("", thing))) if len(thing) <= 10 * _LONG else ""
     if isinstance(thing, Real):
-        # A sum's last digits depend on its order. Pi keeps round numbers away from a tie.
+        # The last digits of a sum depend on its order, so we round. A factor of pi keeps numbers
+        # such as 0.0005 from lying on the edge between two roundings.
         return str(round(float(thing) * 1000 * pi)) if -1e6 < float(thing) < 1e6 else ""
     if thing is None or callable(thing) or not depth:
         return ""
@@ -37,7 +41,8 @@ def describe(thing: Any, layers: int, met: list[Any], depth: int = 5) -> str:
         layers -= 1
     if len(parts := _parts(thing)) > _LONG:
         return str(len(parts))
-    return f"({','.join(sorted(describe(part, layers, met, depth - 1) for part in parts))})"
+    described = sorted(describe(part, layers, met, depth - 1) for part in parts)
+    return f"({','.join(described)})"
 
 
 def _parts(thing: Any) -> Any:

@@ -35,7 +35,7 @@ def fingerprint(tree: Spec, version: int = VERSION) -> dict[str, Any]:
 
 
 def evidence(tree: Spec, ledger: Ledger, states: int) -> Evidence | None:
-    """A model is known by its data. Functions have none, so they are known by what they do."""
+    """Witnesses, for a tree that calls the user's functions. A model is known by its data."""
     model = tree.model or _FUNCTIONS
     return None if model.known_by_data else gather(tree, ledger, states)
 
@@ -60,7 +60,9 @@ def loads(text: str, kind: str, tree: Spec, name: str) -> tuple[Spec, Ledger]:
             f"{name} is from another problem: the tree has changed, "
             f"or a set gives its children another order in each run{_ADVICE}"
         )
-    pending = (Span(tuple(start), stop and tuple(stop)) for start, stop in data["pending"])
+    pending = (
+        Span(tuple(start), None if stop is None else tuple(stop)) for start, stop in data["pending"]
+    )
     marks = (witness.start for witness in seen.marked)
     return tree, Ledger(data["solutions"], data["nodes"], tuple(pending), tuple(marks))
 

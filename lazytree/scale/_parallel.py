@@ -27,26 +27,31 @@ _PATIENCE = 0.02  # seconds between looks at the budget
 
 @dataclass(eq=False, slots=True)
 class Job:
+    """A span that is waiting, or running, or has an outcome."""
+
     span: Span
     seconds: float = 0  # its slice, while it is with the pool
     outcome: Outcome | None = None
-    failed: bool = False
+    failed: bool = False  # has the executor lost it once already?
 
 
 class Jobs:
     """Each position that is not yet accounted for lies in exactly one of `queue`."""
 
     def __init__(self, tree: Spec, pool: Pool, spans: tuple[Span, ...]) -> None:
-        self._name, self._parcel = uuid4().hex, pack(require_positions(tree))
+        self._name, self._packed = uuid4().hex, pack(require_positions(tree))
         self._pool, self._began = pool, perf_counter()
         self.queue = [Job(span) for span in spans]
         self._running: dict[Future[bytes | None], Job] = {}
         self._done: SimpleQueue[Future[bytes | None]] = SimpleQueue()
-        self._enough = 2 * pool.width + 4  # spans for a count
-        self._requests = 1  # for the tree, from workers that do not have it
+        self._enough = 2 * pool.width + 4  # a count splits its spans while it has fewer than this
+        self._requests = 1  # jobs that are to carry the tree, since some worker lacks it
 
     def advance(self, quota: int | None, max_nodes: int | None = None) -> None:
-        """Keep the pool busy near the front of the queue, and wait a moment for outcomes."""
+        """Keep the pool busy near the front of the queue, and wait a moment for outcomes.
+
+        With a quota, the workers count. Without one, they gather solutions.
+        """
         width, queue = self._pool.width, self.queue
         longest = _SLICE * max(width, 4)
         shortest = longest / 50
@@ -66,7 +71,7 @@ class Jobs:
         while not self._done.empty():
             self._receive(self._done.get(), quota is None, seconds)
 
-    def rest(self) -> None:
+    def stop(self) -> None:
         """Stop the pool. What it was working on will be done again."""
         running, self._running = self._running, {}
         for job in running.values():
@@ -74,10 +79,10 @@ class Jobs:
         self._pool.dismiss(running)
 
     def _submit(self, job: Job, quota: int | None, max_nodes: int | None) -> None:
-        parcel = self._parcel if self._requests else None
+        packed = self._packed if self._requests else None
         self._requests = max(self._requests - 1, 0)
-        terms = job.span, job.seconds, quota, max_nodes
-        future = self._pool.submit(run_packed, uuid4().hex, self._name, parcel, *terms)
+        arguments = job.span, job.seconds, quota, max_nodes
+        future = self._pool.submit(run_packed, uuid4().hex, self._name, packed, *arguments)
         self._running[future] = job
         future.add_done_callback(self._done.put)
 
@@ -89,7 +94,7 @@ class Jobs:
         fault = future.cancelled() or future.exception()
         if fault and not (job.failed or isinstance(fault, BrokenExecutor)):
             job.failed = True
-        elif (packed := result_of(future)) is None:
+        elif (packed := result_of(future)) is None:  # the worker lacks the tree
             self._requests += 1
         else:
             job.outcome = outcome = pickle.loads(packed)
@@ -97,6 +102,7 @@ class Jobs:
                 self._requeue(job, outcome.position, in_order, seconds / ran)
 
     def _requeue(self, job: Job, position: Position, in_order: bool, slices: float) -> None:
+        """Queue what remains of a job's span, split if the workers need more spans."""
         queue, wanted = self.queue, 2 * self._pool.width
         if in_order:  # work is needed near the front
             rest = split(job.span, position, wanted)
@@ -111,9 +117,10 @@ class Jobs:
 def in_parallel(
     tree: Spec, workers: int | None, executor: Executor | None, ordered: bool
 ) -> Search[Any]:
+    """A search whose solutions are found by workers."""
     jobs, meter = Jobs(tree, Pool(workers, executor), (Span(),)), Meter()
     meter.set_max_dose(PLENTY)
-    meter.set_on_stop(jobs.rest)
+    meter.set_on_stop(jobs.stop)
     return Search(tree, meter, _gathered(jobs, meter, ordered), traceable=False)
 
 
@@ -128,7 +135,7 @@ def _gathered(jobs: Jobs, meter: Meter, ordered: bool) -> Walk:
                 jobs.advance(None)
                 yield PAUSED
                 continue
-            paid = 0
+            paid = 0  # the job's nodes that have been charged to the budget
             meter.reach(outcome.max_depth)
             for nodes, solution in outcome.found:
                 yield from meter.charge(nodes - paid)
@@ -139,4 +146,4 @@ def _gathered(jobs: Jobs, meter: Meter, ordered: bool) -> Walk:
                 raise outcome.error
             queue.remove(job)
     finally:
-        jobs.rest()
+        jobs.stop()

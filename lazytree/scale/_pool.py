@@ -14,6 +14,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from itertools import islice
 from multiprocessing import Process
 from multiprocessing.util import Finalize
@@ -30,6 +31,13 @@ MAX_WORKERS = 1024  # processes of our own
 _MAX_ON_WINDOWS = 61  # as in Python's own pools: Windows waits on only so many handles at once
 _SILENCE = 2.0  # seconds after which we ask whether the caller's executor is still there
 _BATCH = 0.1  # seconds after which a worker hands back the rest of a batch
+_MAX_BATCH = 1024  # items
+
+
+@dataclass
+class _Batch:
+    items: list[Any]
+    future: Future[list[Any]] | None = None  # None until it has been submitted
 
 
 class Pool:
@@ -58,9 +66,9 @@ class Pool:
             return self._executor.submit(function, *args)
 
     def check(self) -> None:
-        """Call this while waiting. Dask may never settle a future if its scheduler is lost."""
+        """Call this while waiting. Dask may never complete a future if its scheduler is lost."""
         if self._executor is not None and perf_counter() > self._submitted + _SILENCE:
-            self.submit(int).cancel()  # it does refuse new work
+            self.submit(int).cancel()  # but it does refuse new work, and then this raises
 
     def dismiss(self, futures: Iterable[Future[Any]]) -> None:
         """Abandon these futures, and leave no process of ours behind."""
@@ -71,33 +79,42 @@ class Pool:
             own.kill()
 
     def map(self, function: Callable[[Any], T], items: Iterable[Any]) -> Generator[T, None, None]:
-        """As `map`, a bounded way ahead, in batches that grow until each is worth its journey."""
+        """As `map`, working a bounded way ahead of the consumer.
+
+        Items travel in batches, which double in size until a worker hands part of one back.
+        """
         items, size, ahead = iter(items), 1, 3 * self.width
-        queue: deque[list[Any]] = deque()  # each is a batch, and its future once it has one
+        queue: deque[_Batch] = deque()
         try:
             while True:
-                while len(queue) < ahead and (batch := list(islice(items, size))):
-                    queue.append([batch, None])
+                while len(queue) < ahead and (more := list(islice(items, size))):
+                    queue.append(_Batch(more))
                 if not queue:
                     return
-                for entry in islice(queue, ahead):
-                    entry[1] = entry[1] or self.submit(_some, function, entry[0])
-                while not (queue[0][1].done() or wait(queue[0][1:], _SILENCE).done):
-                    self.check()
-                done = result_of(queue[0][1])
-                rest = queue.popleft()[0][len(done) :]
-                size = len(done) if rest else min(2 * len(done), 1024)
-                queue.extendleft([batch, None] for batch in reversed([*chunked(rest, size)]))
-                for result in done:
+                for batch in islice(queue, ahead):
+                    if batch.future is None:
+                        batch.future = self.submit(_apply_to_first, function, batch.items)
+                results = self._awaited(queue[0])
+                undone = queue.popleft().items[len(results) :]
+                size = len(results) if undone else min(2 * len(results), _MAX_BATCH)
+                queue.extendleft(reversed([_Batch(part) for part in chunked(undone, size)]))
+                for result in results:
                     if isinstance(result, Exception):
                         raise result
                     yield result
         finally:
-            self.dismiss(future for _, future in queue if future)
+            self.dismiss(batch.future for batch in queue if batch.future)
+
+    def _awaited(self, batch: _Batch) -> list[Any]:
+        future = batch.future
+        assert future is not None
+        while not (future.done() or wait([future], _SILENCE).done):
+            self.check()
+        return result_of(future)
 
 
-def _some(function: Callable[[Any], Any], batch: list[Any]) -> list[Any]:
-    """The results of the first items. An exception takes the place of its item's result."""
+def _apply_to_first(function: Callable[[Any], Any], batch: list[Any]) -> list[Any]:
+    """The results of as many items as there is time for. An exception stands for its result."""
     results, deadline = [], perf_counter() + _BATCH
     try:
         for item in batch:
@@ -127,6 +144,8 @@ def _blaming_the_executor() -> Iterator[None]:
 
 
 class _Processes:
+    """Worker processes, each with a thread that feeds it calls from one queue."""
+
     def __init__(self, width: int) -> None:
         self._calls: SimpleQueue[Any] = SimpleQueue()
         workers: list[tuple[Process, Thread]] = []
@@ -136,10 +155,10 @@ class _Processes:
             for _ in range(width):
                 ours, theirs = multiprocessing.Pipe()
                 with theirs:
-                    (process := Process(target=_serve, args=[theirs])).start()
-                workers.append(
-                    (process, Thread(None, _feed, args=(ours, self._calls), daemon=True))
-                )
+                    process = Process(target=_serve, args=[theirs])
+                    process.start()
+                feeder = Thread(target=_feed, args=(ours, self._calls), daemon=True)
+                workers.append((process, feeder))
             for _, thread in workers:  # last, since a fork is not safe among threads
                 thread.start()
         except BaseException as error:
@@ -167,9 +186,10 @@ def _feed(pipe: Any, calls: SimpleQueue[Any]) -> None:
 
 
 def _died() -> BrokenProcessPool:
-    guard = '; if it did not even start, put the work under `if __name__ == "__main__":`'
-    imports_main = multiprocessing.get_start_method() != "fork"
-    return BrokenProcessPool("a worker process died" + guard * imports_main)
+    message = "a worker process died"
+    if multiprocessing.get_start_method() != "fork":  # so workers import the main script again
+        message += '; if it did not even start, put the work under `if __name__ == "__main__":`'
+    return BrokenProcessPool(message)
 
 
 def _kill(workers: list[tuple[Process, Thread]], calls: SimpleQueue[Any]) -> None:
@@ -178,7 +198,7 @@ def _kill(workers: list[tuple[Process, Thread]], calls: SimpleQueue[Any]) -> Non
         calls.put(None)
     for process, thread in workers:
         process.join()
-        with suppress(RuntimeError):  # it never started, or is the one that collects us
+        with suppress(RuntimeError):  # it never started, or it is the thread that is running this
             thread.join()
 
 

@@ -32,7 +32,7 @@ def pack(value: Any) -> bytes:
 
 @cache
 def _pickler() -> Any:
-    """Cloudpickle's, which would send a cached function by a name that a worker may not have."""
+    """Cloudpickle's, but for cached functions: it sends those by a name that a worker may lack."""
     base: Any = extra("cloudpickle", "parallel").Pickler
     cached_function = type(cache(id))
 
@@ -60,13 +60,14 @@ def _cached(function: Callable[..., Any], options: dict[str, Any]) -> Any:
     return lru_cache(**options)(function)
 
 
-def run_packed(_nonce: str, name: str, parcel: bytes | None, *args: Any) -> bytes | None:
-    """`run` in a worker; None asks for the packed tree. Users' classes travel packed both ways.
+def run_packed(_nonce: str, name: str, packed_tree: bytes | None, *args: Any) -> bytes | None:
+    """Call `run` in a worker, or return None if it lacks the tree of that name.
 
-    Dask takes equal calls for one task, even a cancelled one; the nonce keeps them apart.
+    The outcome is packed too, since solutions may be of the user's own classes. Dask takes equal
+    calls for one task, even a cancelled one, so each call has a nonce to keep it apart.
     """
     try:
-        if (tree := _tree(name, parcel)) is None:
+        if (tree := _tree(name, packed_tree)) is None:
             return None
         outcome = run(tree, *args)
         return pack(outcome._replace(error=outcome.error and _portable(outcome.error)))
@@ -74,9 +75,12 @@ def run_packed(_nonce: str, name: str, parcel: bytes | None, *args: Any) -> byte
         return pack(Outcome(error=_portable(error)))
 
 
-def _tree(name: str, parcel: bytes | None) -> Spec | None:
+def _tree(name: str, packed_tree: bytes | None) -> Spec | None:
+    """The tree of this name, from among the most recently used or else newly unpacked."""
     with _lock:
-        tree = _trees.pop(name, None) or (_unpack(parcel) if parcel else None)
+        tree = _trees.pop(name, None)
+        if tree is None and packed_tree is not None:
+            tree = _unpack(packed_tree)
         if tree is not None:
             _trees[name] = tree
         if len(_trees) > _KEPT:
@@ -84,9 +88,9 @@ def _tree(name: str, parcel: bytes | None) -> Spec | None:
         return tree
 
 
-def _unpack(parcel: bytes) -> Any:
+def _unpack(packed_tree: bytes) -> Any:
     try:
-        return pickle.loads(parcel)
+        return pickle.loads(packed_tree)
     except (AttributeError, ImportError) as error:
         error.add_note(
             "A worker must be able to import your code; else install the parallel extra."
@@ -95,6 +99,7 @@ def _unpack(parcel: bytes) -> Any:
 
 
 def _portable(error: Exception) -> Exception:
+    """A copy of an exception that is sure to pickle, with its traceback as a note."""
     story = "In a worker:\n" + "".join(traceback.format_exception(error))
     try:
         error = pickle.loads(pack(error))

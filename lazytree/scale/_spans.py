@@ -1,7 +1,7 @@
 """A span of a depth-first search: run it for a while, and split what remains."""
 
 from collections.abc import Sequence
-from itertools import chain, count, islice, pairwise, repeat
+from itertools import chain, islice, pairwise, repeat, starmap
 from math import inf
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -36,6 +36,8 @@ class Ledger(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    """What one run of a span did."""
+
     solutions: int = 0
     nodes: int = 0
     max_depth: int = 0
@@ -46,6 +48,7 @@ class Outcome(NamedTuple):
 
 
 def require_positions(tree: Spec) -> Spec:
+    """Return the tree, if a search of it can begin at any position."""
     if tree.key is not None:
         raise ValueError(
             "a tree with key= cannot be estimated, split or saved: "
@@ -62,10 +65,13 @@ def run(
     max_nodes: int | None,
     deadline: float = inf,
 ) -> Outcome:
-    """Count up to `quota` solutions, or without one gather a batch of them."""
+    """Run for about so many seconds, counting up to `quota` solutions.
+
+    Without a quota, gather a batch of the solutions themselves.
+    """
     meter, began = Meter(), perf_counter()
     cursor = cursor_at(tree, meter, *span)
-    meter.set_max_dose(max(meter.max_dose, 1024))  # a late slice costs less than a busy clock
+    meter.set_max_dose(max(meter.max_dose, 1024))  # a slice may end late, so the clock is read less
     marks: list[Position] = []
     if quota is None:
         walk = cursor.run()
@@ -75,19 +81,28 @@ def run(
         walk = _marking(cursor, meter, quota, marks)
     search: Search[Any] = Search(tree, meter, walk, max_nodes=0)
     found: list[tuple[int, Any]] = []
+
+    def is_cut_short() -> bool:
+        """Use up the budget. A walk that counts yields no solution."""
+        try:
+            for solution in islice(search, BATCH):
+                found.append((meter.visited, solution))
+        except OutOfBudget:
+            if search.status == "broken":  # it came from the user's own function
+                raise
+            return True
+        return False
+
     try:
-        for turn in count():  # the first only seeks the start
-            try:  # a walk that counts yields no solution
-                found += ((meter.visited, each) for each in islice(search, BATCH))
-                break
-            except OutOfBudget:
-                if search.status == "broken":
-                    raise
-            # One node may take longer than a slice, and the next run would begin it again.
-            if turn and (meter.visited or max_nodes == 0 or perf_counter() >= deadline):
-                break
-            # In a deep tree, so may the seeking.
-            meter.set_budget(max_nodes, max(seconds, 0 if turn else 5 * (perf_counter() - began)))
+        if is_cut_short():  # with no nodes allowed, that has only sought the start
+            # In a deep tree that takes long, and it must stay a small share of the run.
+            seeking = perf_counter() - began
+            meter.set_budget(max_nodes, max(seconds, 5 * seeking))
+            # Go on until one node is done, since the next run would have to begin it again.
+            while is_cut_short() and not (meter.visited or max_nodes == 0):
+                if perf_counter() >= deadline:
+                    break
+                meter.set_budget(max_nodes, seconds)
     except Exception as error:
         return Outcome(meter.solutions, meter.visited, meter.max_depth, None, found, error=error)
     return Outcome(meter.solutions, meter.visited, meter.max_depth, cursor.position(), found, marks)
@@ -101,33 +116,35 @@ def _marking(cursor: Cursor, meter: Meter, quota: int, marks: list[Position]) ->
             yield event
         elif event.kind is SOLUTION:
             meter.add_solutions()
-            if meter.solutions >= due:
-                due = min(due + 1 + due // 32, quota)
+            if meter.solutions >= quota or meter.solutions >= due:
+                due += 1 + due // 32
                 if len(marks) * event.depth < _MARKED:
-                    marks.append((cursor.position() or ())[:-1])  # the cursor is at its first child
-                if meter.solutions >= quota:
-                    return
+                    first_child = cursor.position() or ()
+                    marks.append(first_child[:-1])
+            if meter.solutions >= quota:
+                return
 
 
 def split(span: Span, position: Position, wanted: int, runs: int = 1) -> list[Span]:
     """Cut what remains of a span, from `position` on, into spans in their serial order.
 
-    Siblings go in up to `wanted` strides, each as long as some `runs` like the one just made.
+    The cuts come after a few ancestors of the position. If the run was passing whole subtrees of
+    the span's top level, they come among those siblings instead: up to `wanted` strides, each as
+    long as so many `runs` like the one just made.
     """
-    floor = len(span.stop) - 1 if span.stop else 0
-    # The run got through whole subtrees from this level down, so those are not worth a cut.
-    gains = [
-        now - before for now, before in zip(position, chain(span.start, repeat(0)), strict=False)
-    ]
-    small = next(locate(gains), len(position))
-    levels = {floor + offset for offset in [0, *(2**i for i in range(len(position).bit_length()))]}
-    cuts = {(*position[:level], position[level] + 1) for level in levels if level < small} - {
-        span.stop
-    }
-    if not cuts and small < len(position):
-        # No one knows how many siblings are left: guess at a few times as many as have gone.
-        first, stride = position[small] + 1, gains[small] * runs
-        cuts = {(*position[:small], index) for index in range(first, 3 * first, stride)[:wanted]}
-    inside = sorted(cut for cut in cuts if span.stop is None or cut < span.stop)
-    ends: list[Any] = [position, *inside, span.stop]
-    return [Span(*pair) for pair in pairwise(ends)]
+    start = chain(span.start, repeat(0))
+    passed = [now - before for now, before in zip(position, start, strict=False)]
+    # From this depth down the run got through whole subtrees, so those are not worth a cut.
+    shallowest_moved = next(locate(passed), len(position))
+    top = len(span.stop) - 1 if span.stop else 0
+    offsets = [0, *(2**power for power in range(len(position).bit_length()))]
+    depths = [top + offset for offset in offsets if top + offset < shallowest_moved]
+    cuts = {(*position[:depth], position[depth] + 1) for depth in depths}
+    cuts.discard(span.stop)
+    if not cuts and shallowest_moved < len(position):
+        # No one knows how many siblings are left, so allow for twice as many as have gone.
+        parent, first = position[:shallowest_moved], position[shallowest_moved] + 1
+        indices = range(first, 3 * first, passed[shallowest_moved] * runs)
+        cuts = {(*parent, index) for index in indices[:wanted]}
+    starts = [position, *sorted(cut for cut in cuts if span.stop is None or cut < span.stop)]
+    return [*starmap(Span, pairwise(starts)), Span(starts[-1], span.stop)]

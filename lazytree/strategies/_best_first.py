@@ -61,11 +61,13 @@ def beam(
 
 
 class _Heap(Generic[S]):
+    """A priority queue: lowest score first, then deepest, then oldest."""
+
     def __init__(self, score: Callable[[S], Any]) -> None:
         self._score = score
         self._heap: list[tuple[Any, int, int, Node[S]]] = []
         self._ticks = count()
-        self._last: Any = None
+        self._last: Any = None  # the score of the node that was popped last
         self._invalid_roots: list[Node[S]] = []
 
     def append(self, node: Node[S]) -> None:
@@ -87,6 +89,8 @@ class _Heap(Generic[S]):
 
 
 class _Beam(Generic[S]):
+    """The level that is being visited, and the candidates for the next."""
+
     def __init__(
         self, score: Callable[[S], Any], width: int, key: Callable[[Any], Any] | None
     ) -> None:
@@ -98,19 +102,23 @@ class _Beam(Generic[S]):
     def append(self, node: Node[S]) -> None:
         if node.valid:
             self._next.append((self._score(node.state), node))
-        else:
+        else:  # it is visited at once, to be rejected
             self._level.appendleft(node)
 
     def pop(self) -> Node[S]:
         if not self._level:
-            room = self._width
-            for _, node in sorted(self._next, key=operator.itemgetter(0)):
-                self._level.append(node)
-                room -= self._is_new(node)
-                if not room:
-                    break
-            self._next.clear()
+            self._begin_level()
         return self._level.popleft()
+
+    def _begin_level(self) -> None:
+        room = self._width
+        for _, node in sorted(self._next, key=operator.itemgetter(0)):
+            self._level.append(node)
+            if self._is_new(node):  # a duplicate takes no room
+                room -= 1
+            if not room:
+                break
+        self._next.clear()
 
     def _is_new(self, node: Node[S]) -> bool:
         if self._key is None:

@@ -105,6 +105,7 @@ class _Remaining:
         self.expanded: set[Hashable] = set()
 
     def learn(self, meter: Meter) -> Walk:
+        """Raise the bounds to what the edges that are known by now imply. This only pauses."""
         ticks, learnt = count(), {}
         heap = [(bound, next(ticks), key) for key, bound in self.guesses.items()]
         heapify(heap)
@@ -160,7 +161,9 @@ class _Yen:
                     continue
             if link is None or link.depth != spec.limit:
                 yield from self.expand(entry)
-            if self.repeats > len(self.remaining.expanded):  # so learning takes a fixed share
+            if self.repeats > len(
+                self.remaining.expanded
+            ):  # so learning takes a fixed share of time
                 self.repeats = 0
                 yield from self.remaining.learn(self.meter)
 

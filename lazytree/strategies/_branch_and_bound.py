@@ -138,25 +138,25 @@ class _ByObjective:
             self.keys_on_path.discard(key)
         if self.path:
             _, parent = self.path[-1]
-            if parent.value is not None and not self.varies[parent.is_goal]:
-                first = self.first_value.setdefault(parent.is_goal, parent.value)
-                self.varies[parent.is_goal] = below(first, parent.value) or below(
-                    parent.value, first
-                )
+            value, is_goal = parent.value, parent.is_goal
+            if value is not None and not self.varies[is_goal]:
+                first = self.first_value.setdefault(is_goal, value)
+                self.varies[is_goal] = below(first, value) or below(value, first)
 
     def describe(self, link: Link) -> _Seen:
         spec, node = self.spec, link.node
         is_goal = spec.expand_goals and bool(spec.goal(node))
         value, bound = self.ranks(node)
         if spec.in_place:  # the one state is about to change
-            node = object() if value is not None and self.varies[is_goal] else _copied(node)
+            needs_a_copy = value is None or not self.varies[is_goal]
+            node = _copied(node) if needs_a_copy else object()
         return _Seen(node, 0 if spec.limit is None else link.depth, is_goal, value, bound)
 
     def ranks(self, node: Any) -> tuple[Any, Any]:
         """A node's objective and bound, if the objective is a finite thing that can be ordered."""
         try:
             value = exact(self.objective(node))
-            if value is not None and value <= value and value not in (inf, -inf):
+            if value is not None and value <= value and value not in (inf, -inf):  # nor NaN
                 return value, exact(self.bound(node)) if self.bound else 0
         except Exception:  # if this is a solution, the search itself will meet the error again
             pass

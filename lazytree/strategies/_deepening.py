@@ -117,6 +117,7 @@ class _CostBound:
         if kind is REJECT or kind is DUPLICATE:
             return kind
         key = None if spec.key is None else spec.key(link.node)
+        # Under a depth limit, the same key at another depth has another subtree.
         place = key if spec.key is None or spec.limit is None else (key, depth)
         total = link.cost + max(exact(self.heuristic(link.node)), 0)
         if below(self.bound, total):

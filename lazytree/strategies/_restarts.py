@@ -47,7 +47,8 @@ def restarts(
 
 
 def _rounds(spec: Spec, meter: Meter, salt: int) -> Walk:
-    yielded: set[Any] = set()
+    """Each round is a depth-first search of a new shuffle, with an allowance of nodes."""
+    yielded: set[Any] = set()  # the keys of solutions or, without keys, their positions
     allowance, cut_short = 0.0, False
 
     def edges(node: Any) -> Iterator[Any]:
@@ -73,7 +74,8 @@ def _rounds(spec: Spec, meter: Meter, salt: int) -> Walk:
     for n in count():
         shuffled = seeded(spec, salt_of(mix(salt, n)))
         classify = classifier(shuffled)
-        allowance, cut_short = shuffled.height + 100 * 1.5**n, False
+        allowance = shuffled.height + 100 * 1.5**n  # a geometric schedule
+        cut_short = False
         yield from descend(replace(shuffled, edges=edges), meter, examine)
         if not cut_short:
             return
