@@ -34,8 +34,8 @@ def with_postscripts(
     The parsers append to `labels` as they go. `last` is the puzzle before all these, if any.
     """
     section, label = "", ""  # they last until the next puzzle
-    # The puzzles since the last solution. Only none, one and several are told apart.
-    unanswered = 0 if last is None else min(last.lines[0], 2)
+    # The puzzles whose solutions may still come. Each line up to `last` was a puzzle.
+    unanswered = 0 if last is None else last.lines[0]
     for each in found:
         if not isinstance(each, Puzzle):
             yield each
@@ -43,6 +43,8 @@ def with_postscripts(
         if labels and (above := _taken_up_to(each.lines[0], labels)):
             section = next((title.text for title in reversed(above) if title.section), section)
             label = next((title.text for title in above if is_solution(title.text)), "")
+        elif label and not unanswered and not (last and _fits(last, each)):
+            label = ""  # every puzzle has had its solution, so the label is spent
         if (name := each.notes.heading.title) and is_solution(name):
             label = name
         if section and _is_game_in_play(each, section, last):
@@ -53,6 +55,8 @@ def with_postscripts(
             if last and (unanswered == 1 or (unanswered and _fits(last, each))):
                 yield Notes(solution=each.tokens)
                 unanswered = 0
+            elif unanswered:
+                unanswered -= 1
         else:
             section, label, last = "", "", each
             unanswered += 1

@@ -199,6 +199,12 @@ def test_a_filled_grid_with_no_such_label_is_a_puzzle(text):
     assert grids(text) == [GRID, SOLVED]
 
 
+def test_a_label_covers_only_as_many_grids_as_there_were_puzzles():
+    other, its_solution = Grid.parse(P[::-1]), Grid.parse(S[::-1])
+    assert grids(f"{P}\nSolution: {S}\n{its_solution}\n") == [GRID, its_solution]
+    assert grids(f"{P}\n{other}\nSolutions\n{S}\n{its_solution}\n") == [GRID, other]
+
+
 @pytest.mark.parametrize(
     "fields",
     [
