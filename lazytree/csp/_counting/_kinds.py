@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from operator import eq
 from typing import Any, Final
 
-from lazytree._support.masks import bits
 from lazytree.csp._counting._graphs import Components, Mates
 from lazytree.csp._counting._memory import Group, Memory, Moves, Reader, Renamed, Values, unchanged
 from lazytree.csp._counting._numbers import Remainder, Unused, UnusedSets
@@ -28,15 +28,25 @@ def memory_of(rule: Filter, masks: Masks) -> Memory:
 
 
 def _of_sum(rule: Bounds, masks: Masks) -> Memory:
-    each = zip(rule.weights, rule.values, masks, strict=True)
-    terms = [{bit: weight * values[bit] for bit in bits(mask)} for weight, values, mask in each]
-    return Remainder(rule.totals, terms, masks)
+    terms = [partial(_weighted, *pair) for pair in zip(rule.weights, rule.values, strict=True)]
+    ends = [
+        (term((mask & -mask).bit_length() - 1), term(mask.bit_length() - 1))
+        for term, mask in zip(terms, masks, strict=True)
+    ]
+    return Remainder(rule.totals, terms, ends, masks)
+
+
+def _weighted(weight: int, values: Sequence[int], bit: int) -> int:
+    return weight * values[bit]
 
 
 def _of_count(rule: Tally, masks: Masks) -> Memory:
-    each = zip(rule.wanted, masks, strict=True)
-    terms = [{bit: wanted >> bit & 1 for bit in bits(mask)} for wanted, mask in each]
-    return Remainder(rule.sizes, terms, masks)
+    terms = [partial(eq, wanted.bit_length() - 1) for wanted in rule.wanted]
+    ends = [
+        (int(mask == wanted), int(mask & wanted != 0))
+        for wanted, mask in zip(rule.wanted, masks, strict=True)
+    ]
+    return Remainder(rule.sizes, terms, ends, masks)
 
 
 _BROKEN: Final = "broken"  # the constraint has failed, so the condition must not hold

@@ -1,16 +1,19 @@
 """The memories of sums, and of values that must differ."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
 from math import log2
 from operator import or_
-from typing import Any
+from typing import Any, TypeAlias
 
 from lazytree._support.masks import bits
 from lazytree._support.ranges import clipped
 from lazytree.csp._counting._memory import Group, Memory, Moves, Reader
 from lazytree.csp._propagators._base import Masks
+
+
+Term: TypeAlias = Callable[[int], int]  # what each value of a variable adds
 
 
 class Remainder(Memory):
@@ -19,30 +22,31 @@ class Remainder(Memory):
     So all partial sums that are sure to stay within a bound share one state.
     """
 
-    def __init__(self, totals: range, terms: Sequence[Mapping[int, int]], masks: Masks) -> None:
-        """`terms` has what each value of each variable adds."""
+    def __init__(
+        self, totals: range, terms: Sequence[Term], ends: Sequence[Collection[int]], masks: Masks
+    ) -> None:
+        """The `ends` of a term include the least and the most that it can add."""
         super().__init__(masks)
-        self._terms = terms
-        self._least = sum(min(term.values()) for term in terms)
-        self._most = sum(max(term.values()) for term in terms)
+        self._terms, self._ends = terms, ends
+        self._least, self._most = sum(map(min, ends)), sum(map(max, ends))
         self._totals = clipped(totals, self._least, self._most)
         self.start = self._totals or None
 
     def readers(self, order: Sequence[int]) -> Iterator[Reader]:
         least, most = self._least, self._most
         for place in order:
-            term = self._terms[place]
-            least, most = least - min(term.values()), most - max(term.values())
-            yield partial(_add, term, least, most)
+            least, most = least - min(self._ends[place]), most - max(self._ends[place])
+            amounts = {bit: self._terms[place](bit) for bit in bits(self.masks[place])}
+            yield partial(_add, amounts, least, most)
 
     def groups(self) -> Iterable[Group]:
         totals = self._totals or range(self._least, self._most + 1)
         return self._one_group(log2(1 + min(totals[-1] - self._least, self._most - totals[0])))
 
 
-def _add(term: Mapping[int, int], least: int, most: int, totals: range, mask: int) -> Moves:
+def _add(amounts: Mapping[int, int], least: int, most: int, totals: range, mask: int) -> Moves:
     lowest, highest = totals[0] - most, totals[-1] - least
-    for bit, amount in term.items():
+    for bit, amount in amounts.items():
         if lowest <= amount <= highest and mask >> bit & 1:
             yield bit, remainder(totals, amount, least, most) or None
 

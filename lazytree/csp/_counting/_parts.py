@@ -38,7 +38,7 @@ def parts_of(propagators: Iterable[Propagator], masks: Masks) -> Work[list[Part]
             if distinct != scope:
                 memory = Renamed(memory, places, [masks[variable] for variable in distinct])
             rules.append(Rule(distinct, memory, undecided))
-        yield 8 + sum(1 + masks[variable].bit_count() // 8 for variable in scope)
+        yield 8 + 2 * len(scope)
     scopes = [rule.undecided for rule in rules]
     parts = []
     for variables, numbers in (yield from components(sorted(set().union(*scopes)), scopes)):
