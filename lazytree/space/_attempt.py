@@ -22,7 +22,7 @@ class Attempt(Protocol):
     """A count with sharing, which may turn out not to pay."""
 
     @property
-    def price(self) -> int:
+    def price(self) -> float:
         """The nodes of the plain count that one unit of its work is reckoned as."""
 
     @property

@@ -7,6 +7,7 @@ from itertools import count, islice, pairwise, product
 from math import comb, factorial
 from operator import ne
 from random import Random
+from time import sleep
 
 import networkx
 import pytest
@@ -238,6 +239,18 @@ def test_the_attempt_keeps_to_its_room(sharing, monkeypatch, problem, size):
     counted, peak = space.size, tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert counted == size and not space._index.shares and peak < 200_000
+
+
+def test_a_slow_predicate_is_called_only_while_there_is_time(sharing):
+    def slow(*values):
+        calls.append(values)
+        sleep(0.003)
+        return True
+
+    calls, problem = [], CSP(dict.fromkeys("xy", range(400)), [Predicate("xy", slow)])
+    with pytest.raises(OutOfBudget):
+        count_solutions(problem, timeout=0.05)
+    assert len(calls) < 30
 
 
 def test_a_chain_takes_work_in_proportion_to_its_length(sharing):

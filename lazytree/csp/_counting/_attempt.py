@@ -28,7 +28,8 @@ class ByDiagrams:
     def __init__(self, network: Network, spec: Spec, meter: Meter) -> None:
         self._tree, self._network, self._meter = spec, network, meter
         # C visits about four nodes in a microsecond at best, and fewer with longer masks.
-        self.price = max(4 // network.words, 1) if native else 1
+        # Python takes twenty microseconds for one.
+        self.price = max(4 // network.words, 1) if native else 1 / 20
         self.estimate = 0  # of the solutions, each of which the plain count must visit
         self._random = Random(0)
         self._exact: dict[int, Builder] = {}  # by the number of the part

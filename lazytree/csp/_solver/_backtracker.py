@@ -67,6 +67,7 @@ class Backtracker:
             if culprits is None:
                 culprits = yield from matcher.run(state, trail)
             meter.spend(1)
+            meter.reach(len(stack))
             if culprits is not None:
                 matcher.note_failure()
                 for variable in culprits:

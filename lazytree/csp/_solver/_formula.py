@@ -50,6 +50,7 @@ class Formula:
         while solution := (yield from self._solve(assumed)):
             yield solution
             self._add([[-literals.within(*each) for each in enumerate(solution.node)]], is_new)
+            yield PAUSED  # a count passes on only pauses, and an easy formula would make none
 
     def _open(self) -> Walk:
         """Propagation at the root often leaves far less to encode."""
