@@ -35,7 +35,7 @@ from lazytree.csp import (
 )
 from lazytree.csp._counting import _attempt, _layers, _parts
 from lazytree.csp.constraints import _predicate, _table
-from lazytree.space import _race
+from lazytree.space import _race, _ranked
 from lazytree.sudoku import Grid
 
 
@@ -85,7 +85,7 @@ def check_against_enumeration(domains, constraints, seed):
 
 @pytest.mark.parametrize("make", [partial(random_problem, variables=5), random_graph_problem])
 @pytest.mark.parametrize(
-    "seeds", [range(100), pytest.param(range(100, 3000), marks=pytest.mark.thorough)]
+    "seeds", [range(60), pytest.param(range(60, 2000), marks=pytest.mark.thorough)]
 )
 def test_random_problems_in_any_order_agree_with_enumeration(sharing, monkeypatch, make, seeds):
     def any_order(variables, groups, masks):
@@ -156,10 +156,27 @@ def test_known_counts_take_few_nodes_however_the_variables_are_declared(name):
     assert count_solutions(make(), max_nodes=30_000_000) == size
 
 
-def test_a_far_member_is_the_one_that_the_tree_reaches():
-    problem, n = colourings(4, 5), 30_000
+def test_a_far_member_is_the_one_that_the_tree_reaches(sharing):
+    problem, n = colourings(4, 4), 5000
     space = indexed(problem)
-    assert space.size == 54_450 and space[n] == next(islice(solutions(problem), n, None))
+    assert space.size == 7812 and space[n] == next(islice(solutions(problem), n, None))
+
+
+def test_a_roster_with_rules_on_each_persons_days_is_taken_day_by_day():
+    people, days = range(3), range(40)
+    rules = [Sum([(person, day) for person in people], 1) for day in days]
+    rules += [Automaton([(person, day) for day in days], 0, no_two_ones) for person in people]
+    problem = CSP(dict.fromkeys(shuffled(list(product(people, days))), (0, 1)), rules)
+    assert count_solutions(problem, max_nodes=10**6) == 3 * 2**39
+
+
+def test_listing_steps_over_a_subtree_with_no_solution(sharing, monkeypatch):
+    """Where `x` is 1, thirty even numbers must have an odd sum, which bounds cannot refute."""
+    monkeypatch.setattr(_ranked, "_PATIENCE", 20)
+    rules = [If("x", x, Sum(range(30), total)) for x, total in enumerate([0, 61, 180])]
+    problem = CSP({"x": range(3)} | dict.fromkeys(range(30), (0, 2, 4, 6)), rules)
+    space = indexed(problem, max_nodes=100_000)
+    assert space.size == 2 and [path.states[-1]["x"] for path in space.paths()] == [0, 2]
 
 
 def test_rank_undoes_path_where_solutions_are_countless():

@@ -12,7 +12,6 @@ from lazytree._support.ranges import clipped
 from lazytree.csp._counting._memory import Group, Memory, Moves, Reader
 from lazytree.csp._propagators._base import Masks
 
-
 Term: TypeAlias = Callable[[int], int]  # what each value of a variable adds
 
 
