@@ -253,13 +253,17 @@ def test_published_counts():
     example = runpy.run_path(str(Path(__file__).parents[2] / "examples/pentominoes.py"))
     for rows, columns, tilings in [(3, 20, 8), (4, 15, 1472), (6, 10, 9356)]:
         assert count_solutions(ExactCover(example["placements"](rows, columns))) == tilings
-    options, diagonals = queens_options(12)
-    assert count_solutions(ExactCover(options, secondary=diagonals)) == 14_200
+    assert count_solutions(queens_cover(12)) == 14_200
     langford = [[-n, i, i + n + 1] for n in range(1, 12) for i in range(21 - n)]
     assert count_solutions(ExactCover(langford)) == 35_584
 
 
-endless = pytest.mark.parametrize("problem", ["." * 81, ExactCover([[i // 2] for i in range(200)])])
+def queens_cover(n):
+    options, diagonals = queens_options(n)
+    return ExactCover(options, secondary=diagonals)
+
+
+endless = pytest.mark.parametrize("problem", ["." * 81, queens_cover(30)], ids=["sudoku", "cover"])
 
 
 @endless
