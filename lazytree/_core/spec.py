@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
+from operator import add
 from random import Random
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
@@ -164,7 +165,9 @@ class Spec:
         else:
             states = [self.state(each.node) for each in links]
         moves = [label for label, *_ in edges] if self.labelled else states[1:]
-        return tuple(states), tuple(moves), sum(map(self.cost, edges))
+        # From Python 3.12, `sum` rounds floats otherwise than a search does as it adds them up.
+        cost = reduce(add, map(self.cost, edges), 0)
+        return tuple(states), tuple(moves), cost
 
     def _replayed(self, state: Any, edges: list[Any]) -> list[Any]:
         """Snapshots of an in-place state, which is taken back to the root and forward again."""

@@ -251,6 +251,11 @@ def octile(a, b):
     return long + (sqrt(2) - 1) * short
 
 
+def test_a_path_costs_to_the_last_bit_what_the_search_added_up():
+    tree = Tree.from_moves(0, lambda n: [("up", n + 1, 0.1)], lambda n: n == 10)
+    assert next(astar(tree).paths()).cost == next(astar(tree).costs())[1] == 0.9999999999999999
+
+
 def test_rounding_is_no_gain():
     random, goal = Random(1), (39, 25)
     free = {p for p in product(range(40), repeat=2) if random.random() < 0.8 and p[0] != 36}
