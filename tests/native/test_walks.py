@@ -11,7 +11,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
-from itertools import count, repeat
+from itertools import count, islice, repeat
 from math import inf
 from random import Random
 from unittest.mock import patch
@@ -234,6 +234,27 @@ TestTwins.settings = settings(stateful_step_count=8)
 
 
 @needs_c
+@pytest.mark.parametrize("name", ["dfs", "bfs", "dijkstra", "astar"])
+def test_whole_searches_agree_step_by_step(name):
+    def story(context, seed):
+        graph, steps = LoggedGraph(seed), []
+        search = start(context, STRATEGIES[name], graph)
+        with suppress(ValueError):  # a negative cost
+            steps.extend(islice(search.steps(), 300))
+        return steps, graph.log
+
+    for seed in range(200):
+        assert story(nullcontext, seed) == story(in_python, seed), seed
+
+
+def test_a_goal_that_is_reached_cheaper_is_expanded_again_but_not_yielded(engine):
+    roads = {"s": {"goal": 5, "a": 1}, "a": {"goal": 1}, "goal": {"z": 9}, "z": {}}
+    tree = Tree.from_moves("s", lambda x: [(y, y, cost) for y, cost in roads[x].items()], key=str)
+    search = engine(astar, tree, lambda town: 8 if town == "a" else 0)
+    assert list(search.costs()) == [("s", 0), ("goal", 5), ("a", 1), ("z", 11)]
+
+
+@needs_c
 @three
 def test_c_is_what_runs(strategy):
     tree = Tree.from_moves(0, lambda n: [("up", n + 1)], key=int).prune(bool).map(str)
@@ -377,8 +398,8 @@ def test_astar_lets_go_of_dead_ends(engine):
         is_on_the_path = state.number % 10 == 0
         return [State(state.number + n) for n in range(1, 11)] if is_on_the_path else []
 
-    search = engine(astar, Tree(State(0), children))
-    assert nth(search, 1000).number >= 990
+    search = engine(astar, Tree(State(0), children).prune(lambda state: state.number % 2))
+    assert nth(search, 500).number >= 990
     assert len(ALIVE) < 150
     search.close()
 
