@@ -1,7 +1,7 @@
 """Killers, jigsaws and puzzles on a template."""
 
 import json
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 from helpers import brute_sudoku, groups_of
@@ -139,3 +139,63 @@ RELEASED = {
 @pytest.mark.parametrize("difficulty", RELEASED)
 def test_a_seed_gives_what_it_always_gave(difficulty):
     assert str(next(generate((2, 4), seed=7, difficulty=difficulty))) == RELEASED[difficulty]
+
+
+def test_a_hard_jigsaw_of_side_four_is_refused_at_once():
+    with pytest.raises(ValueError, match="no 4×4 jigsaw is hard"):
+        generate((2, 2), kind="jigsaw", difficulty="hard")
+
+
+def tilings(cells):
+    """Every way to cut these cells into connected pieces of four."""
+    if not cells:
+        yield frozenset()
+        return
+    first, *others = sorted(cells)
+    for more in combinations(others, 3):
+        if is_connected(piece := frozenset([first, *more])):
+            yield from (rest | {piece} for rest in tilings(cells - piece))
+
+
+def images(tiling):
+    for _ in range(4):
+        tiling = frozenset(frozenset((c, 3 - r) for r, c in piece) for piece in tiling)
+        yield tiling
+        yield frozenset(frozenset((c, r) for r, c in piece) for piece in tiling)
+
+
+def fewest_clues(solution, others):
+    """The minimal sets of cells that tell the solution from each of the others."""
+    sets = {frozenset()}
+    for other in others:
+        differing = {cell for cell in range(16) if solution[cell] != other[cell]}
+        kept = {clues for clues in sets if clues & differing}
+        grown = {clues | {cell} for clues in sets - kept for cell in differing}
+        sets = kept | {clues for clues in grown if not any(each <= clues for each in kept)}
+    return sets
+
+
+def with_clues(solution, clues, regions):
+    cells = [int(value) if cell in clues else 0 for cell, value in enumerate(solution)]
+    return Grid.parse(cells, regions=regions)
+
+
+@pytest.mark.thorough
+def test_no_jigsaw_of_side_four_is_hard():
+    """A clue never makes a puzzle harder, so we add clues to the minimal ones that are expert."""
+    square = [*product(range(4), repeat=2)]
+    layouts = {frozenset(images(tiling)): tiling for tiling in tilings({*square})}
+    assert len(layouts) == 22  # up to symmetry
+    grades = set()
+    for tiling in layouts.values():
+        label = {cell: number for number, piece in enumerate(tiling) for cell in piece}
+        regions = [label[cell] for cell in square]
+        filled = [*map(str, solutions(Grid.parse("." * 16, regions=regions)))]
+        for solution in (each for each in filled if each.startswith("1234")):
+            layer = fewest_clues(solution, {*filled} - {solution})
+            while layer:
+                levels = {clues: grade(with_clues(solution, clues, regions)) for clues in layer}
+                grades.update(levels.values())
+                expert = [clues for clues in layer if levels[clues] == "expert"]
+                layer = {clues | {cell} for clues in expert for cell in {*range(16)} - clues}
+    assert grades == {"easy", "medium", "expert"}

@@ -181,9 +181,12 @@ def _request(
     start = _empty(box) if template is None else _checked(template, box, kind, wanted)
     if kind == "killer" and len(start) > MAX_KILLER:
         raise ValueError(f"a killer is at most {MAX_KILLER}×{MAX_KILLER}, the limit")
-    is_plain_four = template is None and kind == "classic" and len(start) == 4
+    is_plain_four = kind == "classic" and start._rules == make_rules(4)
     if is_plain_four and wanted not in (None, Difficulty.EASY):
         raise ValueError(f"no 4×4 puzzle is {difficulty}: singles finish them all")
+    # A test goes through every layout and every set of clues to show this.
+    if kind == "jigsaw" and len(start) == 4 and wanted is Difficulty.HARD:
+        raise ValueError("no 4×4 jigsaw is hard; each is easy, medium or expert")
     return _Request(start, template is not None, kind, symmetry, wanted)
 
 
