@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from lazytree.csp import Sum
     from lazytree.sudoku._solving._implied import Implied, Known
 
+_MOST_NAMED = 20  # cages; of more, those wholly inside the area are taken together
+
 
 def arithmetic(implied: Implied, layout: Layout) -> str:
     """Such as: "the total of row 1 is 45, and that of the cages at r1c1 and r1c5 is 15 + 21 = 36.
@@ -24,7 +26,7 @@ def arithmetic(implied: Implied, layout: Layout) -> str:
     house_total = layout.side * (layout.side + 1) // 2
     houses = area.bit_count() // layout.side
     whole = houses * house_total
-    names, totals = _named(parts, layout)
+    names, totals = _named(parts, area, layout)
     taken = sum(totals)
 
     whole_worked = f"{houses} * {house_total} = " if houses > 1 else ""
@@ -37,7 +39,7 @@ def arithmetic(implied: Implied, layout: Layout) -> str:
     )
 
 
-def _named(parts: Sequence[Known], layout: Layout) -> tuple[str, list[int]]:
+def _named(parts: Sequence[Known], area: int, layout: Layout) -> tuple[str, list[int]]:
     """The parts in words, and their totals in the same order.
 
     A cage goes by its first cell, where its sum is written.
@@ -49,15 +51,23 @@ def _named(parts: Sequence[Known], layout: Layout) -> tuple[str, list[int]]:
         for rule in layout.rules.listed
         if (known := rule._known_sum())
     }
-    cages = [part for part in parts if part in rules and rules[part].name == "cage"]
+    every_cage = {known for known, rule in rules.items() if rule.name == "cage"}
+    cages = [part for part in parts if part in every_cage]
     cages.sort(key=lambda cage: next(bits(cage[0])))
     others = [part for part in parts if part not in cages]
 
-    names = [str(rules.get(part) or houses[part[0]]) for part in others]
+    names, totals = [], []
+    inside = {(cells, total) for cells, total in every_cage if not cells & ~area}
+    if len(cages) > _MOST_NAMED and len(inside) > 1 and inside.issubset(cages):
+        names.append(f"the {len(inside)} cages wholly inside")
+        totals.append(sum(total for _, total in inside))
+        cages = [cage for cage in cages if cage not in inside]
     if cages:
         corners = [name_of(side, next(bits(cells))) for cells, _ in cages]
-        names.insert(0, f"the {'cages' if len(cages) > 1 else 'cage'} at {listing(corners)}")
-    return listing(names), [total for _, total in cages + others]
+        names.append(f"the {'cages' if len(cages) > 1 else 'cage'} at {listing(corners)}")
+    names += [str(rules.get(part) or houses[part[0]]) for part in others]
+    totals += [total for _, total in cages + others]
+    return listing(names), totals
 
 
 def _terms(equation: Sum) -> str:

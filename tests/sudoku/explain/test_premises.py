@@ -13,6 +13,7 @@ from more_itertools import all_unique
 from lazytree import count_solutions, dfs
 from lazytree.csp import CSP, AllDifferent
 from lazytree.sudoku import Grid, generate, hints
+from lazytree.sudoku.explain import _innies
 from lazytree.sudoku.rules import BlackDot, Sum
 from lazytree.sudoku.rules._base import NAMED
 
@@ -174,6 +175,17 @@ def test_innies_show_arithmetic_that_is_right():
                 continue
             if sum(map(way.get, plus)) - sum(map(way.get, minus)) == total:
                 assert all(way[cell] in values for cell, values in claims(conclusion).items())
+
+
+def test_innies_take_many_cages_together(monkeypatch):
+    monkeypatch.setattr(_innies, "_MOST_NAMED", 1)
+    pattern = r"total of (.*) is .*, and that of the (\d+) cages wholly inside.*? is (\d+)"
+    grid = next(generate((2, 3), seed=0, kind="killer"))
+    found = [match for step in hints(grid) if (match := re.search(pattern, str(step)))]
+    assert found
+    for area, count, total in (match.groups() for match in found):
+        inside = [cage.total for cage in grid.rules if {*cage.cells} <= {*area_of(area)}]
+        assert (len(inside), sum(inside)) == (int(count), int(total))
 
 
 def test_a_subset_says_only_what_it_shows():
