@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lazytree.cli._options import add_counting, add_timeout, add_workers, at_least, refuse_with
 from lazytree.cli._puzzles import Setting, add_puzzles, answer_each, unsolvable
 from lazytree.cli._searching import counted
-from lazytree.sudoku._solving._solve import only_solution
+from lazytree.sudoku._solving._solve import is_impossible_jigsaw, only_solution
 from lazytree.sudoku.io._record import Record
 
 
@@ -29,7 +29,10 @@ def _answer(args: Namespace, setting: Setting, record: Record) -> Iterator[str |
     if may_skip_the_search and only_solution(grid):
         yield "1"
         return
-    answer, possible = counted(grid, args, setting.bar, setting.workers, setting.executor)
+    if setting.workers and is_impossible_jigsaw(grid, args.timeout):
+        answer, possible = "0", False
+    else:
+        answer, possible = counted(grid, args, setting.bar, setting.workers, setting.executor)
     yield answer
     if not possible:
         yield from unsolvable(args, grid)

@@ -19,7 +19,7 @@ from lazytree.cli._puzzles import Answer, Note, Setting, add_puzzles, answer_eac
 from lazytree.cli._strategy import add_strategy, search_of, tree_of
 from lazytree.search import Search, Stats
 from lazytree.sudoku import Grid
-from lazytree.sudoku._solving._solve import only_solution
+from lazytree.sudoku._solving._solve import is_impossible_jigsaw, only_solution
 from lazytree.sudoku.draw._marked import Marked
 from lazytree.sudoku.draw._svg import svg
 from lazytree.sudoku.io._formats import FORMATS
@@ -66,13 +66,20 @@ def _answer(args: Namespace, setting: Setting, record: Record) -> Answer:
 
 
 def _searched(args: Namespace, setting: Setting, grid: Grid) -> Iterator[str | int]:
+    none = "null" if args.format == "json" else "none"
+    is_plain_search = args.default_order and not setting.workers
+    # With --stats, the user wants to see the work of the search that was asked for.
+    if not (is_plain_search or args.stats) and is_impossible_jigsaw(grid, args.timeout):
+        yield none
+        yield from unsolvable(args, grid)
+        return
     skip = (args.nth or 1) - 1
     if args.sample or (skip and args.strategy in ("dfs", "wfc") and not setting.workers):
         stats = yield from _by_index(args, setting, grid)
     else:
         stats = yield from _in_turn(args, setting, grid, skip)
     if stats.solutions <= skip:
-        yield "null" if args.format == "json" else "none"
+        yield none
         if stats.solutions:
             yield from (Note(f"only {stats.solutions} solutions"), NO_SOLUTION)
         else:

@@ -4,6 +4,7 @@ import pytest
 from more_itertools import take
 
 from lazytree import OutOfBudget, count_solutions, solutions
+from lazytree.cli import main
 from lazytree.sudoku import Grid
 from lazytree.sudoku._solving import _jigsaw
 
@@ -39,3 +40,23 @@ def test_a_possible_layout_keeps_its_solutions_and_their_order(monkeypatch):
     monkeypatch.setattr(_jigsaw, "serves", lambda rules: False)
     assert asked == (take(20, solutions(grid)), count_solutions(grid, 500))
     assert len(asked[0]) == 20
+
+
+@pytest.mark.parametrize(
+    ("command", "answer"),
+    [
+        ("count --workers 2", "0"),
+        ("solve --workers 2", "none"),
+        ("solve --seed 1", "none"),
+        ("solve --strategy bfs --format json", "null"),
+    ],
+)
+def test_the_commands_ask_before_any_other_search(capsys, command, answer):
+    assert main([*command.split(), "--timeout", "5", impossible().to_json()]) == 1
+    assert capsys.readouterr().out == answer + "\n"
+
+
+def test_a_possible_layout_goes_on_to_the_search_that_was_asked_for(capsys):
+    grid = Grid.parse("1234" + "." * 12, regions="aaab cabb ccdb cddd")
+    assert main(["solve", "--all", "--seed", "1", grid.to_json()]) == 0
+    assert sorted(capsys.readouterr().out.split()) == sorted(map(str, solutions(grid)))

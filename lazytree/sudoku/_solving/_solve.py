@@ -4,13 +4,15 @@ from lazytree._core.cursors import counting
 from lazytree._core.meter import NO_LIMIT, Meter
 from lazytree._core.spec import spec_of
 from lazytree._core.walk import Walk
-from lazytree.search import Search
+from lazytree.search import OutOfBudget, Search
 from lazytree.strategies._depth_first import search_at
 from lazytree.sudoku._alphabets import DIGITS
 from lazytree.sudoku._grid import Grid, Rows
 from lazytree.sudoku._ruleset import CLASSIC
-from lazytree.sudoku._solving import _nine
+from lazytree.sudoku._solving import _jigsaw, _nine
 from lazytree.sudoku._solving._lazy import constraints_of
+
+_REFUTATION = 100_000  # nodes
 
 plainly_unique = _nine.plainly_unique
 _plain_grid = _nine.grid_maker(Grid, CLASSIC, DIGITS)
@@ -26,6 +28,22 @@ def only_solution(grid: Grid) -> Grid | None:
     """The solution of a unique 9×9, if a millisecond of search finds and proves it."""
     _, _, solution = _nine.quick_count(grid._cells, grid._rules)
     return Grid(solution, grid._rules, grid._symbols) if solution else None
+
+
+def is_impossible_jigsaw(grid: Grid, timeout: float | None) -> bool:
+    """Does a short search show that this is a jigsaw with no solution?
+
+    A search in another order, or one that is split over workers, would never find that out.
+    """
+    if not _jigsaw.serves(grid._rules):
+        return False
+    meter = Meter()
+    meter.set_budget(_REFUTATION, timeout)
+    try:
+        meter.finish(counting_grid(grid, meter, 1))
+    except OutOfBudget:
+        return False
+    return not meter.solutions
 
 
 def search_grid(puzzle: Grid | str | Rows) -> Search[Grid]:
