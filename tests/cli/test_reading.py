@@ -112,3 +112,66 @@ def test_a_closed_pipe_on_windows(monkeypatch, tmp_path, platform, status):
     with open(tmp_path / "out", "w") as file:
         monkeypatch.setattr(sys, "stdout", ClosedPipe())
         assert main(["solve", HARD]) == status
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        '<sudoku title="T" Author="A" difficulty="hard"><puzzle>{}</puzzle></sudoku>',
+        '<sudoku title="Book" author="A"><puzzle title="T" level="hard">{}</puzzle></sudoku>',
+        '<opensudoku author="A"><game name="T" level="hard" data="{}"/></opensudoku>',
+    ],
+)
+def test_a_heading_in_xml_attributes(run, document):
+    _, converted, _ = run(document.format(HARD), "convert", "--format", "json")
+    assert converted.startswith('{"title":"T","author":"A","grade":"hard",')
+
+
+def as_fpuzzles(**fields):
+    return json.dumps({"size": 4, "grid": [[{}] * 4] * 4, **fields})
+
+
+@pytest.mark.parametrize(("last_row", "differs"), [([4, 3, 2, 1], False), ([4, 3, 1, 2], True)])
+def test_an_fpuzzles_solution_in_rows(run, last_row, differs):
+    rows = [[1, 2, 3, 4], [3, 4, 1, 2], [2, 1, 4, 3], last_row]
+    _, verdict, _ = run(as_fpuzzles(solution=rows), "check")
+    assert ("solution differs" in verdict) == differs
+
+
+def test_a_ruleset_under_metadata_warns(run):
+    status, out, err = run(as_fpuzzles(metadata={"ruleset": "Kings are shy."}), "count")
+    assert (status, out) == (0, "288\n") and "rules text" in err
+
+
+@pytest.mark.parametrize("label", ["Expected solution:", "Output:", "The correct answer"])
+def test_a_wrong_solution_under_a_longer_label(run, label):
+    wrong = HARD_SOLVED[::-1]  # it does not keep the clues, so only its label tells what it is
+    _, verdict, _ = run(f"{HARD}\n{label}\n{wrong}\n", "check")
+    assert verdict.count("\n") == 1 and "solution differs" in verdict
+
+
+def test_numbers_as_source_code_writes_them():
+    rows = "[[+1, 0, 0, 0], [0, 0, 2., 0], [0, 03, 0, 0], [0, 0, 0, 0x4]]"
+    text = f"x = {{'grid': {rows}, 'plays': 1_000, 'bias': -.5}}"
+    assert Grid.parse(text) == Grid.parse("1... ..2. .3.. ...4")
+
+
+def test_a_cage_whose_numbers_are_strings(run):
+    def count(cells):
+        return run(json.dumps({"grid": "." * 16, "cages": [["7", cells]]}), "count")[:2]
+
+    assert count([["2", "0"], ["2", "1"]]) == (0, "48\n")
+    assert count(["20", "21"]) == (2, "")  # these might count from 0 or from 1
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"tags": ["nabner"]}, "unknown option 'tags'"),
+        ({"rules": "the grid. " * 10_001}, "limit of 100,000"),
+        ({"symbols": "a " * 10_000}, "9 different symbols"),
+    ],
+)
+def test_a_short_refusal_of_a_field(run, fields, cause):
+    status, _, err = run(json.dumps({"grid": HARD, **fields}), "count")
+    assert status == 2 and cause in err and len(err) < 400

@@ -1,12 +1,12 @@
 """From f-puzzles JSON to a puzzle. Its cells are R1C1 and so on; outside clues are in R0 or C0."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from math import isqrt
 from typing import Any
 
-from more_itertools import map_reduce
+from more_itertools import collapse, map_reduce
 
 from lazytree._support.text import clipped
 from lazytree.sudoku._alphabets import numbers
@@ -50,6 +50,7 @@ _DRAWINGS = ["line", "cage", "text", "circle", "rectangle"]
 _NOTES = ["grid", "size", "title", "author", "ruleset", "solution", "metadata"]
 _NOTES += ["highlightConflicts", "disabledlogic", "truecandidatesoptions"]
 _NOTES += ["fogofwar", "foglight", "triggereffect"]
+_RULES_TEXT = ["rules", "ruleset"]  # its keys under "metadata"
 _FIELDS = {  # of a mark; a line has `lines`, and any other has a `cell`
     "whispers": "lines value",
     "arrow": "lines cells",
@@ -122,7 +123,7 @@ def from_fpuzzles(data: Json, line: int) -> Puzzle:
         if value and key not in _NOTES and key not in _DRAWINGS:
             options["rules"] += _checked_rules(key, data, side)
     for key, value in _metadata(data).items():
-        if key != "rules" and not data.get(key) and is_rule(str(key), value, options):
+        if key not in _RULES_TEXT and not data.get(key) and is_rule(str(key), value, options):
             raise ValueError(f"the f-puzzles metadata {clipped(str(key))!r} gives a rule")
     return Puzzle([line], tokens, options, _notes(data, cells, options))
 
@@ -151,10 +152,15 @@ def _notes(data: Json, cells: list[Json], options: Json) -> Notes:
     solution = fields["solution"] if isinstance(fields.get("solution"), list | str) else ()
     return Notes(
         heading_in(fields),
-        solution=[str(value or 0) for value in solution],
+        solution=[str(value or 0) for value in _flat(solution)],
         played=[str(cell.get("value") or 0) for cell in cells],
         ignored=_remark(data, cells, options),
     )
+
+
+def _flat(solution: Iterable[Any]) -> Iterator[Any]:
+    """The cells of a solution, which is a string, a list of cells or a list of rows."""
+    return collapse([*solution], levels=1)
 
 
 def _check_fields(key: str, marks: list[Any]) -> None:
@@ -323,7 +329,8 @@ def _remark(data: Json, cells: list[Json], options: Json) -> str:
     """
     drawn = [each for key in _DRAWINGS if isinstance(data.get(key), list) for each in data[key]]
     own = {"fromConstraint", "isNewConstraint"}
-    texts = [str(text) for text in (data.get("ruleset"), _metadata(data).get("rules")) if text]
+    written = [data.get("ruleset"), *map(_metadata(data).get, _RULES_TEXT)]
+    texts = [str(text) for text in written if text]
     ignored = {
         "drawn marks": any(isinstance(each, dict) and own.isdisjoint(each) for each in drawn),
         "coloured cells": any(cell.get("c") or cell.get("cArray") for cell in cells),

@@ -6,6 +6,7 @@ Source code is translated into JSON, a token at a time, so that one parser reads
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -48,7 +49,8 @@ _TO_A_BRACKET = re.compile(
 )
 _TOKEN = re.compile(rf"{_COMMENT}|{_CONSTRUCTOR}|({_STRING}|{_RUN_OF_NUMBERS}|[\w.+-]+|\S)")
 _ANOTHER_VALUE = re.compile(r"[\[{]|\d{9}|(?:[\d.*_?x-][ ,]?){16}")  # or a puzzle
-_NOT_IN_JSON = re.compile(r"(?<![\w.])0+(?=\d)|(?<=\d)\.$")  # as in 01, and in NumPy's 1.
+_LEADING_ZEROS = re.compile(r"(?<![\w.])0+(?=\d)")
+_is_one_number = re.compile(r"[+-]?[\d.][\w.+-]*").fullmatch
 _WORDS = dict.fromkeys(["null", "none", "undefined", "nan"], "null")
 _WORDS |= {"true": "true", "false": "false", "(": "[", ")": "]"}
 
@@ -137,7 +139,14 @@ def _as_json(tokens: list[str]) -> Iterator[str]:
         elif after == ":":
             yield json.dumps(token)
         else:  # the space keeps two numbers apart
-            yield " " + (_WORDS.get(token.lower()) or _NOT_IN_JSON.sub("", token))
+            yield " " + _unquoted_as_json(token)
+
+
+def _unquoted_as_json(token: str) -> str:
+    if _is_one_number(token):
+        with suppress(ValueError):  # such as 0xA, +1, 1_000, .5, and NumPy's 1.
+            return json.dumps(float(token) if "." in token else int(token, 0))
+    return _WORDS.get(token.lower()) or _LEADING_ZEROS.sub("", token)
 
 
 def _is_string(token: str) -> bool:

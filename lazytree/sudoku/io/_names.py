@@ -7,6 +7,8 @@ from typing import Any
 
 from lazytree.sudoku._heading import Heading
 
+MAX_RULES_TEXT = 100_000  # characters
+
 # The surest come first: beside a "puzzle", a "grid" is a game in play.
 _PUZZLES = "puzzle quiz quizze question given problem mission unsolved initial start starting"
 _PUZZLES += " original clue grid board sudoku input"
@@ -30,7 +32,8 @@ _RULE = re.compile(
     r"|arrows?|consec\w*|kropki\w*|dots?|xv|sandwich\w*|whispers?|renbans?|palindrom\w*|odd"
     r"|even|disjoint\w*|windoku|hyper\w*|skyscrapers?|quad\w*|clones?|fortress|between\w*|samurai"
     r"|greater|inequalit\w*|parity|entrop\w*|zipper\w*|xsums?|littlekiller\w*|extraregions?"
-    r"|asterisk|girandola|argyle|lockout|modular|sudokux|xsudoku|isx"
+    r"|asterisk|girandola|argyle|lockout|modular|nabner|indexers?|toroidal"
+    r"|sudokux|xsudoku|isx"
 ).fullmatch
 _RULE_UNLESS_A_NUMBER = {"minimum", "maximum", "different", "sum", "sums"}
 _RULE_AS_NUMBERS = {"sum", "sums", "total", "totals", "odds", "evens", "clues", "cells", "line"}
@@ -125,6 +128,8 @@ def is_rule(
     words, stated = _words(name), stated or {}
     joined = "".join(words)
     if _VARIANT(joined) or _KIND(joined):
+        if len(text) > MAX_RULES_TEXT:
+            raise ValueError(f"{name!r} is longer than the limit of {MAX_RULES_TEXT:,} characters")
         return _describes_a_rule(joined, text, _stems_of(stated), strict)
     if isinstance(value, dict) and (_ABOUT(joined) or not _NOTE(name.lower())):
         # In metadata, a region is a part of the world.

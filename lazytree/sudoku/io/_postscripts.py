@@ -13,6 +13,7 @@ _is_state = re.compile(r"(state|solution)[ #\d]*", re.IGNORECASE).fullmatch
 # These words say "the solution" and no more. "Already solved" may well title a filled puzzle.
 _is_plain_label = re.compile(
     r"(solutions?|answers?|solved|the|its|to|of|for|is|no|puzzles?|grids?|boards?|sudokus?"
+    r"|expected|correct|final|full|completed?|output|target"
     r"|int|char|const|let|var|string|[\W\d_])*+",
     re.IGNORECASE,
 ).fullmatch

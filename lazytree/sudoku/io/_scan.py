@@ -136,8 +136,11 @@ class _Scanner:
     def _xml(self, number: int, line: str) -> Iterator[_Item]:
         if not line.lstrip().startswith("<"):
             raise ValueError("no XML starts here, and the format is xml")
-        for start, value in _xml.xml_values(number, line, self._lines):
-            yield from puzzles_in(value, start, self.side)
+        for start, value, heading in _xml.xml_values(number, line, self._lines):
+            for found in puzzles_in(value, start, self.side):
+                if isinstance(found, Puzzle) and any(heading):
+                    found = found._replace(notes=found.notes.added(Notes(heading)))
+                yield found
 
     def _json(self, number: int, line: str) -> Iterator[_Item]:
         if _is_comment(line):

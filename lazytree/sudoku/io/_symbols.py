@@ -106,7 +106,8 @@ def checked_symbols(given: Any, side: int) -> Symbols:
         raise ValueError(f"symbols must be a string or a list, got {given!r}")
     symbols = tuple(map(str, given))
     if len(set(symbols)) != side or len(symbols) != side:
-        raise ValueError(f"a {side}×{side} grid needs {side} different symbols, got {given!r}")
+        shown = clipped(repr(given))
+        raise ValueError(f"a {side}×{side} grid needs {side} different symbols, got {shown}")
     for symbol in symbols:
         if not symbol.isprintable() or not re.fullmatch(r"[^\s.,;:|/#\"']+", symbol):
             raise ValueError(f"{symbol!r} cannot be a symbol")

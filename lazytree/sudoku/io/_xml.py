@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from more_itertools import peekable, sliced
 
+from lazytree.sudoku._heading import Heading
 from lazytree.sudoku.io._cells import MAX_TEXT_LINE, Lines, cells_of
 from lazytree.sudoku.io._literals import literal
-from lazytree.sudoku.io._names import is_rule, is_solution
+from lazytree.sudoku.io._names import heading_in, is_rule, is_solution
 from lazytree.sudoku.io._opensudoku import opensudoku_cells
 from lazytree.sudoku.io._symbols import has_blanks
 from lazytree.sudoku.io._words import damage_in, grids_in
@@ -31,12 +33,20 @@ opening = re.compile(
 ).match
 
 
+class Located(NamedTuple):
+    """What may be a puzzle, with its line, and the heading that the elements around it give."""
+
+    line: int
+    value: Any
+    heading: Heading
+
+
 class BrokenXml(ValueError):
     """A fault after which the rest of the file cannot be read."""
 
 
-def xml_values(number: int, line: str, lines: Lines) -> Iterator[tuple[int, Any]]:
-    """The puzzles of the document that starts on this line, each with its own line."""
+def xml_values(number: int, line: str, lines: Lines) -> Iterator[Located]:
+    """The puzzles of the document that starts on this line."""
     from xml.etree.ElementTree import ParseError, XMLPullParser
 
     parser: Any = XMLPullParser(["start", "end"])
@@ -69,10 +79,10 @@ class _Document:
         self._last_closed: Element | None = None  # the text after it is known at the next event
         self._parts = 0  # the rows and cells that are being kept for their grid
         # Grids at one depth under different tags are one record, in which one may be a solution.
-        self._record: dict[str, tuple[int, Any]] = {}
+        self._record: dict[str, Located] = {}
         self._record_depth = 0
 
-    def take(self, events: Iterator[tuple[str, Element]], line: int) -> Iterator[tuple[int, Any]]:
+    def take(self, events: Iterator[tuple[str, Element]], line: int) -> Iterator[Located]:
         for event, element in events:
             element.tag = element.tag.rpartition("}")[2].lower()  # without its namespace
             self._refuse_a_stray_puzzle()
@@ -93,7 +103,7 @@ class _Document:
         if len(self._path) > MAX_DEPTH:
             raise ValueError(f"nested deeper than the limit of {MAX_DEPTH}")
 
-    def _close(self, element: Element, line: int) -> Iterator[tuple[int, Any]]:
+    def _close(self, element: Element, line: int) -> Iterator[Located]:
         tag, depth = element.tag, len(self._path)
         value = _value(element, self._path, is_leaf=element is self._last_opened)
         stands_alone = tag == "game" or depth == 1
@@ -102,11 +112,11 @@ class _Document:
             yield from self._end_record()
         if value is None:
             if self._record and joins_record and _is_whole_solution(element):
-                self._record[tag] = line, element.text
+                self._record[tag] = self._located(line, element.text)
         elif stands_alone:
-            yield line, value
+            yield self._located(line, value)
         else:
-            self._record[tag], self._record_depth = (line, value), depth
+            self._record[tag], self._record_depth = self._located(line, value), depth
         self._path.pop()
         self._last_closed, self.has_ended = element, not self._path
         if tag in _PARTS and value is None:
@@ -117,12 +127,19 @@ class _Document:
             self._parts = 0 if len(element) else self._parts
             self._path[-1].remove(element)
 
-    def _end_record(self) -> Iterator[tuple[int, Any]]:
+    def _located(self, line: int, value: Any) -> Located:
+        """Of two elements that both have a title, say, the inner one gives it."""
+        attributes = {
+            name.lower(): text for element in self._path for name, text in element.attrib.items()
+        }
+        return Located(line, value, heading_in(attributes))
+
+    def _end_record(self) -> Iterator[Located]:
         """Several grids are read as the fields of a JSON object are."""
         record, self._record = self._record, {}
         if len(record) > 1:
-            first_line = min(line for line, _ in record.values())
-            yield first_line, {tag: value for tag, (_, value) in record.items()}
+            first, *_ = record.values()
+            yield first._replace(value={tag: each.value for tag, each in record.items()})
         else:
             yield from record.values()
 
@@ -132,7 +149,8 @@ def _value(element: Element, path: list[Element], is_leaf: bool) -> Any:
     tag, attributes, text = element.tag, element.attrib, (element.text or "").strip()
     if "data-puzzle" in attributes:  # our own pictures
         return literal(attributes["data-puzzle"], peekable([]))
-    if _is_skipped(path):
+    is_empty = is_leaf and not (text or attributes)
+    if (is_empty and _says_nothing(tag)) or _is_skipped(path):
         return None
     contents = " ".join([text, *attributes.values()]).strip()
     for name, value in {tag: contents or True, **attributes}.items():
@@ -152,6 +170,12 @@ def _value(element: Element, path: list[Element], is_leaf: bool) -> Any:
     words = text.split()
     is_list = len(words) > 1 and all(grids_in(word, None, small=False) for word in words)
     return words if is_list else text
+
+
+@lru_cache
+def _says_nothing(tag: str) -> bool:
+    """Is an empty element with this tag neither a missing puzzle nor a flag for a rule?"""
+    return tag not in ("puzzle", "game") and not is_rule(tag, True)
 
 
 def _is_skipped(path: list[Element]) -> bool:

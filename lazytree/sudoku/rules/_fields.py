@@ -33,8 +33,6 @@ class _Cells(dict[tuple[Any, ...], Cell]):
     """A cache of checked cells, which halves the time to read a puzzle."""
 
     def __missing__(self, given: tuple[Any, ...]) -> Cell:
-        if str in map(type, given):  # "12" more likely means r1c2 than (1, 2)
-            raise ValueError
         r, c = map(_whole, given)
         if 0 <= r < 36 and 0 <= c < 36:
             self[r, c] = r, c
@@ -45,7 +43,10 @@ _checked_cell = _Cells().__getitem__
 
 
 def _cells(cells: Any) -> tuple[Cell, ...]:
-    return tuple(map(_checked_cell, map(tuple, islice(cells, MAX_CELLS + 1))))
+    given = [*islice(cells, MAX_CELLS + 1)]
+    if str in map(type, given):  # "12" more likely means r1c2 than (1, 2)
+        raise ValueError
+    return tuple(map(_checked_cell, map(tuple, given)))
 
 
 def _values(values: Any) -> tuple[int, ...]:
