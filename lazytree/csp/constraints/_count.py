@@ -4,7 +4,8 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from lazytree._support.ranges import clipped
 from lazytree.csp._domains import Domain
-from lazytree.csp._propagators._base import Scope
+from lazytree.csp._pausing import Pausing
+from lazytree.csp._propagators._base import Filter, Scope
 from lazytree.csp._propagators._bounds import NEVER
 from lazytree.csp._propagators._tally import Tally
 from lazytree.csp.constraints._base import (
@@ -38,10 +39,17 @@ class Count(Constraint):
         return [*super()._arguments(), repr(self.value), repr(self.times)]
 
     def _compile(self, scope: Scope, compiler: Compiler) -> Compiling:
+        domains = compiler.domains_of(scope)
+        key = Count, self.value, self.times, domains
+        places, tally = yield from compiler.once(key, self._tally(domains))
+        return scope if len(places) == len(scope) else tuple(scope[i] for i in places), tally
+
+    def _tally(self, domains: Sequence[Domain]) -> Pausing[tuple[list[int], Filter]]:
+        """The places of the variables that can have the value, and the filter on those."""
         yield from ()
-        places, wanted = having(self.value, compiler.domains_of(scope))
+        places, wanted = having(self.value, domains)
         sizes = clipped(self.times, 0, len(places))
-        return tuple(scope[place] for place in places), Tally(wanted, sizes) if sizes else NEVER
+        return places, Tally(wanted, sizes) if sizes else NEVER
 
     def _plain_totals(self, domains: Sequence[Domain], scope: Scope) -> range | None:
         """Counting ones among noughts and ones is adding them up."""
