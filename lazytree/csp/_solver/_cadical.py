@@ -39,6 +39,8 @@ class Cadical:
     def __init__(self) -> None:
         self._module = extension()
         self._solver = self._module.cadical195_new()
+        # No limit reaches variable elimination, which can take seconds on a long clause.
+        self._module.cadical195_set(self._solver, "elim", 0)
         self._add = partial(self._module.cadical195_add_cl, self._solver)
         self._conflicts, self._seconds = _FIRST_CONFLICTS, 0.0
         finalize(self, self._module.cadical195_del, self._solver, None).atexit = False
