@@ -14,7 +14,7 @@ from more_itertools import ilen
 
 from lazytree import OutOfBudget, count_solutions, dfs, is_unique, resume, save, solutions
 from lazytree._support.masks import bits, mask_of
-from lazytree.csp import CSP, AllDifferent, Count, Loop, Predicate, Sum
+from lazytree.csp import CSP, AllDifferent, Count, If, Loop, Predicate, Sum, Table
 from lazytree.csp._cnf import _literals, _sums
 from lazytree.csp._propagators import _diagram, _piece
 from lazytree.csp._solver import _cadical
@@ -84,6 +84,31 @@ def test_wide_domains(engines):
     found = solutions(CSP(domains, rules), ordered=False)
     assert sorted((*each.values(),) for each in found) == expected
     assert list(solutions(CSP(domains, rules))) == list(dfs(CSP(domains, rules)))
+
+
+def wide_problem(seed):
+    """Equations and conditional inequalities on domains that span several words, with holes."""
+    random = Random(seed)
+    domains = {name: range(low := random.randint(-40, 0), low + 150) for name in "abcd"}
+    rules = [Table([name], zip(random.sample(domains[name], 12))) for name in "abcd"]
+    rules.append(Sum(random.sample("abcd", 3), random.randint(0, 60), random.choices([1, -1], k=3)))
+    for switch in "pq":
+        pair, gap = random.sample("abcd", 2), random.randint(20, 90)
+        rules.append(If(switch, 1, Sum(pair, weights=[1, -1], at_least=gap)))
+        rules.append(If(switch, 0, Sum(pair, range(-gap, 9 - gap), weights=[1, -1])))
+    return CSP(domains | dict.fromkeys("pq", (0, 1)), rules)
+
+
+@pytest.mark.parametrize("engines", ["ours"], indirect=True)
+def test_sums_over_wide_domains_agree_with_the_tree(engines):
+    solvable = 0
+    for seed in range(60):
+        problem = wide_problem(seed)
+        expected = list(dfs(problem))
+        assert list(solutions(problem)) == expected, seed
+        assert count_solutions(problem) == len(expected), seed
+        solvable += bool(expected)
+    assert solvable > 15
 
 
 def test_a_walk_may_be_saved_while_the_sat_solver_is_at_work(engines):

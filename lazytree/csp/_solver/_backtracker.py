@@ -1,10 +1,12 @@
 """Our own solver, which backtracks and turns to the variables that have failed most.
 
-The one in C, csp_solver.h, also restarts and records nogoods.
+It restarts, ever more rarely, until it has a solution. The one in C, csp_solver.h, records nogoods,
+and so can restart after that too.
 """
 
 from collections.abc import Sequence
 from itertools import chain, islice
+from math import inf
 from typing import Any
 
 from lazytree._core.cursors import NativeCursor
@@ -21,6 +23,7 @@ from lazytree.csp._tree._assignment import assignment
 from lazytree.csp._tree._network import Network
 from lazytree.csp._tree._propagation import Propagation, Trail
 
+_FIRST_RUN, _GROWTH = 32.0, 1.5  # failures before the first restart, and of each run over the last
 _LARGE = 2048  # words in all the masks, past which a decision may not look at every variable
 _WINDOW = 64  # open variables that it then looks at
 
@@ -60,6 +63,7 @@ class Backtracker:
         trail: Trail = []
         stack: list[tuple[int, int, int]] = []  # a variable, its other values, and a trail length
         changed = window = None
+        patience = run_length = _FIRST_RUN  # failures until the next restart, and from the last
         while True:
             if pacer.due() or not meter.fuel:
                 yield PAUSED
@@ -70,6 +74,7 @@ class Backtracker:
             meter.reach(len(stack))
             if culprits is not None:
                 matcher.note_failure()
+                patience -= 1
                 for variable in culprits:
                     failures[variable] += 2 / len(culprits)
                 if changed is not None:
@@ -83,10 +88,16 @@ class Backtracker:
                 state[chosen] = value
                 continue
             else:
+                patience = inf  # after a restart, this solution would be found again
                 yield Event(SOLUTION, assignment(network, state))
             if not stack:
                 return
             changed, others, length = stack.pop()
+            if patience < 0 and stack:
+                patience = run_length = run_length * _GROWTH
+                changed, _, length = stack[0]
+                others = trail[length][1]  # all the values that it had
+                stack.clear()
             while len(trail) > length:
                 variable, state[variable] = trail.pop()
             trail.append((changed, state[changed]))
