@@ -5,6 +5,7 @@ For each kind, `ours` gives a CSP and `theirs` solves with CP-SAT. Both name the
 alike, so that one function checks either answer against the published solution.
 """
 
+import gc
 import json
 from collections import defaultdict
 from functools import partial
@@ -21,6 +22,7 @@ from lazytree import OutOfBudget, is_unique, solutions
 from lazytree.csp import CSP, Connected, Count, If, Loop, Predicate, Sum
 
 TIMEOUT = 10  # seconds; a run that is unfinished by then counts as this long
+ENOUGH = 1  # seconds, after which a puzzle gets no more rounds
 STEPS = {"n": (-1, 0), "s": (1, 0), "e": (0, 1), "w": (0, -1)}
 SEA = "sea"
 
@@ -401,6 +403,7 @@ def read_puzzles(path):
 
 def timed(run, is_right):
     """Processor time, or TIMEOUT if that runs out. A wrong answer is an error."""
+    gc.collect()
     began = process_time()
     try:
         answer = run()
@@ -427,15 +430,24 @@ def their_time(puzzle):
     """The time of CP-SAT's quickest model. Each may take only as long as the best before it."""
     best = TIMEOUT
     for way in puzzle.ways():
+        gc.collect()
         began = process_time()
         if (answer := way(Peer(best))) and puzzle.is_right(answer):
             best = min(best, process_time() - began)
     return best
 
 
+def best_times(puzzle):
+    """The two sides take turns for up to three rounds, and each one's best time counts."""
+    rounds = []
+    while len(rounds) < 3 and sum(map(sum, rounds)) < ENOUGH:
+        rounds.append((our_time(puzzle), their_time(puzzle)))
+    return [*map(min, zip(*rounds, strict=True))]
+
+
 def compared(kind, puzzles):
     """Rows for one kind, and both totals. Every second puzzle was kept out of the tuning."""
-    ours, theirs = zip(*((our_time(each), their_time(each)) for each in puzzles), strict=True)
+    ours, theirs = zip(*map(best_times, puzzles), strict=True)
     ratios = [*map(truediv, ours, theirs)]
     yield row(f"{kind}, any solution: all {len(puzzles)}", sum(ours), "CP-SAT", sum(theirs))
     halves = f"tuned half {median(ratios[::2]):.2f}, other half {median(ratios[1::2]):.2f}"

@@ -1,7 +1,7 @@
 import runpy
 import subprocess
 import sys
-from itertools import combinations
+from itertools import combinations, permutations
 from pathlib import Path
 
 import pytest
@@ -35,6 +35,7 @@ RUNS = [
     ("slitherlink", ["3, 3"], "+---+---+\n| 3   3 |\n+---+---+\nthe only solution"),
     ("slitherlink", [".. / --"], "one of several"),
     ("slitherlink", ["0"], "no solution"),
+    ("futoshiki", ["1"], ".\n"),
     ("pentominoes", ["3", "20"], "I I I I I"),
     ("wfc_sudoku", [HARD, "2"], "deviation"),
 ]
@@ -47,6 +48,27 @@ def output(name, *args):
 @pytest.mark.parametrize(("name", "args", "expected"), RUNS)
 def test_example(name, args, expected):
     assert expected in output(name, *args)
+
+
+def test_a_futoshiki_has_one_solution_as_it_is_printed():
+    rows = [line.ljust(13)[::2] for line in output("futoshiki", "4", "3").splitlines()]
+    marks = {(r, c): mark for r, row in enumerate(rows) for c, mark in enumerate(row)}
+
+    def fits(square):
+        def at(r, c):
+            return square[r // 2][c // 2]
+
+        return all(
+            mark in ". "
+            or (mark in "1234" and at(r, c) == mark)
+            or (mark in "<^" and at(r, c) < at(r + 1, c + 1))
+            or (mark in ">v" and at(r, c) > at(r + 1, c + 1))
+            for (r, c), mark in marks.items()
+        )
+
+    squares = permutations(permutations("1234"), 4)
+    latin = (each for each in squares if all(len({*line}) == 4 for line in zip(*each, strict=True)))
+    assert sum(map(fits, latin)) == 1
 
 
 def test_how_many_grids():
