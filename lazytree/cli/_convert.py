@@ -1,5 +1,6 @@
 """`lazytree convert`."""
 
+import json
 from argparse import ArgumentParser, Namespace
 
 from lazytree._support.text import printable
@@ -47,4 +48,4 @@ def _answer(args: Namespace, setting: Setting, record: Record) -> Answer:
 
 def _is_classic(grid: Grid) -> bool:
     """Has it only the rules that the reader assumes for a grid of its size?"""
-    return grid._options().keys() <= {"symbols"}
+    return set(json.loads(grid.to_json())) <= {"grid", "symbols"}
