@@ -53,6 +53,7 @@ def test_an_ordered_search_that_finds_nothing_in_time_points_to_it(verb):
         next(verb(BINARY, max_nodes=0))
 
 
+@pytest.mark.thorough
 def test_workers_do_not_wait_for_a_barren_subtree():
     def children(n):
         return [1, -1] if n == 0 else [n + 1] * (n > 0)

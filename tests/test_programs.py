@@ -83,6 +83,7 @@ def test_every_strategy(strategy):
     assert sorted(strategy(SIX)) == list(dfs(queens(6)))
 
 
+@pytest.mark.thorough
 def test_all_that_takes_a_tree(capsys):
     expected = list(dfs(queens(6)))
     check_any_mix(SIX, "program")

@@ -43,6 +43,7 @@ def test_nothing_is_evaluated_early_or_past_the_first_solution():
     assert made == [2, 4, 8]
 
 
+@pytest.mark.thorough
 def test_a_million_deep():
     path = next(dfs(Tree(0, lambda n: [n + 1], lambda n: n == 10**6)).paths())
     assert (path.states[-1], path.cost) == (10**6, 10**6)

@@ -43,6 +43,7 @@ four: int = next(solutions(Tree.from_moves(1, lambda n: [("up", n + 1)], lambda 
 """
 
 
+@pytest.mark.thorough
 def test_annotated_examples_type_check(tmp_path, monkeypatch):
     mypy = pytest.importorskip("mypy.api")
     monkeypatch.chdir(tmp_path)

@@ -129,6 +129,7 @@ def test_generated_puzzles_read_back(run, form):
     assert run("count", text="\n".join(lines)) == (0, ["1"] * 3, "")
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("box", ["3x3", "3x4"])
 def test_c_changes_no_puzzle(box):
     args = "generate", "-n", 3, "--seed", 5, "--box", box
@@ -161,6 +162,7 @@ def test_bad_cover_files(run, text, cause):
     assert status == 2 and cause in err
 
 
+@pytest.mark.thorough
 def test_a_piped_watch_is_a_plain_log(run):
     status, lines, _ = run("watch", HARD, "--gif", "hard.gif")
     assert status == 0 and lines[-1].startswith("solution") and lines[-1].endswith(HARD_SOLVED)

@@ -39,6 +39,7 @@ def test_one_document_that_reads_back_as_its_puzzles(command, form, file, capsys
     assert again == [*read(file)] and again[0].symbols == (*"<&>@",)
 
 
+@pytest.mark.thorough
 def test_workers_draw_the_same(file):
     alone, shared = (
         cli("check", file, "--format", "html", *more) for more in [(), ["--workers=2"]]

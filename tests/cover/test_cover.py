@@ -106,6 +106,7 @@ def test_queens():
     assert list(solutions(pickle.loads(pickle.dumps(problem.tree())))) == list(solutions(problem))
 
 
+@pytest.mark.thorough
 def test_a_hundred_thousand_sparse_options():
     tracemalloc.start()
     problem = ExactCover([[i // 2] for i in range(100_000)])

@@ -290,6 +290,7 @@ def test_every_kind_may_be_a_rule_of_a_sudoku():
         assert sorted(map(str, solutions(puzzle.tree(branching)))) == sorted(map(str, expected))
 
 
+@pytest.mark.thorough
 def test_any_mix():
     edges = lattice(3)
     first, second, *others = edges

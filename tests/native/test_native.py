@@ -234,6 +234,7 @@ def test_exact_cover_of_every_width(seed, items):
     assert_same_walk(ExactCover(random.sample(options, len(options)), secondary="abcdefgh"))
 
 
+@pytest.mark.thorough
 @settings(max_examples=25)
 @given(
     st.integers(0, 10**6), st.sampled_from([(2, 2), (2, 3), (3, 3), (3, 4), (4, 4)]), st.booleans()
@@ -249,6 +250,7 @@ def test_sudoku_of_every_kind(seed, box, killer):
     assert_same_walk(Grid.parse(rows, cages=cages), most=4)
 
 
+@pytest.mark.thorough
 def test_published_counts():
     example = runpy.run_path(str(Path(__file__).parents[2] / "examples/pentominoes.py"))
     for rows, columns, tilings in [(3, 20, 8), (4, 15, 1472), (6, 10, 9356)]:

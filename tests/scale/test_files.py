@@ -68,6 +68,7 @@ def needles(*goals):
     return Tree(1, lambda n: [2 * n, 2 * n + 1] * (n < 2**15), lambda n: n in goals)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("workers", [None, 2])
 def test_rare_solutions_of_earlier_sittings_are_witnessed(tmp_path, workers):
     goals, path = [40_000, 50_001, 60_002], tmp_path / "run.json"
@@ -132,6 +133,7 @@ for name, extra in EXTRAS.items():
 """
 
 
+@pytest.mark.thorough
 def test_an_unchanged_model_is_accepted_by_another_process(tmp_path):
     for seed, limit in [("1", "60"), ("2", "120")]:
         environment = os.environ | {"PYTHONHASHSEED": seed}

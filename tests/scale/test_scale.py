@@ -120,6 +120,7 @@ def test_workers_give_the_serial_results(problem):
         assert in_instalments(search, search, 500) == expected
 
 
+@pytest.mark.thorough
 @posix
 @pytest.mark.parametrize("blow", ["SIGKILL", "SIGINT"])
 def test_a_count_survives_being_killed(tmp_path, blow):
@@ -140,6 +141,7 @@ def test_a_count_survives_being_killed(tmp_path, blow):
     assert count_solutions(queens(8), checkpoint=path) == 92
 
 
+@pytest.mark.thorough
 @problems
 def test_a_count_in_many_sittings(tmp_path, problem):
     for sitting in count():

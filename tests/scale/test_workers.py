@@ -131,6 +131,7 @@ print([box.n for box in lazytree.solutions(tree(), workers=2) if isinstance(box,
 """
 
 
+@pytest.mark.thorough
 @start_methods
 def test_lambdas_classes_and_cached_functions_of_main(method):
     printed = subprocess.check_output([sys.executable, "-c", NOTEBOOK, method], text=True)
@@ -145,6 +146,7 @@ def test_a_script_without_a_guard_is_told_to_have_one(tmp_path, method):
     assert "BrokenProcessPool" in (last := done.stderr.splitlines()[-1]) and "__main__" in last
 
 
+@pytest.mark.thorough
 @posix
 @start_methods
 @pytest.mark.parametrize("blow", ["kill -9 of the parent", "Ctrl-C"])
@@ -202,6 +204,7 @@ def test_a_large_problem_is_not_sent_with_every_span():
     assert 1 <= sum(size > 10**6 for size in sizes) < len(sizes) / 2
 
 
+@pytest.mark.thorough
 def test_256_workers_stay_busy_for_an_hour(monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
     from simulation import SHAPES, simulate
@@ -211,6 +214,7 @@ def test_256_workers_stay_busy_for_an_hour(monkeypatch):
     assert len({simulate(8, SHAPES["a ragged tree"], 10).now for _ in range(2)}) == 1
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("fault", ["refuses", "cancels", "fails"])
 def test_a_lost_executor_is_named_and_the_checkpoint_holds(tmp_path, fault):
     class Failing(ThreadPoolExecutor):
@@ -250,6 +254,7 @@ def test_an_executor_that_falls_silent_is_noticed(monkeypatch):
         next(Pool(1, Silent()).map(abs, [1]))
 
 
+@pytest.mark.thorough
 @posix
 def test_a_dask_cluster_that_loses_a_worker_and_then_its_scheduler(tmp_path):
     from distributed import Client, LocalCluster

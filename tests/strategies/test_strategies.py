@@ -245,6 +245,7 @@ def test_in_place_works_or_is_refused_at_the_call(name, model):
             COMPLETE[name](model.in_place())
 
 
+@pytest.mark.thorough
 def test_the_published_table():
     example = runpy.run_path(str(Path(__file__).parents[2] / "examples/compare_strategies.py"))
     table = {

@@ -110,6 +110,7 @@ def kernel():
         manager.shutdown_kernel(now=True)
 
 
+@pytest.mark.thorough
 def test_a_notebook_animates_in_place(kernel):
     tree = "Tree(0, lambda n: [n + 1], lambda n: n == 3)"
     output = kernel(f"found = watch(dfs({tree}), lambda n: f'<i>{{n}}')")

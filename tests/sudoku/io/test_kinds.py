@@ -312,6 +312,7 @@ def test_symbols_that_could_not_read_back_are_refused(symbols):
         Grid.parse([[0] * 4] * 4, symbols=symbols)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("start", "record", "end"),
     [

@@ -100,6 +100,7 @@ def test_implied_sums_lose_no_solution(seed):
     assert sorted(g.rows for g in solutions(Grid.parse(rows, rules=rules, **options))) == expected
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("box", [(3, 3), (3, 4), (4, 5)])
 def test_every_rule_at_larger_sizes(box):
     full, regions, random = random_rows(Random(0), box, 1), boxes(*box), Random(1)
