@@ -31,6 +31,9 @@ class Balance(Filter):
         """None, since the sums imply it."""
         return ()
 
+    def clause_estimate(self, sizes: Sequence[int]) -> int:
+        return 0
+
     def numbers(self) -> Iterable[int]:
         return self.low, self.high, *chain.from_iterable(self.parts)
 

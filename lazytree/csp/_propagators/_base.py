@@ -19,6 +19,7 @@ Masks: TypeAlias = Sequence[int]
 Arc: TypeAlias = Mapping[int, int]  # from a mask of one variable to what it supports of another
 Packed: TypeAlias = tuple[int, bytes, int, bytes, object]
 
+_NOGOODS = 32  # for each value, as a guess
 MAX_WIDENED = 64  # variables, and values of each, for which a shorter nogood is looked for
 
 
@@ -54,8 +55,11 @@ class Filter:
         yield [-literal for literal in map(literals.within, scope, nogood)]
 
     def clause_estimate(self, sizes: Sequence[int]) -> int:
-        """Roughly how many clauses it has, if its variables have so many values."""
-        return sum(sizes)
+        """Roughly how many clauses it has, if its variables have so many values.
+
+        One that has only nogoods to offer needs a great many of those.
+        """
+        return _NOGOODS * sum(sizes)
 
     def numbers(self) -> Iterable[int]:
         """All that defines it, but for its masks."""

@@ -1,7 +1,7 @@
 """Arc consistency for any relation between two variables."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import chain
@@ -51,6 +51,9 @@ class BinaryTable(Filter):
             for supported, values in alike.items():
                 allowed = literals.any_of(other, supported)
                 yield from ([-value, *allowed] for value in literals.any_of(this, values))
+
+    def clause_estimate(self, sizes: Sequence[int]) -> int:
+        return sum(sizes)
 
     def numbers(self) -> Iterable[int]:
         """For each direction its rows, then the most values that may fail to support a value."""

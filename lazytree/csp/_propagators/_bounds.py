@@ -61,16 +61,16 @@ class Bounds(Filter):
 
     def clause_estimate(self, sizes: Sequence[int]) -> int:
         """Adding two terms takes a clause for each pair of their values that leaves room."""
-        spread = sum(sizes) - len(sizes)
-        return spread * (min(spread // 2, self._room) if len(sizes) > 2 else 1)
+        steps = sum(sizes) - len(sizes)
+        return steps * self._room if len(sizes) > 2 else steps
 
     @cached_property
     def _room(self) -> int:
-        """How far the sum may be from one end of what it could be, whichever is less."""
+        """About how many values of a partial sum have to be told apart."""
         terms = zip(self.weights, self.values, strict=True)
         ends = [(weight * values[0], weight * values[-1]) for weight, values in terms]
         least, most = sum(map(min, ends)), sum(map(max, ends))
-        return max(min(self.totals[-1] - least, most - self.totals[0]), 1)
+        return max(min(self.totals[-1] - least, most - self.totals[0], (most - least) // 2), 1)
 
     def numbers(self) -> Iterable[int]:
         return self.totals[0], self.totals[-1], self.totals.step, *self.weights

@@ -156,5 +156,8 @@ class Cycle(MemberFilter):
             exits = [members[e] for p in cycle for other, e in self.graph[p] if other not in cycle]
             yield [*(-end for end in ends), *exits]
 
+    def clause_estimate(self, sizes: Sequence[int]) -> int:
+        return 2 * len(sizes)
+
     def numbers(self) -> Iterable[int]:
         return chain(super().numbers(), graph_numbers(self.graph), chain.from_iterable(self.ends))

@@ -7,14 +7,14 @@ and so can restart after that too.
 from collections.abc import Sequence
 from itertools import chain, islice
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from lazytree._core.cursors import NativeCursor
 from lazytree._core.meter import Meter
 from lazytree._core.walk import PAUSE, PAUSED, SOLUTION, Event, Walk
 from lazytree._support.functions import identity
 from lazytree.csp._pausing import Pacer
-from lazytree.csp._propagators._base import Masks
+from lazytree.csp._propagators._base import Masks, Scope
 from lazytree.csp._solver._engine import open_engine
 from lazytree.csp._solver._groups import grouped
 from lazytree.csp._solver._matching import Matcher
@@ -56,52 +56,84 @@ class Backtracker:
         return NativeCursor(self._engine, identity, meter, None) if self._engine else None
 
     def _in_python(self, network: Network, masks: Masks, meter: Meter, prefer: Masks) -> Walk:
-        propagation, state, pacer = network.derived(_strong_propagation), list(masks), Pacer()
-        failures = self._failures = self._failures or [0.25] * len(masks)
-        matcher = Matcher(network, propagation)
-        is_large = len(masks) * network.words > _LARGE
-        trail: Trail = []
-        stack: list[tuple[int, int, int]] = []  # a variable, its other values, and a trail length
-        changed = window = None
-        patience = run_length = _FIRST_RUN  # failures until the next restart, and from the last
+        self._failures = self._failures or [0.25] * len(masks)
+        return _PythonSearch(network, masks, self._failures).run(meter, prefer)
+
+
+class _Decision(NamedTuple):
+    variable: int
+    before: int  # the values that it had
+    value: int
+    mark: int  # the length of the trail before it
+
+
+class _PythonSearch:
+    """It gives a variable a value and, when that has been searched, takes the value away."""
+
+    def __init__(self, network: Network, masks: Masks, failures: list[float]) -> None:
+        self._network, self._masks, self._failures = network, list(masks), failures
+        self._propagation = network.derived(_strong_propagation)
+        self._matcher = Matcher(network, self._propagation)
+        self._trail: Trail = []
+        self._path: list[_Decision] = []
+        self._changed: int | None = None  # the variable whose change is still to be propagated
+        self._window: int | None = None  # where a large problem's next choice begins
+        self._patience = self._run_length = _FIRST_RUN  # in failures
+
+    def run(self, meter: Meter, prefer: Masks) -> Walk:
+        masks, pacer = self._masks, Pacer()
         while True:
             if pacer.due() or not meter.fuel:
                 yield PAUSED
-            culprits = yield from propagation.run(state, changed, trail)
+            culprits = yield from self._propagation.run(masks, self._changed, self._trail)
             if culprits is None:
-                culprits = yield from matcher.run(state, trail)
+                culprits = yield from self._matcher.run(masks, self._trail)
             meter.spend(1)
-            meter.reach(len(stack))
+            meter.reach(len(self._path))
             if culprits is not None:
-                matcher.note_failure()
-                patience -= 1
-                for variable in culprits:
-                    failures[variable] += 2 / len(culprits)
-                if changed is not None:
-                    failures[changed] += 1
-            elif (chosen := _most_urgent(state, failures, window)) is not None:
-                changed, window = chosen, chosen if is_large else None
-                choices = state[chosen] & prefer[chosen] or state[chosen]
-                value = choices & -choices
-                stack.append((chosen, state[chosen] ^ value, len(trail)))
-                trail.append((chosen, state[chosen]))
-                state[chosen] = value
+                self._blame(culprits)
+            elif (variable := _most_urgent(masks, self._failures, self._window)) is not None:
+                self._decide(variable, masks[variable] & prefer[variable] or masks[variable])
                 continue
             else:
-                patience = inf  # after a restart, this solution would be found again
-                yield Event(SOLUTION, assignment(network, state))
-            if not stack:
+                self._patience = inf  # After a restart, this solution would be found again.
+                yield Event(SOLUTION, assignment(self._network, masks))
+            if not self._path:
                 return
-            changed, others, length = stack.pop()
-            if patience < 0 and stack:
-                patience = run_length = run_length * _GROWTH
-                changed, _, length = stack[0]
-                others = trail[length][1]  # all the values that it had
-                stack.clear()
-            while len(trail) > length:
-                variable, state[variable] = trail.pop()
-            trail.append((changed, state[changed]))
-            state[changed], window = others, None
+            self._backtrack()
+
+    def _blame(self, culprits: Scope) -> None:
+        for variable in culprits:
+            self._failures[variable] += 2 / len(culprits)
+        if self._changed is not None:
+            self._failures[self._changed] += 1
+        self._patience -= 1
+        self._matcher.note_failure()
+
+    def _decide(self, variable: int, choices: int) -> None:
+        value = choices & -choices
+        self._path.append(_Decision(variable, self._masks[variable], value, len(self._trail)))
+        self._change(variable, value)
+        if len(self._masks) * self._network.words > _LARGE:
+            self._window = variable
+
+    def _backtrack(self) -> None:
+        """Take the latest decision's value away or, if it is time to restart, undo them all."""
+        if self._patience < 0 and len(self._path) > 1:
+            self._patience = self._run_length = self._run_length * _GROWTH
+            decision, refuted = self._path[0], 0
+            self._path.clear()
+        else:
+            decision = self._path.pop()
+            refuted = decision.value
+        while len(self._trail) > decision.mark:
+            variable, self._masks[variable] = self._trail.pop()
+        self._change(decision.variable, decision.before & ~refuted)
+        self._window = None
+
+    def _change(self, variable: int, mask: int) -> None:
+        self._trail.append((variable, self._masks[variable]))
+        self._masks[variable], self._changed = mask, variable
 
 
 def counted(walk: Walk, meter: Meter, limit: int, found: list[Any] | None = None) -> Walk:

@@ -58,7 +58,7 @@ class TreeCursor:
         self._cursor = cursor
         formula = Formula(network, self._masks)
         ours, theirs = walk(cursor), _answering(formula, cursor)
-        yield Turns().take(ours, theirs, self._meter, formula.size, lambda: bool(cursor.doubt()))
+        yield Turns(formula).take(ours, theirs, self._meter, lambda: cursor.doubt() is not None)
 
 
 class _EngineCursor(NativeCursor):

@@ -5,18 +5,25 @@ and adds cuts against one that is wrong.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import chain, islice
+from typing import NamedTuple
 
 from lazytree._core.walk import PAUSED, SOLUTION, Event, Walk
-from lazytree.csp._cnf._literals import TRUE, Clause, Clauses, Incomplete, Literal, Literals
+from lazytree.csp._cnf._literals import TRUE, Clause, Incomplete, Literal, Literals
 from lazytree.csp._pausing import Pacer, Pausing
 from lazytree.csp._propagators._base import Masks, Propagator
 from lazytree.csp._solver._cadical import Cadical
 from lazytree.csp._solver._engine import fixpoint
-from lazytree.csp._solver._turns import Size
 from lazytree.csp._tree._network import Network
 
 _BATCH = 256  # clauses between looks at the clock
+_LITERALS_A_CLAUSE = 32  # that take as much memory as a clause itself does
+
+
+class Size(NamedTuple):
+    clauses: int  # roughly
+    places: int  # the variables of all the constraints, each as often as it is in one
 
 
 class Formula:
@@ -24,10 +31,10 @@ class Formula:
 
     def __init__(self, network: Network, masks: Masks) -> None:
         self._network, self._masks = network, masks
-        self._opening = self._open()
         self._selectors: dict[Propagator, Literal] = {}  # which switch on the extra propagators
         self._unsent: dict[Literal, Iterator[Clause]] = {}  # by selector; the network's is TRUE
-        self._checked: list[tuple[Literal, Propagator]] = []
+        self._checked: list[tuple[Literal, Propagator]] = []  # those whose clauses are incomplete
+        self.clauses = 0  # that have been added, as a measure of the memory that it takes
 
     def size(self, extra: Sequence[Propagator] = ()) -> Size:
         """An estimate, which takes far less time than encoding does."""
@@ -50,10 +57,12 @@ class Formula:
         while solution := (yield from self._solve(assumed)):
             yield solution
             self._add([[-literals.within(*each) for each in enumerate(solution.node)]], is_new)
+            self.clauses += len(within) // _LITERALS_A_CLAUSE
             yield PAUSED  # a count passes on only pauses, and an easy formula would make none
 
-    def _open(self) -> Walk:
-        """Propagation at the root often leaves far less to encode."""
+    @cached_property
+    def _opening(self) -> Walk:
+        """The work before the first question. Propagation often leaves far less to encode."""
         masks = yield from fixpoint(self._network, self._masks)
         self._sat, self._literals = Cadical(), Literals(masks or self._masks)
         stated = (self._stated(each, TRUE) for each in self._network.propagators)
@@ -78,8 +87,9 @@ class Formula:
             if pacer.due():
                 yield PAUSED
 
-    def _add(self, clauses: Clauses, selector: Literal = TRUE) -> None:
+    def _add(self, clauses: Sequence[Clause], selector: Literal = TRUE) -> None:
         """Add clauses that hold if the selector does, and the definitions of any new literals."""
+        self.clauses += len(clauses) + len(self._literals.definitions)
         self._sat.add(clauses if selector == TRUE else ([-selector, *each] for each in clauses))
         self._sat.add(self._literals.definitions)
         self._literals.definitions.clear()

@@ -4,7 +4,6 @@ Each of the two would find every solution by itself, so the first to finish ends
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 from lazytree._core.meter import Meter
@@ -30,7 +29,7 @@ class Solver:
     def __init__(self, network: Network, masks: Masks, meter: Meter) -> None:
         self._network, self._masks, self._meter = network, masks, meter
         self._ours, self._formula = Backtracker(), Formula(network, masks)
-        self._turns = Turns()
+        self._turns = Turns(self._formula)
 
     def first(
         self,
@@ -52,7 +51,7 @@ class Solver:
         extra: Sequence[Propagator] = (),
         prefer: Masks | None = None,
     ) -> Walk:
-        """Every solution, once."""
+        """Every solution, once. Each search skips those that the other has already given."""
         network, masks = self._with(extra), within or self._masks
         by_us, by_them = set[tuple[Any, ...]](), set[tuple[Any, ...]]()
 
@@ -96,8 +95,7 @@ class Solver:
     ) -> Walk:
         if self._meter.is_late():  # a run of quick questions might never pause
             yield PAUSED
-        size = partial(self._formula.size, extra)
-        yield from self._turns.take(ours, theirs, self._meter, size, is_wanted)
+        yield from self._turns.take(ours, theirs, self._meter, is_wanted, extra)
 
 
 def solve(
