@@ -175,3 +175,10 @@ def test_a_cage_whose_numbers_are_strings(run):
 def test_a_short_refusal_of_a_field(run, fields, cause):
     status, _, err = run(json.dumps({"grid": HARD, **fields}), "count")
     assert status == 2 and cause in err and len(err) < 400
+
+
+@pytest.mark.parametrize(("name", "is_played"), [("current", True), ("board", False)])
+def test_a_game_that_was_filled_to_the_end_with_a_mistake(run, name, is_played):
+    record = {"puzzle": "1.....2..3.....4", name: "1423342143122134"}
+    _, hint, _ = run(json.dumps(record), "hint")
+    assert hint.startswith("Mistake: the 4 in r1c2") == is_played

@@ -177,8 +177,11 @@ def is_note(name: str) -> bool:
     return bool(_NOTE(name) or is_solution(name))
 
 
-def is_game_in_play(name: str) -> bool:
-    return name in _RANKS or bool(re.search("state|current|progress|play|user|entries", name))
+def is_game_in_play(name: str, is_filled: bool) -> bool:
+    """Under a name such as "board", a filled grid beside the puzzle may well be its solution."""
+    if name in _RANKS:
+        return not is_filled
+    return bool(re.search("state|current|progress|play|user|entries", name))
 
 
 def _stems_of(stated: dict[str, Any]) -> set[str]:

@@ -96,7 +96,7 @@ def grids_beside(puzzle: Cells, others: dict[str, Cells]) -> Notes:
             # A hash or a time may have such a name too, but not such a size.
             if abs(len(cells) - len(puzzle)) <= isqrt(len(puzzle)):
                 solution = solution or cells
-        elif is_game_in_play(name) and has_blanks(cells) and keeps_clues(puzzle, cells):
+        elif is_game_in_play(name, not has_blanks(cells)) and keeps_clues(puzzle, cells):
             played = played or cells
     return Notes(solution=solution, played=played)
 
