@@ -57,9 +57,9 @@ class Search(Driver, Generic[S]):
         walk: Walk,
         max_nodes: int | None = None,
         timeout: float | None = None,
-        cursor: Cursor | None = None,  # whose walk it is, if it is depth first
+        cursor: Cursor | None = None,  # the cursor that made the walk, if it is depth first
         strategy: str = "dfs",
-        traceable: bool = True,  # False if the walk has no links, and no cursor that has
+        traceable: bool = True,  # whether paths(), costs() and steps() can be had
     ) -> None:
         self._problem, self._meter, self._walk, self._cursor = problem, meter, walk, cursor
         self._strategy, self._traceable = strategy, traceable

@@ -1,8 +1,8 @@
 """What a strategy's loop, called a walk, tells the `Search` that drives it.
 
-A walk is an iterator of events, and burns one unit of its meter's fuel for each state. With no
-fuel left it yields a pause before it examines a state, and reports everything that happens; with
-fuel it yields only solutions. So stepping is a fuel of one, and a pause proves that work remains.
+A walk is an iterator of events, and spends one unit of its meter's fuel on each node. While fuel
+remains, it reports only solutions. Once the fuel is gone it reports every event, and pauses before
+the next node. So one unit at a time single-steps it, and a pause proves that work remains.
 """
 
 from __future__ import annotations

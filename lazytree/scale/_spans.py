@@ -31,7 +31,7 @@ class Ledger(NamedTuple):
     solutions: int = 0
     nodes: int = 0
     pending: tuple[Span, ...] = (Span(),)
-    marks: tuple[Position, ...] = ()  # the positions of some solutions
+    marks: tuple[Position, ...] = ()  # the positions of some solutions, at which witnesses start
     max_depth: int = 0  # since the ledger was read
 
 
@@ -94,8 +94,9 @@ def run(
         return False
 
     try:
-        if is_cut_short():  # with no nodes allowed, that has only sought the start
-            # In a deep tree that takes long, and it must stay a small share of the run.
+        # With no nodes allowed, this call only replays the path to the start of the span.
+        if is_cut_short():
+            # That is slow in a deep tree, so the run lasts at least five times as long.
             seeking = perf_counter() - began
             meter.set_budget(max_nodes, max(seconds, 5 * seeking))
             # Go on until one node is done, since the next run would have to begin it again.
@@ -109,7 +110,7 @@ def run(
 
 
 def _marking(cursor: Cursor, meter: Meter, quota: int, marks: list[Position]) -> Walk:
-    """As `cursor.count`, and note where solutions lie: each of the first, then ever fewer."""
+    """Count as `cursor.count` does, and record the positions of ever fewer of the solutions."""
     due = 1
     for event in cursor.run():
         if event.kind is PAUSE:
@@ -128,9 +129,9 @@ def _marking(cursor: Cursor, meter: Meter, quota: int, marks: list[Position]) ->
 def split(span: Span, position: Position, wanted: int, runs: int = 1) -> list[Span]:
     """Cut what remains of a span, from `position` on, into spans in their serial order.
 
-    The cuts come after a few ancestors of the position. If the run was passing whole subtrees of
-    the span's top level, they come among those siblings instead: up to `wanted` strides, each as
-    long as so many `runs` like the one just made.
+    The cuts come after the position's ancestors that lie 0, 1, 2, 4... levels below the top of the
+    span, and that the last run never left. If there are none, up to `wanted` cuts come among the
+    siblings at the shallowest level that advanced. They are `runs` times that advance apart.
     """
     start = chain(span.start, repeat(0))
     passed = [now - before for now, before in zip(position, start, strict=False)]

@@ -24,7 +24,8 @@ from lazytree._support.functions import always
 from lazytree.scale._describing import describe
 from lazytree.scale._spans import Ledger, Span
 
-_PACE = 2e-5  # seconds for each state asked for; a slower tree gets fewer, and is as quick to check
+# The seconds allowed for each state. A slow tree gets fewer states, so it is no slower to check.
+_PACE = 2e-5
 _HEAD = 400  # states at the start of a tree, which are witnessed even if nothing is counted
 _DESCENTS = 100
 _AFTER_MARK = 20  # states
@@ -82,7 +83,7 @@ def gather(tree: Spec, ledger: Ledger, states: int) -> Evidence:
     is_counted = partial(_is_counted, sorted(ledger.pending, key=lambda span: span.start))
 
     def is_too_slow(link: Link) -> bool:
-        """A model's set-up may outlast any timeout, so a node is waited for only if it counts."""
+        """Past the deadline, give up on a node's set-up, unless the ledger has counted the node."""
         return perf_counter() > deadline and not is_counted(tree.position(link))
 
     visits = partial(_visits, tree, is_too_slow=is_too_slow if tree.prepare else None)
@@ -189,9 +190,10 @@ def _described(tree: Spec, node: Any, depth: int, layers: int, met: list[Any]) -
 def _steady_layers(
     tree: Spec, one_walk: Iterator[Event], another: Iterator[Event], until: float
 ) -> int | None:
-    """How far into its states two walks of a tree find equal things, yet not the same objects.
+    """Through how many layers of mutable objects the states of a tree can safely be described.
 
-    What they share may be a cache that grows, and what differs may be a clock or a counter.
+    That is the most at which two walks give equal descriptions, and share no such object. What they
+    share may be a cache that grows, and what differs may be a clock or a counter.
     """
     steady = {0, 1, 2, 3}
     with suppress(Exception):

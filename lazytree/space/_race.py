@@ -1,12 +1,13 @@
-"""Choosing between a plain count and one that shares, by running both.
+"""A race between enumeration, the plain count, and a count that caches equal subproblems.
 
-The plain count runs in C and keeps nothing. Sharing runs in Python and keeps every state, so it
-wins by many orders of magnitude on some problems, and loses on others. Nothing tells them apart
+The plain count is quick for each node and keeps nothing. Sharing is slow and keeps every state, so
+it wins by many orders of magnitude on some problems, and loses on others. Nothing tells them apart
 beforehand. So the plain count goes first, and the model's `Attempt` at sharing gets a small part
 of the time that the plain count is expected to need. As the attempt learns how large the tree is,
 that part grows, and where the plain count is hopeless the attempt has all the time.
 
-Time is reckoned in nodes and not by the clock, so a budget of nodes ends alike on every run.
+Turns are measured in nodes, so the race is deterministic if the plain count is. A CSP's is not,
+once the SAT solver joins in.
 """
 
 from collections.abc import Callable, Generator
@@ -61,7 +62,7 @@ class Race:
         if not self._tree.share or not may_share(limit):
             yield from plain
         elif not (yield from self._against(plain, inf if limit is None else limit)):
-            # A solution comes only after `limit` others have been counted.
+            # The index counts while it skips `limit` solutions, so stop at the first it yields.
             walk = self._index.walk(limit if self.size is None else None, False)
             yield from takewhile(lambda event: event.kind is PAUSE, walk)
             if limit is not None:
@@ -115,7 +116,7 @@ class Race:
     def _guess(self) -> int:
         """The size of the tree by its depth, for as long as the attempt has nothing to go by.
 
-        If solutions are dense, we suppose that two levels in three at least double them.
+        If solutions are dense, we suppose a branching factor of 2 at two thirds of the levels.
         """
         meter = self._meter
         is_dense = meter.solutions * _DENSE >= self._plain_nodes

@@ -45,10 +45,10 @@ def branch_and_bound(
     `bound(state)` must be at most the objective of every solution at or under the state. A
     state whose bound cannot beat the best so far is rejected.
 
-    On a tree with a `key`, `so_far(state)` says which of two states that share one is better:
-    the lower is never the worse. Without it, an objective that varies among unfinished states
-    is taken for their cost so far. If it is constant there, or raises, only equal states are
-    duplicates.
+    On a tree with a `key`, a state is pruned if an earlier one with that key dominates it, by
+    having a `so_far(state)` that is no higher. Without `so_far`, the objective is read as the cost
+    so far, once it has differed between two unfinished states. Until then, and wherever it
+    raises, only equal states are duplicates.
     """
     spec, meter = spec_of(problem), Meter()
     require_function("objective", objective)
@@ -88,7 +88,8 @@ class _BySoFar:
         self.visited = UnlessCheaper(spec, lambda link: exact(so_far(link.node)))
 
     def add(self, key: Hashable, link: Link) -> Arrival:
-        return "first" if self.visited.add(key, link) else None  # a better goal is yielded too
+        # An arrival is never called "better", for which an improved goal would not be yielded.
+        return "first" if self.visited.add(key, link) else None
 
 
 class _Seen(NamedTuple):
@@ -106,7 +107,7 @@ class _ByObjective:
 
     An objective that is meant only for solutions may give 0, say, for every other state. Such
     ties prove nothing. So objectives are compared only after two states that have children have
-    had different ones. Goals and other states are told apart in this, where both have children.
+    had different ones. This is tracked apart for goals, since they may have children too.
     """
 
     def __init__(self, spec: Spec, objective: Function, bound: Function | None) -> None:
@@ -129,7 +130,7 @@ class _ByObjective:
         self.arrivals[key] = deque([*kept, new], _KEPT)
         self.path.append((key, new))
         self.keys_on_path.add(key)
-        return "first"  # a better goal is yielded too
+        return "first"  # as above, so that an improved goal is yielded
 
     def backtrack_to(self, depth: int) -> None:
         """Cut the path back to a new node's parent, which is now known to have a child."""

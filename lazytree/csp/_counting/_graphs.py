@@ -1,4 +1,4 @@
-"""The memories of a loop and of a connected piece, as in frontier-based search.
+"""The states of a decision diagram for `Loop` and `Connected`, as in frontier-based search.
 
 The *frontier* is the part of the graph that touches both what has been read and what has not.
 Only how its vertices are joined to one another matters to the rest.
@@ -26,9 +26,10 @@ def _by_membership(step: _Step, wanted: int, state: Any, mask: int) -> Moves:
         yield wanted.bit_length() - 1, step(state, True)
 
 
-# The mate of a point that has no edge yet, and of one that can take no more. Points come after.
+# The mates of a point that has no edge yet, and of one that can take no more, are no points.
 _UNUSED: Final = 0
 _FULL: Final = 1
+_FIRST_POINT: Final = 2
 
 
 class Mates(Memory):
@@ -43,7 +44,7 @@ class Mates(Memory):
         super().__init__(masks)
         self._wanted = wanted
         usable = (edge for edge, mask in enumerate(masks) if mask & wanted[edge])
-        self._ends = {edge: (ends[edge][0] + 2, ends[edge][1] + 2) for edge in usable}
+        self._ends = {edge: tuple(_FIRST_POINT + end for end in ends[edge]) for edge in usable}
         self._degrees = Counter(chain.from_iterable(self._ends.values()))
         self._field_bits = max(self._degrees, default=1).bit_length()
         self.start = 0 if self._ends else None
@@ -98,8 +99,9 @@ class _Edge(NamedTuple):
     is_last: bool
 
     def read(self, state: int, is_member: bool) -> int | None:
-        paths, closed = state & self.ones, self.ones
-        before = {point: state >> self.shifts[point] & self.ones for point in self.unread}
+        paths = state & self.ones
+        closed = self.ones  # the value of `paths` once the loop has closed
+        before = {point: (state >> self.shifts[point]) & self.ones for point in self.unread}
         after = before.copy()
         if is_member:
             if paths == closed or _FULL in before.values():
@@ -110,6 +112,7 @@ class _Edge(NamedTuple):
             if far_u != v:
                 after |= {far_u: far_v, far_v: far_u}
                 before = {far_u: u, far_v: v} | before  # we know these without reading them
+                # The edge starts a path, extends one, or joins two.
                 paths += 1 - (far_u != u) - (far_v != v)
             elif paths == 1:
                 paths = closed

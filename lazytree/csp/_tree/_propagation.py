@@ -36,7 +36,9 @@ class Propagation:
                 self._not_idempotent.add(number)
 
     def run(self, masks: list[int], changed: int | None, trail: Trail) -> Pausing[Scope | None]:
-        """Narrow the masks in place to their fixpoint, or return the scope of what failed.
+        """Narrow the masks in place to their fixpoint, and return None.
+
+        On failure, return the scope of the propagator that failed, or () if a mask began empty.
 
         The masks were at a fixpoint until the variable `changed` lost values. If that is None,
         every propagator runs. Every change is added to the trail, so that it can be undone.
@@ -48,7 +50,7 @@ class Propagation:
             variables, waiting = set(range(len(masks))), deque(self._watching)
         else:
             return ()
-        # A propagator that made all the pending changes need not hear of them: it is `asleep`.
+        # `asleep` is an idempotent propagator that made all the pending changes, or else -1.
         queued, asleep, pacer = set(waiting), -1, Pacer()
         while variables or waiting:
             if pacer.due():

@@ -51,11 +51,12 @@ def implied_sums(
     kept, extremeness = [], {}
     for equation in found:
         innies, outies, total = equation
-        more, fewer = innies.bit_count(), outies.bit_count()
-        if more + fewer <= _FEW or (not outies and _is_part_of_one(innies, units)):
+        size = innies.bit_count() + outies.bit_count()
+        twice_the_mean = (side + 1) * (innies.bit_count() - outies.bit_count())
+        if size <= _FEW or (not outies and _is_part_of_one(innies, units)):
             kept.append(equation)
-        elif from_average := abs(2 * total - (side + 1) * (more - fewer)):
-            extremeness[equation] = from_average / (more + fewer)
+        elif 2 * total != twice_the_mean:
+            extremeness[equation] = abs(2 * total - twice_the_mean) / size
     by_extremeness = sorted(extremeness, key=lambda equation: extremeness[equation])
     most_extreme = by_extremeness[-2 * side :]
     for equation in kept + most_extreme:
@@ -70,7 +71,7 @@ def _is_part_of_one(cells: int, units: Sequence[int]) -> bool:
 
 
 def leftovers(side: int, regions: Sequence[int]) -> Iterator[Automaton]:
-    """The law of leftovers: n lines less n regions leave innies and outies with equal values."""
+    """The law of leftovers: where n lines overlap n regions, the innies repeat the outies."""
     known = [(region, 0) for region in regions]
     areas = _rectangles(side, None) if regions and side <= _MAX_JIGSAW else []
     remainders = (_without((area, 0, 0), known, mostly=True)[0] for area in areas)
