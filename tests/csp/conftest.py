@@ -30,4 +30,5 @@ def engines(request, monkeypatch):
     monkeypatch.setattr(_turns.Turns, "take", in_short_turns)
     monkeypatch.setattr(_turns.Turns, "_is_their_turn", lambda *_: random.random() < odds)
     monkeypatch.setattr(_cadical, "_FIRST_CONFLICTS", 1)
+    monkeypatch.setattr(_cadical, "_LONGEST", 0)
     return request.param

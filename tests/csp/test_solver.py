@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import combinations, islice, product
 from random import Random
+from time import sleep
+from types import SimpleNamespace
 
 import pytest
 from constraint_problems import brute_force, lattice, random_graph_problem, random_problem
@@ -18,6 +20,8 @@ from lazytree.csp import CSP, AllDifferent, Count, If, Loop, Predicate, Sum, Tab
 from lazytree.csp._cnf import _literals, _sums
 from lazytree.csp._propagators import _diagram, _piece
 from lazytree.csp._solver import _cadical
+from lazytree.csp._solver._cursor import _answering
+from lazytree.csp._solver._formula import Formula
 from lazytree.csp._solver._matching import matched
 from lazytree.csp.constraints import _predicate
 
@@ -187,6 +191,20 @@ def test_the_sat_solver_joins_in_by_itself():
     assert next(solutions(odd_ladder(60, door=True), timeout=60))["door"] == 1
 
 
+@pytest.mark.parametrize("engines", ["sat"], indirect=True)
+def test_a_question_that_the_walk_has_left_behind_is_not_answered(engines):
+    network, answers = odd_ladder(20, door=True)._network, []
+    shut, opened = ([door, *network.masks[1:]] for door in (0b01, 0b10))
+    walk = SimpleNamespace(doubt=lambda: shut, answer=answers.append)
+    answering = _answering(Formula(network, network.masks), walk)
+    next(answering)
+    assert not answers
+    walk.doubt = lambda: opened
+    while not answers:
+        next(answering)
+    assert answers[0][0] == 0b10
+
+
 @needs_sat
 def test_in_other_threads():
     with ThreadPoolExecutor(3) as pool:
@@ -218,25 +236,36 @@ def test_an_error_in_a_predicate_that_checks_an_answer_is_raised(engines, monkey
 
 
 INTERRUPTED_TWICE = """
-import os, signal, threading
+import signal
 from itertools import combinations
 from lazytree import is_unique
 from lazytree.csp import CSP, AllDifferent
+from lazytree.csp._solver._turns import Turns
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
+Turns._is_their_turn = lambda *_: True
 problem = CSP(dict.fromkeys(range(15), range(14)), map(AllDifferent, combinations(range(15), 2)))
 for _ in range(2):
-    threading.Timer(0.15, os.kill, (os.getpid(), signal.SIGINT)).start()
     try:
+        print("searching", flush=True)
         is_unique(problem)
     except KeyboardInterrupt:
-        print("interrupted")
+        print("interrupted", flush=True)
 """
 
 
+@needs_sat
 @pytest.mark.skipif(not hasattr(signal, "SIGALRM"), reason="needs POSIX signals")
 def test_ctrl_c_works_more_than_once():
-    printed = subprocess.check_output([sys.executable, "-c", INTERRUPTED_TWICE], timeout=60)
-    assert printed.split() == [b"interrupted"] * 2
+    with subprocess.Popen([sys.executable, "-c", INTERRUPTED_TWICE], stdout=subprocess.PIPE) as run:
+        try:
+            for _ in range(2):
+                assert run.stdout.readline() == b"searching\n"
+                sleep(0.15)
+                run.send_signal(signal.SIGINT)
+                assert run.stdout.readline() == b"interrupted\n"
+        finally:
+            run.kill()
 
 
 def test_without_the_package_there_is_no_extension(monkeypatch):

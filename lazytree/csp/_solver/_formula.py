@@ -18,12 +18,12 @@ from lazytree.csp._solver._engine import fixpoint
 from lazytree.csp._tree._network import Network
 
 _BATCH = 256  # clauses between looks at the clock
-_LITERALS_A_CLAUSE = 32  # that take as much memory as a clause itself does
+_LITERALS_PER_CLAUSE = 32  # that take as much memory as a clause itself does
 
 
 class Size(NamedTuple):
     clauses: int  # roughly
-    places: int  # the variables of all the constraints, each as often as it is in one
+    occurrences: int  # of a variable in a constraint: the sum of the arities
 
 
 class Formula:
@@ -39,11 +39,11 @@ class Formula:
     def size(self, extra: Sequence[Propagator] = ()) -> Size:
         """An estimate, which takes far less time than encoding does."""
         values = [*map(int.bit_count, self._masks)]
-        clauses, places = sum(values) - len(values), 0
+        clauses, occurrences = sum(values) - len(values), 0
         for scope, each in chain(zip(*self._network.compiled, strict=True), extra):
             clauses += each.clause_estimate([values[variable] for variable in scope])
-            places += len(scope)
-        return Size(clauses, places)
+            occurrences += len(scope)
+        return Size(clauses, occurrences)
 
     def solutions(self, within: Masks, extra: Sequence[Propagator] = ()) -> Walk:
         """Every solution within these masks that meets the extra propagators too, as masks."""
@@ -57,7 +57,7 @@ class Formula:
         while solution := (yield from self._solve(assumed)):
             yield solution
             self._add([[-literals.within(*each) for each in enumerate(solution.node)]], is_new)
-            self.clauses += len(within) // _LITERALS_A_CLAUSE
+            self.clauses += len(within) // _LITERALS_PER_CLAUSE
             yield PAUSED  # a count passes on only pauses, and an easy formula would make none
 
     @cached_property

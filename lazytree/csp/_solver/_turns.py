@@ -1,8 +1,8 @@
 """How time is shared between our own search and the SAT solver.
 
-The SAT solver is at its best where the clauses are hardly larger than the constraints, as with
-noughts and ones. Where one variable in one constraint takes dozens of clauses, as in a sum of
-digits, our propagators usually win. So its share of the time follows that ratio.
+The SAT solver does best on compact encodings, such as those of Boolean variables. Our propagators
+usually win on large ones, such as those of sums. So its share is inversely proportional to the
+number of clauses for each occurrence of a variable in a constraint.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,16 +16,17 @@ from lazytree.csp._solver._cadical import extension
 from lazytree.csp._solver._formula import Formula
 
 _HEAD_START = 0.004  # seconds before we so much as estimate the size of the encoding
-_SECONDS_A_CLAUSE, _SECONDS_A_PLACE = 1.5e-6, 5e-6  # that encoding takes
+_SECONDS_PER_CLAUSE, _SECONDS_PER_OCCURRENCE = 1.5e-6, 5e-6  # that encoding takes
 _MAX_CLAUSES = 5_000_000  # which take about a gigabyte
-_EVEN = 8  # clauses for each place, at which the two get equal time
-_LEAST_SHARE, _MOST_SHARE = 1 / 8, 4  # of the SAT solver, for each second of ours
+_CLAUSES_AT_EQUAL_SHARES = 8  # for each occurrence
+_LEAST_SHARE, _MOST_SHARE = 1 / 8, 4  # the SAT solver's seconds for each second of ours
 
 
 class Turns:
-    """Ours starts. The SAT solver joins in once ours has gone as long without a solution as
-    encoding would take, and its own share is enough to pay for that.
+    """Slices time between the backtracker, which is "ours", and the SAT solver, which is "theirs".
 
+    The backtracker runs alone until its time since the last solution reaches the estimated time to
+    encode. If the SAT solver's share is under one, it waits until that share would pay for this.
     Only our own nodes count against `max_nodes`, which thereby bounds the time of both.
     """
 
@@ -70,9 +71,10 @@ class Turns:
         if self._ours < _HEAD_START or self._theirs > self._ours * self._share:
             return False
         if self._start is None:
-            clauses, places = self._formula.size(extra)
-            self._share = min(max(_EVEN * places / (clauses + 1), _LEAST_SHARE), _MOST_SHARE)
-            cost = clauses * _SECONDS_A_CLAUSE + places * _SECONDS_A_PLACE
+            clauses, occurrences = self._formula.size(extra)
+            share = _CLAUSES_AT_EQUAL_SHARES * occurrences / (clauses + 1)
+            self._share = min(max(share, _LEAST_SHARE), _MOST_SHARE)
+            cost = clauses * _SECONDS_PER_CLAUSE + occurrences * _SECONDS_PER_OCCURRENCE
             self._start = cost / min(self._share, 1) if clauses <= _MAX_CLAUSES else inf
         has_room = self._formula.clauses <= _MAX_CLAUSES
         return self._ours >= self._start and has_room and extension() is not None
