@@ -203,6 +203,10 @@ def test_a_limit_holds():
         assert count_solutions(problem, limit) == min(limit, 2**300)
 
 
+def test_the_attempt_gets_more_time_where_nodes_are_slow():
+    assert count_solutions(cycles(6), max_nodes=100_000) == 1_222_363
+
+
 def test_small_limits_make_no_attempt(sharing, monkeypatch):
     monkeypatch.setattr(_attempt, "ByDiagrams", None)
     assert not is_unique(cycles(5)) and count_solutions(cycles(5), 1000) == 1000

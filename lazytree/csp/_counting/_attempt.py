@@ -10,7 +10,13 @@ from lazytree.csp._counting._layers import Builder
 from lazytree.csp._counting._marginals import Marginals
 from lazytree.csp._counting._parts import Part, parts_of
 from lazytree.csp._counting._ranking import TreeRanking, prepared
-from lazytree.csp._propagators._base import Masks
+from lazytree.csp._propagators._base import Filter, Masks
+from lazytree.csp._propagators._conditional import Conditional
+from lazytree.csp._propagators._cycle import Cycle
+from lazytree.csp._propagators._diagram import Diagram
+from lazytree.csp._propagators._narrowing import Narrowing
+from lazytree.csp._propagators._piece import Piece
+from lazytree.csp._propagators._rows import Rows
 from lazytree.csp._tree._network import Network
 from lazytree.csp._tree._nodes import Node
 from lazytree.space._attempt import MAX_ROOM, ROOM, Rounds, Work
@@ -21,15 +27,22 @@ SAMPLE_WIDTHS = 8, 128  # of the narrow diagrams that estimate the count
 _AMPLE = 10**10  # an estimate that earns the attempt all the time that it can use
 _MANY = 10**6  # solutions, from which a count whose states do merge may take more room
 
+# The microseconds that a costly filter takes in C, for each of its variables.
+_COSTS: dict[type[Filter], float] = {
+    Cycle: 0.05,
+    Diagram: 0.02,
+    Narrowing: 0.5,
+    Piece: 0.03,
+    Rows: 0.02,
+}
+
 
 class ByDiagrams:
     """The `Attempt` of a constraint problem."""
 
     def __init__(self, network: Network, spec: Spec, meter: Meter) -> None:
         self._tree, self._network, self._meter = spec, network, meter
-        # C visits about four nodes in a microsecond at best, and fewer with longer masks.
-        # Python takes twenty microseconds for one.
-        self.price = max(4 // network.words, 1) if native else 1 / 20
+        self.price = 1.0  # until the network is compiled
         self.estimate = 0  # of the solutions, each of which the plain count must visit
         self._random = Random(0)
         self._exact: dict[int, Builder] = {}  # by the number of the part
@@ -38,6 +51,7 @@ class ByDiagrams:
     def run(self) -> Work[Index | None]:
         root: Node = self._tree.start()
         yield from prepared(root)
+        self.price = 1 / _microseconds_a_node(self._network)
         if not root.is_valid():
             return self._index(root, [], 0)
         masks = root.masks()
@@ -81,3 +95,15 @@ class ByDiagrams:
             own = Marginals(part.order, self._exact[number].layers)
             marginals |= dict.fromkeys(part.order, own)
         return Ranked(self._tree, self._meter, TreeRanking(root, marginals, size))
+
+
+def _microseconds_a_node(network: Network) -> float:
+    """About how long the plain count takes, if a node decides one variable and runs its filters."""
+    if not native:
+        return 20
+    filters = sum(_cost(rule) * len(scope) ** 2 for scope, rule in network.propagators)
+    return min(network.words, 4) / 4 + filters / (len(network.masks) or 1)
+
+
+def _cost(rule: Filter) -> float:
+    return _cost(rule.inner) if isinstance(rule, Conditional) else _COSTS.get(type(rule), 0)
