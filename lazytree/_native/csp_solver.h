@@ -7,7 +7,7 @@
 #define GROWTH 1.2   /* of each run over the last */
 #define PLENTY 64    /* solutions, after which costly inference must pay its way */
 #define MIN_MATCHED 4 /* variables in a group that is worth matching */
-#define FIRST_REST 16 /* failures before the groups are first matched... */
+#define FIRST_REST 256 /* failures before the groups are first matched... */
 #define MAX_REST 1024 /* ...and the most between two passes */
 #define LARGE 2048   /* variables, past which a decision may not look at them all */
 #define WIDE 65536   /* the same, in the words of all their masks */

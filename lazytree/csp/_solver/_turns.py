@@ -15,7 +15,7 @@ from lazytree.csp._propagators._base import Propagator
 from lazytree.csp._solver._cadical import extension
 from lazytree.csp._solver._formula import Formula
 
-_HEAD_START = 0.004  # seconds before we so much as estimate the size of the encoding
+_HEAD_START = 0.01  # seconds before we so much as estimate the size of the encoding
 _SECONDS_PER_CLAUSE, _SECONDS_PER_OCCURRENCE = 1.5e-6, 5e-6  # that encoding takes
 _MAX_CLAUSES = 5_000_000  # which take about a gigabyte
 _CLAUSES_AT_EQUAL_SHARES = 8  # for each occurrence
