@@ -12,14 +12,15 @@ from types import SimpleNamespace
 
 import pytest
 from constraint_problems import brute_force, lattice, random_graph_problem, random_problem
-from more_itertools import ilen
 
 from lazytree import OutOfBudget, count_solutions, dfs, is_unique, resume, save, solutions
+from lazytree._native import csp as native
 from lazytree._support.masks import bits, mask_of
+from lazytree.cover import ExactCover
 from lazytree.csp import CSP, AllDifferent, Count, If, Loop, Predicate, Sum, Table
 from lazytree.csp._cnf import _literals, _sums
 from lazytree.csp._propagators import _diagram, _piece
-from lazytree.csp._solver import _cadical
+from lazytree.csp._solver import _cadical, _matching
 from lazytree.csp._solver._cursor import _answering
 from lazytree.csp._solver._formula import Formula
 from lazytree.csp._solver._matching import matched
@@ -146,19 +147,28 @@ def test_matching_keeps_just_the_values_that_are_in_some_matching():
 
 @pytest.mark.parametrize("engines", ["ours"], indirect=True)
 @pytest.mark.parametrize("unused", [0, 60])
-def test_matching_loses_no_solution(engines, unused):
+def test_matching_loses_no_solution(engines, unused, monkeypatch):
     """Squares of random candidates, which take enough failures to bring matching in.
 
     A last variable has the unused values, so that the others lie across two words of a mask.
     """
-    rows = [[(r, c) for c in range(7)] for r in range(7)]
-    groups = [[*group, "last"] for group in [*rows, *zip(*rows, strict=True)]]
-    for seed in 1, 5, 7:
-        random, values = Random(seed), range(unused, unused + 7)
-        domains = {cell: random.sample(values, 4) for row in rows for cell in row}
-        domains["last"] = range(-1, unused)
-        problem = CSP(domains, [*map(AllDifferent, groups), Sum(["last"], -1)])
-        assert count_solutions(problem) == ilen(dfs(problem)) > 20, seed
+    monkeypatch.setattr(_matching, "_FIRST_REST", 4)
+    side, seeds = (10, range(8)) if native else (9, [0, 2])
+    rows = [[(r, c) for c in range(side)] for r in range(side)]
+    groups = [AllDifferent([*line, "last"]) for line in [*rows, *zip(*rows, strict=True)]]
+    for seed in seeds:
+        random, values = Random(seed), range(unused, unused + side)
+        domains = {
+            (r, c): {values[(r + c) % side], *random.sample(values, 4 if r else 0)}
+            for r, c in product(range(side), repeat=2)
+        }
+        options = [
+            [(r, c), ("row", r, value), ("column", c, value)]
+            for (r, c), candidates in domains.items()
+            for value in candidates
+        ]
+        problem = CSP(domains | {"last": range(-1, unused)}, [*groups, Sum(["last"], -1)])
+        assert count_solutions(problem) == count_solutions(ExactCover(options)), seed
 
 
 @pytest.mark.parametrize("engines", ["ours"], indirect=True)

@@ -15,7 +15,7 @@ from lazytree.csp._tree._network import Network
 from lazytree.csp._tree._propagation import Propagation, Trail
 
 _MIN_GROUP, _MAX_GROUP = 4, 300  # variables
-_FIRST_REST, _MAX_REST = 16, 1024  # failures between two passes
+_FIRST_REST, _MAX_REST = 256, 1024  # failures before the first pass, and the most between two
 
 
 class Matcher:

@@ -67,7 +67,7 @@ def implied_sums(
 
 def _is_part_of_one(cells: int, units: Sequence[int]) -> bool:
     """Do the cells lie within one unit, and not fill it?"""
-    return any(cells != unit and not cells & ~unit for unit in units)
+    return cells not in units and cells in map(cells.__and__, units)
 
 
 def leftovers(side: int, regions: Sequence[int]) -> Iterator[Automaton]:
