@@ -20,14 +20,14 @@ static bool separate(Store *s, const Propagator *c) {
     return true;
 }
 
-/* Run one propagator to its own fixpoint. A supposition is undone, so it cannot pause half way. */
+/* Run one propagator to its own fixpoint, or until it has to pause. */
 static bool run_alone(Store *s, const Propagator *c) {
     for (;;) {
         size_t mark = s->changes;
         if (c->traits & ALL_DIFFER && !separate(s, c)) return false;
         if (!run_filter(s, c)) return false;
         if (c->traits & IDEMPOTENT || s->changes == mark || s->midway) return true;
-        if (!s->supposing && must_pause(s)) return s->midway = true;
+        if (must_pause(s)) return s->midway = true;
     }
 }
 
@@ -45,6 +45,26 @@ static inline int inequality_can_hold(Store *s, const Propagator *c) {
     return least >= sum->numbers[0] || most <= sum->numbers[1] ? 1 : -1;
 }
 
+/* A supposition is undone before a pause, so note how far it has got. */
+static bool note_progress(Store *s, const Propagator *c) {
+    Progress *progress = malloc(sizeof(Progress) + (size_t)c->size * W * sizeof(Word));
+    if (!progress) return fail_with_error(s);
+    for (int i = 0; i < c->size; i++)
+        memcpy(progress->masks + (size_t)i * W, DOMAIN(c->scope[i]), W * sizeof(Word));
+    progress->of = c, progress->next = s->progress, s->progress = progress;
+    return true;
+}
+
+/* Go on from there. Domains have only shrunk since, so what it had excluded still holds. */
+static bool regain_progress(Store *s, const Propagator *c) {
+    if (!s->progress || s->progress->of != c) return true;
+    bool fine = true;
+    for (int i = 0; fine && i < c->size; i++)
+        fine = keep(s, c->scope[i], s->progress->masks + (size_t)i * W);
+    drop_progress(s);
+    return fine;
+}
+
 static bool filter_conditional(Store *s, const Propagator *c) {
     const int x = c->scope[0], bit = (int)c->numbers[0];
     if (!has_bit(s, DOMAIN(x), bit)) return true;
@@ -53,7 +73,8 @@ static bool filter_conditional(Store *s, const Propagator *c) {
     if (can_hold >= 0) return can_hold || discard(s, x, bit);
     size_t mark = s->changes;
     s->supposing++;
-    bool possible = keep_range(s, x, bit, bit) && run_alone(s, c->inner);
+    bool possible = keep_range(s, x, bit, bit) && regain_progress(s, c) && run_alone(s, c->inner);
+    if (possible && s->midway) note_progress(s, c);
     s->supposing--;
     undo(s, mark);
     return !s->raised && (possible || discard(s, x, bit));

@@ -15,6 +15,13 @@ typedef struct {
     Word was;
 } Change;
 
+/* How far the supposition of a CONDITIONAL had got when it paused: the masks of its scope. */
+typedef struct Progress {
+    struct Progress *next;
+    const Propagator *of;
+    Word masks[];
+} Progress;
+
 typedef struct {
     const CspProblem *p;
     bool strong; /* may infer more than the tree does */
@@ -22,6 +29,7 @@ typedef struct {
     bool midway; /* a long propagation has paused */
     Word *domains;
     int supposing; /* conditions that are being tried out, whose changes must wake nobody */
+    Progress *progress; /* of those that paused, outermost first */
     Change *trail;
     size_t changes, room;
     int *changed, n_changed; /* variables whose arcs have yet to be followed */
@@ -208,7 +216,14 @@ static inline void undo(Store *s, size_t mark) {
     s->changes = mark;
 }
 
+static void drop_progress(Store *s) {
+    Progress *first = s->progress;
+    s->progress = first->next;
+    free(first);
+}
+
 static void forget_work(Store *s) {
+    while (s->progress) drop_progress(s);
     while (s->n_changed) s->is_changed[s->changed[--s->n_changed]] = false;
     memset(s->awake, 0, ((s->p->n_propagators >> 6) + 1) * sizeof(Word));
 }
@@ -246,6 +261,7 @@ static bool open_store(Store *s, const CspProblem *p, const Word *masks) {
 }
 
 static void close_store(Store *s) {
+    while (s->progress) drop_progress(s);
     free(s->domains), free(s->trail), free(s->changed), free(s->is_changed), free(s->awake);
     free(s->scratch), free(s->held);
 }

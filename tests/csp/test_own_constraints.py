@@ -233,6 +233,28 @@ def test_a_predicate_that_pauses_goes_on_where_it_was(verb):
     assert found == 9 if verb is count_solutions else [s["y"] for s in found] == [*range(0, 60, 7)]
 
 
+@pytest.mark.parametrize("conditions", ["c", "cd"])
+@pytest.mark.parametrize("survivors", [0, 1])
+def test_a_narrow_under_open_conditions_pauses_and_goes_on_where_it_was(conditions, survivors):
+    calls = []
+
+    def one_fewer(candidates):
+        calls.append(time.sleep(0.001))
+        [values] = candidates
+        return [values[1:]] if len(values) > survivors else candidates
+
+    rule = Own("x", one_fewer)
+    for condition in conditions:
+        rule = If(condition, 0, rule)
+    problem = CSP(dict.fromkeys(conditions, (0, 1)) | {"x": range(70)}, [rule])
+    search = solutions(problem, timeout=0.01)
+    with pytest.raises(OutOfBudget):
+        next(search)
+    assert len(calls) < 40
+    search.set_budget()
+    assert len(list(search)) == (2 ** len(conditions) - 1) * 70 + survivors
+
+
 def test_many_costly_sums_are_compiled_within_the_budget(monkeypatch):
     compiled = []
     monkeypatch.setattr(_sum, "_remembered", lambda *terms: compiled.append(time.sleep(0.01)))
