@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from types import MappingProxyType
-from typing import Any
+from typing import Any, cast
 
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Model, Sharing, Spec
@@ -54,12 +54,30 @@ class CSP:
         >>> dict(problem.domains), problem.constraints
         ({'x': (2, 1), 'y': range(0, 3)}, ())
         """
+        if "domains" in vars(self):
+            return cast("Mapping[Any, Sequence[Any]]", vars(self)["domains"])
         return MappingProxyType(self._network.listed)
+
+    @domains.setter
+    def domains(self, value: Any) -> None:
+        self._set_in_subclass("domains", value)
 
     @property
     def constraints(self) -> tuple[Constraint, ...]:
         """The constraints, in the order given."""
+        if "constraints" in vars(self):
+            return cast("tuple[Constraint, ...]", vars(self)["constraints"])
         return tuple(self._network.constraints)
+
+    @constraints.setter
+    def constraints(self, value: Any) -> None:
+        self._set_in_subclass("constraints", value)
+
+    def _set_in_subclass(self, name: str, value: object) -> None:
+        """A subclass may keep its own data under these names, which changes no search."""
+        if type(self) is CSP:
+            raise AttributeError(f"the {name} of a CSP are read-only; make a new CSP")
+        vars(self)[name] = value
 
     def tree(self) -> Tree[Assignment]:
         """The search tree: a state is an `Assignment`, and a move is `(variable, value)`.

@@ -291,3 +291,15 @@ def test_an_error_in_a_function_names_its_constraint():
     with pytest.raises(TypeError, match="unhashable") as caught:
         count_solutions(CSP({"x": [1]}, [Automaton("x", 0, lambda state, value: [value])]))
     assert caught.value.__notes__ == ["in Automaton(['x'])"]
+
+
+def test_a_subclass_may_keep_its_own_domains_and_constraints():
+    class Pair(CSP):
+        def __init__(self):
+            self.domains, self.constraints = dict.fromkeys("xy", range(3)), []
+            self.constraints.append(AllDifferent("xy"))
+            super().__init__(self.domains, self.constraints)
+
+    assert count_solutions(Pair()) == 6 and Pair().constraints == [AllDifferent("xy")]
+    with pytest.raises(AttributeError, match="read-only"):
+        CSP({}).constraints = []
