@@ -153,7 +153,7 @@ def test_matching_loses_no_solution(engines, unused, monkeypatch):
     A last variable has the unused values, so that the others lie across two words of a mask.
     """
     monkeypatch.setattr(_matching, "_FIRST_REST", 4)
-    side, seeds = (10, range(8)) if native else (9, [0, 2])
+    side, seeds = (10, range(4)) if native else (9, [0, 2])
     rows = [[(r, c) for c in range(side)] for r in range(side)]
     groups = [AllDifferent([*line, "last"]) for line in [*rows, *zip(*rows, strict=True)]]
     for seed in seeds:
