@@ -67,7 +67,7 @@ def implied_sums(
 
 def _is_part_of_one(cells: int, units: Sequence[int]) -> bool:
     """Do the cells lie within one unit, and not fill it?"""
-    return cells not in units and cells in map(cells.__and__, units)
+    return cells in map(cells.__and__, units) and cells not in units
 
 
 def leftovers(side: int, regions: Sequence[int]) -> Iterator[Automaton]:
