@@ -145,7 +145,7 @@ class Search(Driver, Generic[S]):
         If `next` is running in another thread, it raises `RuntimeError` there.
         """
         self._abandon(self._failure or GeneratorExit("the search was closed"))
-        self._meter.drain()
+        self._meter.interrupt()
 
     @property
     def _spec(self) -> Spec:

@@ -114,7 +114,7 @@ class PythonDriver:
             self._halting = True
             try:
                 while self._runner not in (0, get_ident()):
-                    self._meter.drain()
+                    self._meter.interrupt()
                     sleep(_POLL)
                 yield
             finally:

@@ -55,6 +55,8 @@ class OutOfBudget(Exception):
 class Counters:
     """The fields of a `Meter` that change at every node or solution."""
 
+    interrupted = False  # by another thread; the twin in C has no need of this
+
     def __init__(self) -> None:
         self.fuel = PLENTY
         self.queued = 0  # fuel burnt on children that were queued, to be visited later
@@ -67,7 +69,7 @@ class Counters:
 
     def burn(self) -> bool:
         """Use up one unit of fuel. If there is none, return False: the walk must pause."""
-        if not self.fuel:
+        if not self.fuel or self.interrupted:
             return False
         self.fuel -= 1
         return True
@@ -210,6 +212,13 @@ class Meter(Counters):
         self.granted -= self.fuel
         self.fuel = 0
 
+    def interrupt(self) -> None:
+        """Make the walk pause soon. Unlike `drain`, this may be called from any thread."""
+        if walks is None:  # There may be no GIL, and then two threads must not change the fuel.
+            self.interrupted = True
+        else:
+            self.drain()
+
     def ration(self, fuel: int) -> None:
         """Take back any fuel beyond this much."""
         if self.fuel > fuel:
@@ -219,6 +228,7 @@ class Meter(Counters):
     def refuel(self, fuel: int = PLENTY) -> OutOfBudget | None:
         """Give a paused walk up to this much fuel, or return the reason why it gets none."""
         self.drain()
+        self.interrupted = False
         if self._max_nodes is not None:
             if self.visited >= self._max_nodes or self._is_only_queueing():
                 return self._spent("max_nodes")
