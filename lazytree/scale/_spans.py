@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from more_itertools import locate
 
-from lazytree._core.cursors import cursor_at
+from lazytree._core.cursors import CompiledCursor, cursor_at
 from lazytree._core.meter import Meter
 from lazytree._core.spec import Cursor, Spec
 from lazytree._core.walk import PAUSE, SOLUTION, Position, Walk
@@ -124,6 +124,9 @@ def _marking(cursor: Cursor, meter: Meter, quota: int, marks: list[Position]) ->
                     marks.append(first_child[:-1])
             if meter.solutions >= quota:
                 return
+            if isinstance(cursor, CompiledCursor):
+                # Its count goes on with the same walk, and passes solutions without an event each.
+                yield from cursor.count(min(due, quota) - 1)
 
 
 def split(span: Span, position: Position, wanted: int, runs: int = 1) -> list[Span]:
