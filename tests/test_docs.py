@@ -27,6 +27,7 @@ def run_session(text):
 
 
 @pages
+@pytest.mark.usefixtures("witness_clock")
 def test_examples_run(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)

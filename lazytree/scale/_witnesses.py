@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from hashlib import sha256
+from heapq import heappushpop
 from itertools import count, islice
 from random import Random
 from time import perf_counter, sleep
@@ -26,6 +27,7 @@ from lazytree.scale._spans import Ledger, Span
 
 # The seconds allowed for each state. A slow tree gets fewer states, so it is no slower to check.
 _PACE = 2e-5
+_STALLS = 8  # the longest intervals of that time, which are not counted
 _HEAD = 400  # states at the start of a tree, which are witnessed even if nothing is counted
 _DESCENTS = 100
 _AFTER_MARK = 20  # states
@@ -76,49 +78,92 @@ class Evidence(NamedTuple):
         return False
 
 
-def gather(tree: Spec, ledger: Ledger, states: int) -> Evidence:
-    """Witnesses of about so many states, spread over what the ledger has counted."""
-    began, seconds = perf_counter(), states * _PACE
-    deadline = began + seconds
-    is_counted = partial(_is_counted, sorted(ledger.pending, key=lambda span: span.start))
+class _Stopwatch:
+    """The seconds since it was made, less the few longest intervals between its readings.
 
-    def is_too_slow(link: Link) -> bool:
-        """Past the deadline, give up on a node's set-up, unless the ledger has counted the node."""
-        return perf_counter() > deadline and not is_counted(tree.position(link))
+    Those are more often a garbage collection, or the turn of another process, than the tree's own
+    work. If they counted, one of them could leave a file with almost no witnesses.
+    """
 
-    visits = partial(_visits, tree, is_too_slow=is_too_slow if tree.prepare else None)
-    layers = _steady_layers(tree, visits(()), visits(()), began + seconds / 10)
+    def __init__(self) -> None:
+        self._read_at, self._seconds = perf_counter(), 0.0
+        self._longest = [0.0] * _STALLS  # a heap
+
+    def __call__(self) -> float:
+        before, self._read_at = self._read_at, perf_counter()
+        self._seconds += heappushpop(self._longest, self._read_at - before)
+        return self._seconds
+
+
+class _Gatherer:
+    """Makes witnesses of what a ledger has counted, within some seconds."""
+
+    def __init__(self, tree: Spec, ledger: Ledger, seconds: float) -> None:
+        self._tree, self._seconds, self._elapsed = tree, seconds, _Stopwatch()
+        self.is_counted = partial(_is_counted, sorted(ledger.pending, key=lambda span: span.start))
+        self.layers = _steady_layers(tree, self._visits(()), self._visits(()), self._timer(0.1))
+
+    def is_late(self) -> bool:
+        return self._elapsed() > self._seconds
 
     def witness(
-        start: Position, length: int, share: float, within: Callable[[Position], bool] = is_counted
+        self, start: Position, length: int, share: float, within: Callable[[Position], bool]
     ) -> list[Witness]:
         """One witness, made in a share of the time, or none if the tree raises."""
-        until = perf_counter() + share * seconds
+        is_over = self._timer(share)
 
         def may_go_on(position: Position) -> bool:
-            return within(position) and perf_counter() < until
+            return within(position) and not is_over()
 
         try:
-            return [_witness(tree, layers, start, length, visits(start), may_go_on)]
+            visits = self._visits(start)
+            return [_witness(self._tree, self.layers, start, length, visits, may_go_on)]
         except Exception:  # the search itself will meet it, if it gets there
             return []
 
-    marked, others = [], witness((), _HEAD, 0.1, always)
+    def descents(self) -> Iterator[Position]:
+        """Random places in what was counted."""
+        descend = partial(_descent, self._tree, Random(0), self.is_counted, self.is_late)
+        return repeatfunc(descend, _DESCENTS)
+
+    def _timer(self, share: float) -> Callable[[], bool]:
+        """A function that tells if this share of the time has passed since now."""
+        end = self._elapsed() + share * self._seconds
+        return lambda: self._elapsed() > end
+
+    def _visits(self, start: Position) -> Iterator[Event]:
+        return _visits(self._tree, start, self._is_too_slow if self._tree.prepare else None)
+
+    def _is_too_slow(self, link: Link) -> bool:
+        """When time is up, give up on a node's set-up, unless the ledger has counted the node."""
+        return self.is_late() and not self.is_counted(self._tree.position(link))
+
+
+def gather(tree: Spec, ledger: Ledger, states: int) -> Evidence:
+    """Witnesses of about so many states, spread over what the ledger has counted.
+
+    They are made in the order of their worth: the head of the tree; all that was counted, if that
+    is little enough; and otherwise short stretches, until the time is up. Each has a share of the
+    time, so that a slow tree's witnesses are spread as widely as a quick one's.
+    """
+    gatherer = _Gatherer(tree, ledger, states * _PACE)
+    counted = partial(gatherer.witness, within=gatherer.is_counted)
+    head_share = 0.7 if 0 < ledger.nodes <= _HEAD else 0.1
+    marked, others = [], gatherer.witness((), _HEAD, head_share, always)
     if _HEAD < ledger.nodes <= states:
-        others += witness((), states + 1, 0.6)
+        others += counted((), states + 1, 0.6)
     starts: Iterable[Position] = ledger.marks
     is_whole = len(ledger.pending) < 2 and any(each.length >= ledger.nodes for each in others)
     if not is_whole:
-        descents = repeatfunc(partial(_descent, tree, Random(0), is_counted, deadline), _DESCENTS)
-        starts = interleave_longest([*_near_the_front(ledger), *ledger.marks], descents)
+        starts = interleave_longest([*_near_the_front(ledger), *ledger.marks], gatherer.descents())
     for start in unique_everseen(starts):
         if start in ledger.marks:
-            marked += witness(start, _AFTER_MARK, 0.01)
+            marked += counted(start, _AFTER_MARK, 0.01)
         else:
-            others += witness(start, min(states, ledger.nodes) // _DESCENTS + 1, 0.01)
-        if perf_counter() > deadline:
+            others += counted(start, min(states, ledger.nodes) // _DESCENTS + 1, 0.01)
+        if gatherer.is_late():
             break
-    return Evidence(layers, marked, others)
+    return Evidence(gatherer.layers, marked, others)
 
 
 def _near_the_front(ledger: Ledger) -> list[Position]:
@@ -188,7 +233,7 @@ def _described(tree: Spec, node: Any, depth: int, layers: int, met: list[Any]) -
 
 
 def _steady_layers(
-    tree: Spec, one_walk: Iterator[Event], another: Iterator[Event], until: float
+    tree: Spec, one_walk: Iterator[Event], another: Iterator[Event], is_late: Callable[[], bool]
 ) -> int | None:
     """Through how many layers of mutable objects the states of a tree can safely be described.
 
@@ -199,7 +244,7 @@ def _steady_layers(
     with suppress(Exception):
         for one, other in islice(zip(one_walk, another, strict=False), 4 * _DESCRIBED):
             steady = {layers for layers in steady if _agree(tree, one, other, layers)}
-            if one.depth > 0 and perf_counter() > until:
+            if one.depth > 0 and is_late():
                 break
     return max(steady, default=None)
 
@@ -222,7 +267,7 @@ def _is_counted(pending: list[Span], position: Position) -> bool:
 
 
 def _descent(
-    tree: Spec, random: Random, is_counted: Callable[[Position], bool], until: float
+    tree: Spec, random: Random, is_counted: Callable[[Position], bool], is_late: Callable[[], bool]
 ) -> Position:
     """Where a random way down through counted states ends."""
     position: Position = ()
@@ -234,7 +279,7 @@ def _descent(
                 child = (*position, index) if depth or tree.forest else ()
                 if is_counted(child) and tree.is_inner(tree.node(edge), depth):
                     inner[index] = child
-                if index > _WIDE or perf_counter() > until:  # there may be no end to them
+                if index > _WIDE or is_late():  # there may be no end to them
                     return random.choice([*inner.values()]) if inner else position
             if not inner:
                 break

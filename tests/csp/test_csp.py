@@ -255,6 +255,7 @@ def test_any_mix():
 
 
 @pytest.mark.parametrize("size", [5, 500], ids=["tabled", "called"])
+@pytest.mark.usefixtures("witness_clock")
 def test_a_saved_search_knows_its_predicates(size):
     def problem(holds):
         return CSP(dict.fromkeys("xy", range(size)), [Predicate("xy", holds)])
@@ -270,6 +271,7 @@ def test_a_saved_search_knows_its_predicates(size):
             resume(other, save(search))
 
 
+@pytest.mark.usefixtures("witness_clock")
 def test_a_checkpoint_sees_an_edit_behind_a_predicate_but_not_its_cache(tmp_path):
     totals, memo = [43], {}
 

@@ -113,6 +113,7 @@ def test_check_tree_finds_both_mistakes():
         check_tree(Grid.parse("." * 16, rules=[Own([(0, 0), (3, 3)], forgets_full_assignments)]))
 
 
+@pytest.mark.usefixtures("witness_clock")
 def test_a_saved_search_knows_narrow_by_witnesses():
     def below(limit):
         return own_problem(lambda each: each if sum(map(min, each)) < limit else None)

@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -23,10 +24,7 @@ from lazytree.scale._spans import Span, run
 DATA = Path(__file__).parents[1] / "data"
 WEIGHTS = list(range(3, 20))
 
-
-@pytest.fixture(autouse=True)
-def a_busy_machine_gets_as_many_witnesses(monkeypatch):
-    monkeypatch.setattr("lazytree.scale._witnesses._PACE", 1)
+pytestmark = pytest.mark.usefixtures("witness_clock")
 
 
 @pytest.fixture(autouse=True)
@@ -84,6 +82,31 @@ def test_a_small_count_is_witnessed_whole(tmp_path):
     assert count_solutions(needles().limit_depth(11), checkpoint=tmp_path / "c") == 0
     with pytest.raises(ValueError, match="tree has changed"):
         count_solutions(needles(3777).limit_depth(11), checkpoint=tmp_path / "c")
+
+
+@pytest.mark.parametrize("stalls_at", [[140], [200], [130, 131, 132], range(5, 160, 20)])
+def test_a_stalled_process_makes_as_many_witnesses(witness_clock, stalls_at):
+    """A stall may be a garbage collection, or the turn of another process."""
+    calls = count(1)
+
+    def stall(state):
+        witness_clock.seconds += 30 * (next(calls) in stalls_at)
+
+    text = save(solutions(needles(200).limit_depth(7).prune(stall)))
+    assert text == save(solutions(needles(200).limit_depth(7)))
+    with pytest.raises(ValueError, match="tree has changed"):
+        resume(needles(201).limit_depth(7), text)
+
+
+def test_a_slow_tree_gets_few_witnesses(witness_clock):
+    def take_a_second(state):
+        witness_clock.seconds += 1
+
+    search = solutions(needles(200).limit_depth(7).prune(take_a_second))
+    next(search)
+    before = witness_clock.seconds
+    save(search)
+    assert witness_clock.seconds - before < 40 < search.stats.visited
 
 
 def test_a_version_1_count_gains_witnesses(tmp_path):
