@@ -1,6 +1,7 @@
 """The default profile is seeded and quick. `pytest -m thorough` runs the slow tests that it leaves
 out, and `pytest --hypothesis-profile thorough` runs everything, with far more random cases."""
 
+import signal
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +13,8 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    # A shell's background job ignores Ctrl-C, as its children would, and some tests press it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "thorough: slow, so left out unless it is asked for")
     if config.getoption("--hypothesis-profile") != "thorough" and not config.option.markexpr:
         config.option.markexpr = "not thorough"

@@ -88,6 +88,7 @@ def test_a_saved_position_selects_its_own_branching(tmp_path, monkeypatch):
     assert list(solutions(pruned().shuffled(1))) == shuffled
 
 
+@pytest.mark.usefixtures("witness_clock")
 def test_a_checkpoint_notices_an_edit_to_a_sudoku_s_own_predicate(tmp_path):
     def grid(total):
         cells = [(r, c) for r in range(3) for c in range(3)]  # too many for a table
