@@ -16,14 +16,18 @@ static bool forbids_equal_bits(const Propagator *table) {
     return true;
 }
 
+static void write_members(const CspProblem *p, const Propagator *c, Word *members) {
+    memset(members, 0, p->peer_words * sizeof(Word));
+    for (int i = 0; i < c->size; i++) members[c->scope[i] >> 6] |= 1ull << (c->scope[i] & 63);
+}
+
 static void find_peers(CspProblem *p) {
     for (const Propagator *c = p->given; c < p->given + p->n_given; c++) {
         if (!is_group(c) && !(c->kind == TABLE && forbids_equal_bits(c))) continue;
         Word members[MAX_PEERS / 64];
-        memset(members, 0, p->peer_words * sizeof(Word));
-        for (int i = 0; i < c->size; i++) members[c->scope[i] >> 6] |= 1ull << (c->scope[i] & 63);
+        write_members(p, c, members);
         for (int i = 0; i < c->size; i++) {
-            Word *peers = p->peers + c->scope[i] * p->peer_words;
+            Word *peers = peers_of(p, c->scope[i]);
             for (int w = 0; w < p->peer_words; w++) peers[w] |= members[w];
             peers[c->scope[i] >> 6] &= ~(1ull << (c->scope[i] & 63));
         }
@@ -134,10 +138,11 @@ static bool is_repeated(const CspProblem *p, const Propagator *c) {
 }
 
 bool csp_prepare(CspProblem *p) {
-    size_t arcs = 0, places = 0;
+    size_t arcs = 0, places = 0, groups = 0;
     for (Propagator *c = p->given; c < p->given + p->n_given; c++) {
         classify(p, c);
         *(is_arc(c) ? &arcs : &places) += c->size;
+        groups += is_group(c) && !is_arc(c);
         for (int i = 0; i < c->size; i++) {
             Variable *v = &p->variables[c->scope[i]];
             ++*(is_arc(c) ? &v->n_arcs : &v->n_groups);
@@ -160,6 +165,9 @@ bool csp_prepare(CspProblem *p) {
         find_peers(p);
     }
 
+    Word *members = p->blocks[4] = malloc((groups * p->peer_words + 1) * sizeof(Word));
+    if (!members) return false;
+
     int count = 0;
     for (const Propagator *c = p->given; c < p->given + p->n_given; c++)
         if (is_arc(c)) add_arcs(p, c);
@@ -173,6 +181,8 @@ bool csp_prepare(CspProblem *p) {
         Propagator *locked = &p->propagators[count++];
         *locked = *c, locked->kind = LOCKED;
         classify(p, locked);
+        write_members(p, c, members);
+        locked->members = members, members += p->peer_words;
     }
     p->n_propagators = count;
     for (int number = 0; number < count; number++) add_watches(p, number);
@@ -180,6 +190,6 @@ bool csp_prepare(CspProblem *p) {
 }
 
 void csp_release(CspProblem *p) {
-    for (int i = 0; i < 4; i++) free(p->blocks[i]);
+    for (int i = 0; i < 5; i++) free(p->blocks[i]);
     free(p->propagators), free(p->peers);
 }

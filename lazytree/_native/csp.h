@@ -29,6 +29,7 @@ typedef struct Propagator {
     const Word *masks;
     void *function;           /* that it calls, if it calls Python */
     struct Propagator *inner; /* of a CONDITIONAL */
+    const Word *members;      /* of LOCKED: its scope, as a set like those in `peers` */
     Term *terms;              /* of BOUNDS, if the solver can reason about them in groups */
 } Propagator;
 
@@ -72,7 +73,7 @@ typedef struct {
     bool calls_python;
     int peer_words;
     Word *peers; /* for each variable, the set that must differ from it; NULL if too costly */
-    void *blocks[4];
+    void *blocks[5];
 } CspProblem;
 
 typedef enum { CSP_EXHAUSTED, CSP_FOUND, CSP_PAUSED, CSP_RAISED } CspStatus;
@@ -115,8 +116,12 @@ static inline bool are_consecutive(const Variable *v) {
     return v->n_integers && v->integers[v->n_integers - 1] - v->integers[0] == v->n_integers - 1;
 }
 
+static inline Word *peers_of(const CspProblem *p, int x) {
+    return p->peers + (size_t)x * p->peer_words;
+}
+
 static inline bool csp_differ(const CspProblem *p, int x, int y) {
-    return p->peers[(size_t)x * p->peer_words + (y >> 6)] >> (y & 63) & 1;
+    return peers_of(p, x)[y >> 6] >> (y & 63) & 1;
 }
 
 #endif

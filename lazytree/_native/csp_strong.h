@@ -4,41 +4,41 @@
 
 #define FEW_PARTNERS 256 /* values of a term, for each of which a partner is looked for */
 
-/* A value that one of a group must take leaves all who differ from each of its places. */
+/* The values that some member of a group has to take. */
+static inline Word needed_values(const Propagator *c, Word possible, Word decided) {
+    if (count_bits(possible) == c->size) return possible;
+    Word needed = c->n_masks ? possible : 0;
+    for (const Word *set = c->masks, *end = set + c->n_masks; set < end; set++)
+        needed &= (*set & ~possible) | (decided & ~*set) ? ~0ull : *set;
+    return needed;
+}
+
+/* Locked candidates: a value that a group needs leaves all who differ from each of its places. */
 static bool filter_locked(Store *s, const Propagator *c) {
     const CspProblem *p = s->p;
-    Word masks[64], possible = 0, decided = 0, needed = 0;
-    const Word *peers[64];
-    int n = 0;
     if (!NARROW || c->size > 64) return true;
+    Word masks[64], decided = 0, once = 0, twice = 0, thrice = 0, often = 0;
     for (int i = 0; i < c->size; i++) {
-        Word mask = masks[n] = s->domains[c->scope[i]];
-        peers[n] = p->peers + c->scope[i] * p->peer_words;
-        possible |= mask, decided |= several(mask) ? 0 : mask;
-        n += several(mask);
-    }
-    if (count_bits(possible) == c->size) needed = possible;
-    else if (c->n_masks) {
-        needed = possible;
-        for (const Word *set = c->masks, *end = set + c->n_masks; set < end; set++)
-            if (!((*set & ~possible) | (decided & ~*set))) needed &= *set;
+        Word mask = masks[i] = s->domains[c->scope[i]];
+        decided |= several(mask) ? 0 : mask;
+        often |= thrice & mask, thrice |= twice & mask, twice |= once & mask, once |= mask;
     }
     /* With many places, few but the group itself differ from them all. */
-    Word more[4] = {0};
-    for (int i = 0; i < n; i++) {
-        more[3] |= more[2] & masks[i], more[2] |= more[1] & masks[i];
-        more[1] |= more[0] & masks[i], more[0] |= masks[i];
-    }
-    needed &= more[0] & (c->n_masks ? ~0ull : ~more[3]);
-    for (int w = 0; needed && w < p->peer_words; w++) {
-        Word members = 0;
-        for (int i = 0; i < c->size; i++)
-            members |= (Word)(c->scope[i] >> 6 == w) << (c->scope[i] & 63);
-        EACH_BIT(value, needed) {
-            Word common = ~members;
-            for (int i = 0; i < n; i++) common &= masks[i] & value ? peers[i][w] : ~0ull;
+    Word rare = twice & (c->n_masks ? ~0ull : ~often);
+    EACH_BIT(value, rare ? rare & needed_values(c, once, decided) : 0) {
+        const int bit = low_bit(value);
+        Word places = 0;
+        for (int i = c->size; i--;) places = 2 * places + (masks[i] >> bit & 1);
+        const Word *first = peers_of(p, c->scope[low_bit(places)]);
+        const Word *second = peers_of(p, c->scope[low_bit(places & (places - 1))]);
+        const Word *last = peers_of(p, c->scope[high_bit(places)]);
+        for (int w = 0; w < p->peer_words; w++) {
+            Word common = first[w] & second[w] & last[w] & ~c->members[w];
+            if (!common) continue;
+            if (value & often)
+                EACH_BIT(place, places) common &= peers_of(p, c->scope[low_bit(place)])[w];
             EACH_BIT(peer, common)
-                if (!discard(s, 64 * w + low_bit(peer), low_bit(value))) return false;
+                if (!discard(s, 64 * w + low_bit(peer), bit)) return false;
         }
     }
     return true;
