@@ -10,8 +10,9 @@ def bits(mask: int) -> Iterator[int]:
         yield from (match.start() for match in re.finditer("1", bin(mask)[:1:-1]))
         return
     while mask:
-        yield (mask & -mask).bit_length() - 1
-        mask &= mask - 1
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
 
 
 def mask_of(numbers: Collection[int]) -> int:

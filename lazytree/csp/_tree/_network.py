@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import starmap
+from itertools import accumulate
+from operator import and_
 from threading import RLock
 from typing import Any, TypeVar
 
@@ -112,16 +113,15 @@ class Network:
                 yield pause
 
     def _compiling(self) -> Walk:
-        scopes, filters = list[Scope](), list[Filter]()
-        if self._base:
-            yield from self._base.compile()
-            scopes += self._base.compiled[0]
-            filters += self._base.compiled[1]
-        done = len(self._base.constraints) if self._base else 0
-        for scope, compiled in (yield from self._each(self.constraints[done:], self.scopes[done:])):
-            scopes.append(scope)
-            filters.append(compiled)
-        if not self._base:
+        base = self._base
+        done = len(base.constraints) if base else 0
+        if base:
+            yield from base.compile()
+        scopes, filters = yield from self._each(self.constraints[done:], self.scopes[done:])
+        if base:
+            base_scopes, base_filters = base.compiled
+            scopes, filters = base_scopes + scopes, base_filters + filters
+        else:
             for scope, balance in balances(self.constraints, self.scopes, self.domains):
                 scopes.append(scope)
                 filters.append(balance)
@@ -129,23 +129,26 @@ class Network:
 
     def compile_apart(self, constraints: Sequence[Constraint]) -> Pausing[list[Propagator]]:
         """A propagator for each, which may rely on this network's constraints, and on no other."""
-        compiled = yield from self._each(constraints, [*map(self._scope, constraints)])
-        return [*starmap(Propagator, compiled)]
+        scopes, filters = yield from self._each(constraints, [*map(self._scope, constraints)])
+        return [*map(Propagator, scopes, filters)]
 
     def _each(
-        self, constraints: Sequence[Constraint], scopes: Sequence[Scope]
-    ) -> Pausing[list[tuple[Scope, Filter]]]:
-        compiler, made = Compiler(self.domains, self._differ), []
-        for constraint, given in zip(constraints, scopes, strict=True):
+        self, constraints: Sequence[Constraint], given_scopes: Sequence[Scope]
+    ) -> Pausing[tuple[list[Scope], list[Filter]]]:
+        compiler = Compiler(self.domains, self._differ)
+        scopes: list[Scope] = []
+        filters: list[Filter] = []
+        for constraint, given in zip(constraints, given_scopes, strict=True):
             try:
                 scope, compiled = yield from constraint._compile(given, compiler)
             except Exception as error:
                 error.add_note(f"in {constraint._title}")
                 raise
-            made.append((() if compiled is NEVER else scope, compiled))
+            scopes.append(() if compiled is NEVER else scope)
+            filters.append(compiled)
             if compiler.pacer.due():
                 yield PAUSED
-        return made
+        return scopes, filters
 
     @property
     def compiled(self) -> tuple[list[Scope], list[Filter]]:
@@ -166,7 +169,7 @@ class Network:
 
     def _differ(self, scope: Scope) -> bool:
         """Does one constraint make all these variables differ?"""
-        return bool(frozenset.intersection(*map(self._groups.__getitem__, scope)))
+        return all(accumulate(map(self._groups.__getitem__, scope), and_))
 
     @cached_property
     def _groups(self) -> list[frozenset[int]]:

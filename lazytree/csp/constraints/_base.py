@@ -13,6 +13,8 @@ from lazytree.csp.constraints._compiler import Compiler
 
 Compiling: TypeAlias = Pausing[tuple[Scope, Filter]]
 
+_SETS = set, frozenset
+
 
 class Constraint:
     """The base of every constraint. For your own, set `variables` and write `narrow`.
@@ -111,18 +113,18 @@ def require_constraint(given: object) -> Constraint:
 
 def ordered_variables(variables: Iterable[Hashable]) -> tuple[Any, ...]:
     """The variables of a constraint to which their order matters."""
-    if isinstance(variables, (set, frozenset)):
+    if type(variables) is tuple:
+        return variables
+    if isinstance(variables, _SETS):
         raise TypeError("the order of these variables matters, so give a list and not a set")
-    if not hasattr(variables, "__iter__"):
-        raise TypeError(f"a constraint takes a list of variables first, got {brief(variables)}")
-    return tuple(variables)
+    return unordered_variables(variables)
 
 
 def unordered_variables(variables: Iterable[Hashable]) -> tuple[Any, ...]:
     """The variables of any other constraint, for which a set will do."""
-    if isinstance(variables, (set, frozenset)):
-        return in_order(variables)
-    return ordered_variables(variables)
+    if not hasattr(variables, "__iter__"):
+        raise TypeError(f"a constraint takes a list of variables first, got {brief(variables)}")
+    return in_order(variables) if isinstance(variables, _SETS) else tuple(variables)
 
 
 def once_each(scope: Scope) -> tuple[Scope, Scope]:

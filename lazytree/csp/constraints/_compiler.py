@@ -32,11 +32,14 @@ class Compiler:
         # All the cells of a Sudoku have one domain, and it has hundreds of constraints.
         return self._only * len(scope) if self._only else (*map(self._domains.__getitem__, scope),)
 
+    def cache(self, pure: bool = False) -> dict[Hashable, Any]:
+        """What has been made for this problem or, from `pure` functions, for any problem."""
+        return _kept if pure else self._made
+
     def once(self, key: Hashable, work: Pausing[T], pure: bool = False) -> Pausing[T]:
-        """The result of the work, which is done once for each key: in this problem or, if it
-        reads nothing that can change, in all problems."""
-        made = _kept if pure else self._made
-        result: T | None = made.get(key)
+        """The result of the work, which is done once for each key."""
+        cache = self.cache(pure)
+        result: T | None = cache.get(key)
         if result is None:
-            made[key] = result = yield from work
+            cache[key] = result = yield from work
         return result

@@ -64,8 +64,11 @@ class Predicate(Constraint):
             holds = partial(_with_repeats, holds, places)
         domains = compiler.domains_of(scope)
         key = function_key(self.holds), places, domains
-        work = _filter(holds, domains, compiler.pacer)
-        return scope, (yield from compiler.once(key, work, pure=type(self.holds) is Pure))
+        # Many predicates share each table, so `compiler.once` would cost more than all the rest.
+        cache = compiler.cache(pure=type(self.holds) is Pure)
+        if (compiled := cache.get(key)) is None:
+            cache[key] = compiled = yield from _filter(holds, domains, compiler.pacer)
+        return scope, compiled
 
     def _calls_back(self, domains: Sequence[Domain], scope: Scope) -> bool:
         return not _fits_table([domains[variable] for variable in set(scope)])

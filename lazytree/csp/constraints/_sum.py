@@ -71,7 +71,7 @@ class Sum(Constraint):
             self.at_most = self._integer(at_most, "an integer as at_most")
         if total is None and at_least is None and at_most is None:
             raise TypeError(f"{self._title} needs a total, at_least or at_most")
-        if weights is None and type(variables) is not list and _holds_numbers(variables):
+        if weights is None and hasattr(variables, "keys") and _holds_numbers(variables):
             warnings.warn(
                 f"{self._title} reads only the keys of this dict. If its numbers are weights, "
                 "pass it as weights too; if not, pass list() of it",

@@ -153,7 +153,8 @@ class Constraints:
         a few nodes without them.
         """
         masks, most = self.masks(cells), NO_LIMIT if limit is None else limit
-        if native and any(p._known_sum() or isinstance(p, Different) for p in self.parts):
+        may_imply = any(part._known_sum() or isinstance(part, Different) for part in self.parts)
+        if native and may_imply:
             first_try = Meter()
             first_try.refuel(_FIRST_TRY)
             walk = solve(self._direct, masks, first_try, most)
@@ -162,12 +163,13 @@ class Constraints:
             if first_try.fuel:
                 meter.set_solutions(first_try.solutions)
                 return
+        network = self.network if may_imply else self._direct
         if may_share(limit):
             from lazytree.space._race import Race
 
-            yield from Race(csp_spec(self.network, masks), meter).count(limit)
+            yield from Race(csp_spec(network, masks), meter).count(limit)
         else:
-            yield from solve(self.network, masks, meter, most)
+            yield from solve(network, masks, meter, most)
 
     def hold(self, cells: bytes) -> bool:
         """Can each constraint, taken alone, still hold?"""

@@ -8,14 +8,15 @@ those within one unit, and the few whose totals are furthest from the average.
 A set of cells is a bit mask here. The tree of a variant depends on which sums are kept.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple, TypeAlias
 
 from lazytree._support.masks import bits
 from lazytree.csp import Automaton, Sum
 from lazytree.csp._interface import Pure
+from lazytree.sudoku._geometry import Cell
 
 Known: TypeAlias = tuple[int, int]  # cells, and their total
 _Equation: TypeAlias = tuple[int, int, int]  # innies, outies, and the difference of their totals
@@ -45,36 +46,41 @@ def implied_sums(
     found: dict[_Equation, tuple[int, list[Known]]] = {}
     for area in areas:
         for equation, parts in _equations(area, area.bit_count() * (side + 1) // 2, known):
-            found.setdefault(equation, (area, parts))
+            if equation not in found:
+                found[equation] = area, parts
     for cells, total in [*known, (0, 0)]:
         found.pop((cells, 0, total), None)
-    kept, extremeness = [], {}
-    for equation in found:
-        innies, outies, total = equation
-        size = innies.bit_count() + outies.bit_count()
-        twice_the_mean = (side + 1) * (innies.bit_count() - outies.bit_count())
-        if size <= _FEW or (not outies and _is_part_of_one(innies, units)):
-            kept.append(equation)
-        elif 2 * total != twice_the_mean:
-            extremeness[equation] = abs(2 * total - twice_the_mean) / size
-    by_extremeness = sorted(extremeness, key=lambda equation: extremeness[equation])
-    most_extreme = by_extremeness[-2 * side :]
-    for equation in kept + most_extreme:
+    for equation in _worth_keeping(found, side, units):
         innies, outies, total = equation
         weights = [1] * innies.bit_count() + [-1] * outies.bit_count() if outies else None
         yield Implied(*found[equation], Sum(_places(side, innies, outies), total, weights))
 
 
-def _is_part_of_one(cells: int, units: Sequence[int]) -> bool:
-    """Do the cells lie within one unit, and not fill it?"""
-    return cells in map(cells.__and__, units) and cells not in units
+def _worth_keeping(
+    equations: Iterable[_Equation], side: int, units: Sequence[int]
+) -> list[_Equation]:
+    kept, extremeness = [], {}
+    for equation in equations:
+        innies, outies, total = equation
+        added, subtracted = innies.bit_count(), outies.bit_count()
+        size = added + subtracted
+        if size <= _FEW or (not outies and size < side and _lie_in_one(innies, units)):
+            kept.append(equation)
+        elif twice_from_the_mean := abs(2 * total - (side + 1) * (added - subtracted)):
+            extremeness[equation] = twice_from_the_mean / size
+    by_extremeness = sorted(extremeness, key=extremeness.__getitem__)
+    return kept + by_extremeness[-2 * side :]
+
+
+def _lie_in_one(cells: int, units: Sequence[int]) -> bool:
+    return cells in map(cells.__and__, units)
 
 
 def leftovers(side: int, regions: Sequence[int]) -> Iterator[Automaton]:
     """The law of leftovers: where n lines overlap n regions, the innies repeat the outies."""
     known = [(region, 0) for region in regions]
     areas = _rectangles(side, None) if regions and side <= _MAX_JIGSAW else []
-    remainders = (_without((area, 0, 0), known, mostly=True)[0] for area in areas)
+    remainders = (_without(area, 0, known, mostly=True)[0] for area in areas)
     pairs = {(min(innies, outies), max(innies, outies)) for innies, outies, _ in remainders}
     for innies, outies in sorted(pairs):
         if 1 < (size := innies.bit_count()) == outies.bit_count() <= _MAX_LEFT_OVER:
@@ -94,8 +100,13 @@ def _balanced(state: tuple[int, int]) -> bool:
     return not state[1]
 
 
-def _places(side: int, innies: int, outies: int) -> list[tuple[int, int]]:
-    return [divmod(cell, side) for cell in (*bits(innies), *bits(outies))]
+def _places(side: int, innies: int, outies: int) -> list[Cell]:
+    return [*map(_cells(side).__getitem__, chain(bits(innies), bits(outies)))]
+
+
+@lru_cache
+def _cells(side: int) -> list[Cell]:
+    return [divmod(cell, side) for cell in range(side * side)]
 
 
 def _equations(area: int, total: int, known: Sequence[Known]) -> Iterator[_Remainder]:
@@ -107,34 +118,34 @@ def _equations(area: int, total: int, known: Sequence[Known]) -> Iterator[_Remai
             if shared != cells:
                 across.append(each)
             elif cells != area:
-                innies, total = innies ^ cells, total - part
+                innies ^= cells
+                total -= part
                 within.append(each)
-    inner = innies, 0, total
-    for equation, taken in (
-        (inner, []),
-        _without(inner, across, mostly=True),
-        _without(inner, across, mostly=False),
-    ):
-        innies, outies, total = equation
-        if innies != area:
-            # An equation and its negation are the same, so we keep one form of the two.
-            yield equation if innies >= outies else (outies, innies, -total), within + taken
+    if within:
+        yield (innies, 0, total), within
+    for mostly in (True, False) if across else ():
+        (left, outies, difference), taken = _without(innies, total, across, mostly)
+        if not taken:
+            continue
+        # An equation and its negation are the same, so we keep one form of the two.
+        if left >= outies:
+            yield (left, outies, difference), within + taken
+        else:
+            yield (outies, left, -difference), within + taken
 
 
-def _without(equation: _Equation, sums: Sequence[Known], mostly: bool) -> _Remainder:
+def _without(innies: int, total: int, sums: Sequence[Known], mostly: bool) -> _Remainder:
     """Take away each sum that has most, or any, of its cells among the innies."""
-    innies, outies, total = equation
-    taken = []
-    for cells, part in sums:
+    outies, taken = 0, []
+    for each in sums:
+        cells, part = each
         inside = cells & innies
-        outside = cells ^ inside
-        if (
-            inside
-            and not cells & outies
-            and (not mostly or inside.bit_count() > outside.bit_count())
-        ):
-            innies, outies, total = innies ^ inside, outies | outside, total - part
-            taken.append((cells, part))
+        least_inside = cells.bit_count() // 2 + 1 if mostly else 1
+        if inside.bit_count() >= least_inside and not cells & outies:
+            innies ^= inside
+            outies |= cells ^ inside
+            total -= part
+            taken.append(each)
     return (innies, outies, total), taken
 
 

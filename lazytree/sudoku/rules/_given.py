@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any, ClassVar
+
+from more_itertools import take
 
 from lazytree._support.text import clipped
 from lazytree.csp import Constraint
@@ -58,11 +61,15 @@ def checked(cages: Any, rules: Any, board: Board) -> tuple[list[Cage], tuple[Rul
 
     Both are sorted and without repeats, so that the order in which they came changes nothing.
     """
-    found: dict[Rule, None] = {}
-    for title, rule in [*_cages(cages), *_rules(rules)]:
+    given_cages = [*starmap(_cage, _numbered(cages, "cages"))]
+    given_rules = [*starmap(_rule, _numbered(rules, "rules"))]
+    for number, cage in enumerate(given_cages):
+        if fault := cage._fault(board):
+            raise ValueError(f"cage {number} {fault}")
+    for number, rule in enumerate(given_rules):
         if fault := rule._fault(board):
-            raise ValueError(f"{title} {fault}")
-        found[rule] = None
+            raise ValueError(f"rule {number}: {rule.name} {fault}")
+    found = dict.fromkeys([*given_cages, *given_rules])
     caged = [rule for rule in found if isinstance(rule, Cage)]
     extra = [rule for rule in found if not isinstance(rule, Cage)]
     caged.sort(key=lambda cage: (cage.cells, cage.total or 0))
@@ -75,13 +82,12 @@ def _order(rule: Rule) -> tuple[Any, ...]:
     return rule.name, *vars(rule).values()
 
 
-def _cages(cages: Any) -> Iterator[tuple[str, Rule]]:
-    for number, given in _numbered(cages, "cages"):
-        try:
-            total, cells = _sum_and_cells(given) if isinstance(given, Mapping) else given
-            yield f"cage {number}", Cage(cells, total)
-        except (TypeError, ValueError):
-            raise ValueError(f"cage {number} is not {_CAGE_FORMS}") from None
+def _cage(number: int, given: Any) -> Cage:
+    try:
+        total, cells = _sum_and_cells(given) if isinstance(given, Mapping) else given
+        return Cage(cells, total)
+    except (TypeError, ValueError):
+        raise ValueError(f"cage {number} is not {_CAGE_FORMS}") from None
 
 
 def _sum_and_cells(cage: Mapping[str, Any]) -> tuple[Any, Any]:
@@ -91,24 +97,22 @@ def _sum_and_cells(cage: Mapping[str, Any]) -> tuple[Any, Any]:
     return cage.get("sum", cage.get("total")), cage["cells"]
 
 
-def _rules(rules: Any) -> Iterator[tuple[str, Rule]]:
-    for number, given in _numbered(rules, "rules"):
-        try:
-            rule = _as_rule(given)
-        except ValueError as error:
-            raise ValueError(f"rule {number}: {error}") from None
-        yield f"rule {number}: {rule.name}", rule
+def _rule(number: int, given: Any) -> Rule:
+    try:
+        return _as_rule(given)
+    except ValueError as error:
+        raise ValueError(f"rule {number}: {error}") from None
 
 
-def _numbered(given: Any, what: str) -> Iterator[tuple[int, Any]]:
+def _numbered(given: Any, what: str) -> Iterable[tuple[int, Any]]:
     if given is None:
-        return
-    if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
+        return ()
+    if isinstance(given, (str, Mapping)) or not isinstance(given, Iterable):
         raise ValueError(f"{what} must be a list, got {clipped(repr(given))}")
-    for number, each in enumerate(given):
-        if number == MAX_RULES:
-            raise ValueError(f"there are over {MAX_RULES:,} {what}, the limit")
-        yield number, each
+    listed = take(MAX_RULES + 1, given)
+    if len(listed) > MAX_RULES:
+        raise ValueError(f"there are over {MAX_RULES:,} {what}, the limit")
+    return enumerate(listed)
 
 
 def _as_rule(given: Any) -> Rule:

@@ -179,7 +179,8 @@ class Cage(OnCells):
         size, side, total = len(self.cells), board.side, self.total
         if not 1 <= size <= side:
             return f"has {size} cells, and needs 1 to {side}"
-        least, most = sum(range(1, size + 1)), sum(range(side - size + 1, side + 1))
+        least = size * (size + 1) // 2
+        most = least + size * (side - size)
         if total is None or least <= total <= most:
             return super()._fault(board)
         return f"is impossible: no {size} different values sum to {total}"
