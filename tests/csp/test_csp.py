@@ -205,7 +205,7 @@ def test_a_long_propagation_is_within_the_budget(verb):
     """Each of a pair is below the other, and bounds take millions of steps to refute that."""
     rising = [Sum([i, i ^ 1], range(1, 10**6), [-1, 1]) for i in range(300)]
     with pytest.raises(OutOfBudget, match="after 0 nodes"):
-        next(verb(CSP(dict.fromkeys(range(300), range(20_000)), rising), timeout=0.1))
+        next(verb(CSP(dict.fromkeys(range(300), range(20_000)), rising), timeout=0.02))
 
 
 def test_a_propagation_that_pauses_goes_on():

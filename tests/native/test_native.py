@@ -276,6 +276,6 @@ def test_timeouts_reach_c(problem):
 
 @endless
 def test_ctrl_c_reaches_c(problem):
-    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
         count_solutions(problem, timeout=30)

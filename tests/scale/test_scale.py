@@ -126,8 +126,11 @@ def test_workers_give_the_serial_results(problem):
 def test_a_count_survives_being_killed(tmp_path, blow):
     path = tmp_path / "count.json"
     code = f"""if True:
-        import sys, time, helpers, lazytree
-        slow = helpers.queens(8).prune(lambda rows: time.sleep(0.002 * (len(rows) > 3)))
+        import multiprocessing, time, helpers, lazytree
+        def dawdle(rows):  # a worker never gets past the last branch, so the count cannot end
+            if multiprocessing.parent_process():
+                time.sleep(600 if rows == (7, 5) else 0.002 * (len(rows) > 3))
+        slow = helpers.queens(8).prune(dawdle)
         lazytree.count_solutions(slow, checkpoint={str(path)!r}, workers=2)"""
     with subprocess.Popen(
         [sys.executable, "-c", code], cwd=DATA.parent, stderr=subprocess.PIPE

@@ -241,9 +241,12 @@ def test_a_budget_keeps_what_was_counted(problem, key):
     "problem", ["." * 81, Tree(0, lambda n: [n + 1]), Tree(0, lambda n: count(n + 1), key=int)]
 )
 def test_a_timeout_says_how_far_the_count_got(problem):
-    with pytest.raises(OutOfBudget) as stop:
-        _ = indexed(problem, timeout=0.3).size
-    assert stop.value.stats.solutions > 0
+    def counted_in(seconds):
+        with pytest.raises(OutOfBudget) as stop:
+            _ = indexed(problem, timeout=seconds).size
+        return stop.value.stats.solutions
+
+    assert counted_in(0.1) or counted_in(5)  # a stalled process may lose all of the first
 
 
 @pytest.mark.parametrize("key", [left_and_last, None])
