@@ -29,7 +29,8 @@ def _answer(args: Namespace, setting: Setting, record: Record) -> Iterator[str |
     if may_skip_the_search and only_solution(grid):
         yield "1"
         return
-    if setting.workers and is_impossible_jigsaw(grid, args.timeout):
+    is_in_parts = setting.workers or args.checkpoint
+    if is_in_parts and is_impossible_jigsaw(grid, args.timeout):
         answer, possible = "0", False
     else:
         answer, possible = counted(grid, args, setting.bar, setting.workers, setting.executor)

@@ -11,7 +11,7 @@ import sys
 import pytest
 from helpers import HARD, HARD_SOLVED, SEVERAL, cli
 
-from lazytree import solutions
+from lazytree import OutOfBudget, count_solutions, solutions
 from lazytree.cli import main
 from lazytree.sudoku import Grid
 
@@ -86,6 +86,16 @@ def test_clashing_clues_are_named_in_their_own_symbols(run):
     status, out, err = run("A... .... A... ....", "solve")
     assert (status, out) == (1, "none\n") and "r1c1=A and r3c1=A clash" in err
     assert run("12....3..4......", "solve") == (1, "none\n", "")
+
+
+def test_a_checkpoint_does_not_hide_that_a_jigsaw_is_impossible(run, tmp_path):
+    regions = [[r // 3 * 3 + c // 3 for c in range(9)] for r in range(9)]
+    regions[8][5:7] = [8, 7]  # these two cells would have to be equal
+    jigsaw, checkpoint = Grid.parse("." * 81, regions=regions), tmp_path / "count.json"
+    with pytest.raises(OutOfBudget):
+        count_solutions(jigsaw, max_nodes=100, checkpoint=checkpoint)
+    answer = run(jigsaw.to_json(), "count", "--timeout", "60", "--checkpoint", str(checkpoint))
+    assert answer == (1, "0\n", "")
 
 
 def test_an_empty_grid_is_no_folder(monkeypatch, capsys):
