@@ -1,14 +1,12 @@
 """`lazytree convert`."""
 
-import json
 from argparse import ArgumentParser, Namespace
 
 from lazytree._support.text import printable
 from lazytree.cli._options import add_sheet, check_sheet
 from lazytree.cli._puzzles import Answer, Note, Setting, add_puzzles, answer_each
 from lazytree.cli._solve import written
-from lazytree.sudoku import Grid
-from lazytree.sudoku.io._formats import FORMATS
+from lazytree.sudoku.io._formats import FORMATS, is_variant
 from lazytree.sudoku.io._record import Record
 
 
@@ -42,10 +40,5 @@ def _answer(args: Namespace, setting: Setting, record: Record) -> Answer:
         yield FORMATS[form](grid, record.heading)
     except ValueError as refusal:  # a link cannot hold every puzzle
         yield refusal
-    if form in ("line", "csv") and not _is_classic(grid):
+    if form in ("line", "csv") and is_variant(grid):
         yield Note(f"--format {form} holds the clues and not the rules; json holds both")
-
-
-def _is_classic(grid: Grid) -> bool:
-    """Has it only the rules that the reader assumes for a grid of its size?"""
-    return set(json.loads(grid.to_json())) <= {"grid", "symbols"}

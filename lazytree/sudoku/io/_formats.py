@@ -45,6 +45,11 @@ def as_link(grid: Grid, heading: Heading = NO_HEADING) -> str:
     return packed(_compact(data | to_fpuzzles(grid)))
 
 
+def is_variant(grid: Grid) -> bool:
+    """Has it other rules than those that the reader assumes for a grid of its size?"""
+    return bool(grid._options().keys() - {"symbols"})
+
+
 def _known(heading: Heading) -> dict[str, object]:
     return {field: str(text) for field, text in heading._asdict().items() if text}
 
