@@ -40,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_sheet(parser)
     add_timeout(parser)
     add_workers(parser)
+    parser.set_defaults(compares_solutions=True)
 
 
 def run(args: Namespace) -> int:

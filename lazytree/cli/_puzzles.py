@@ -79,6 +79,7 @@ def add_puzzles(parser: ArgumentParser, many: bool = True) -> None:
     add("--diagonal", action="store_true", help="both diagonals hold every value")
     add("--input", choices=INPUT_FORMATS, help="the format of the input (its contents decide)")
     add_encoding(parser)
+    parser.set_defaults(compares_solutions=False)
     if many:
         add("--keep-going", action="store_true", help="print 'error' for a bad puzzle, and go on")
 
@@ -87,7 +88,9 @@ def puzzles(args: Namespace) -> Iterator[Entry]:
     """Each puzzle that the arguments give, or the fault in its place."""
     options = given_options(args.box, args.symbols, args.diagonal, None, None)
     for argument in args.puzzles or ["-"]:
-        for entry in _entries(argument, args.encoding, args.input, options):
+        for entry in _entries(
+            argument, args.encoding, args.input, options, args.compares_solutions
+        ):
             name, line, record = entry
             if isinstance(record, Record) and record.notes.ignored:
                 _warn_if_not_unique(record, f"{name}, line {line}", args)
@@ -112,18 +115,31 @@ def only_record(entries: Iterable[Entry], taker: str) -> Record:
 
 
 def _entries(
-    argument: str, encoding: str, format: str | None, options: dict[str, Any]
+    argument: str,
+    encoding: str,
+    format: str | None,
+    options: dict[str, Any],
+    compares_solutions: bool = False,
 ) -> Iterator[Entry]:
     origin = source(argument, encoding)
     if _is_puzzle(argument):
         origin = io.StringIO(argument, None)
         origin.name = "<argument>"
     name = name_of(origin)
+    unpaired = 0
+
+    def count_unpaired() -> None:
+        nonlocal unpaired
+        unpaired += 1
+
     try:
-        for line, record in records(origin, encoding, format, options):
+        for line, record in records(origin, encoding, format, options, count_unpaired):
             yield name, line, record
     except OSError as error:
         yield name, 0, ValueError(f"{name}: {error.strerror}")
+    if unpaired and compares_solutions:
+        cause = "put each right after its puzzle, in a file and not a pipe"
+        _tell(Bar(False), f"{name}: solutions that were not compared: {unpaired:,}; {cause}")
 
 
 def _warn_if_not_unique(record: Record, where: str, args: Namespace) -> None:

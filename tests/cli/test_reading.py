@@ -71,6 +71,20 @@ def test_check_compares_the_solution_in_the_file(run, layout):
     assert run(layout.format(HARD, WRONG), "check") == (1, differs, "")
 
 
+@pytest.mark.parametrize("heading", ["Solutions", "[Solutions]"])
+def test_check_says_how_many_solutions_of_a_book_it_did_not_compare(run, heading):
+    book = "\n".join([HARD, HARD, HARD, heading, WRONG, WRONG, WRONG])
+    _, out, err = run(book, "check")
+    assert out.count("unique") == 3 and out.count("solution differs") == 1
+    assert "solutions that were not compared: 2;" in err
+    assert run(book, "count") == (0, "1\n" * 3, "")
+
+
+def test_check_says_that_it_did_not_wait_for_a_solution_in_a_pipe():
+    done = cli("check", stdin=f"{HARD}\nSolution: {WRONG}\n")
+    assert done.stdout == f"unique\t{HARD_SOLVED}\n" and "not compared: 1;" in done.stderr
+
+
 def test_a_damaged_solution_matters_only_to_check(run):
     text = f"puzzle,solution\n{HARD},{HARD_SOLVED[1:]}\n"
     assert "differs: it has 80 cells" in run(text, "check")[1]

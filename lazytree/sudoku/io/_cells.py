@@ -42,6 +42,7 @@ class Notes(NamedTuple):
     solution: Cells = ()
     played: Cells = ()  # the grid with the digits that a player has entered
     ignored: str = ""  # what may hold a rule, and that only a person can read
+    is_paired: bool = True  # False for a solution that may belong to any puzzle of the file
 
     def added(self, more: "Notes") -> "Notes":
         """These notes, with `more` wherever they are silent."""

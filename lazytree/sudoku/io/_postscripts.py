@@ -30,7 +30,7 @@ class Label(NamedTuple):
 def with_postscripts(
     found: Iterable[Found], labels: deque[Label], last: Puzzle | None
 ) -> Iterator[Found | Notes]:
-    """Replace each such grid by the `Notes` that it adds to the puzzle before, or drop it.
+    """Replace each such grid by the `Notes` that it adds to the puzzle before.
 
     The parsers append to `labels` as they go. `last` is the puzzle before all these, if any.
     """
@@ -56,8 +56,9 @@ def with_postscripts(
             if last and (unanswered == 1 or (unanswered and _fits(last, each))):
                 yield Notes(solution=each.tokens)
                 unanswered = 0
-            elif unanswered:
-                unanswered -= 1
+            else:
+                yield Notes(solution=each.tokens, is_paired=False)
+                unanswered = max(0, unanswered - 1)
         else:
             section, label, last = "", "", each
             unanswered += 1

@@ -1,6 +1,6 @@
 """Every puzzle of a file."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, TextIO, TypeAlias
 
@@ -58,12 +58,17 @@ def read(
 
 
 def records(
-    source: Source, encoding: str, format: str | None, options: dict[str, Any]
+    source: Source,
+    encoding: str,
+    format: str | None,
+    options: dict[str, Any],
+    on_unpaired: Callable[[], object] = lambda: None,
 ) -> Iterator[tuple[int, Record | ValueError]]:
     """Each puzzle with its notes, or the fault in its place, after the number of its line.
 
     A puzzle is held back until the next one, since its solution may follow it. The exception is a
     one-line puzzle from a pipe or a terminal, whose sender may be waiting for the answer.
+    `on_unpaired` is called for each solution that cannot be given to its puzzle.
     """
     with opened(source, encoding) as file:
         live = file.isatty() or not file.seekable()
@@ -72,9 +77,11 @@ def records(
             if isinstance(found, Grid):
                 found = Record(found)
             elif isinstance(found, Notes):
-                if held:
+                if held and found.is_paired:
                     _, record = held
                     record.notes = record.notes.added(found)
+                elif found.solution:
+                    on_unpaired()
                 continue
             if held:
                 yield held
@@ -121,9 +128,8 @@ def _parsed(
     from lazytree.sudoku.io._scan import scan  # the parsers are slow to import
 
     line = last.lines[0] if last else 1
-    symbols: Symbols = (
-        DIGITS if last else ()
-    )  # the last puzzle's, which the next is likely to share
+    # A puzzle is likely to have the same symbols as the one before it.
+    symbols: Symbols = DIGITS if last else ()
     for found in scan(lines, options, format, last):
         if isinstance(found, Notes):
             yield line, found, False
