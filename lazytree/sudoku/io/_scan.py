@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
-from more_itertools import peekable
+from more_itertools import peekable, side_effect
 
 from lazytree.sudoku.io import _literals, _xml
 from lazytree.sudoku.io._cells import (
@@ -38,6 +38,7 @@ from lazytree.sudoku.io._tables import Table
 from lazytree.sudoku.io._walled import OPENS_WALLED, walled_puzzle
 from lazytree.sudoku.io._words import damage_in, grids_in
 
+MAX_IDLE_LINES = 10_000  # of text in a row, with no puzzle among them
 _MAX_LABELS = 20_000  # more than stand among the rows that `assembled` holds back
 
 # A whole puzzle, a fault, a row of a grid, or the gap that another line makes between rows.
@@ -64,7 +65,8 @@ def scan(
 ) -> Iterator[Found | Notes]:
     """The puzzles of these lines. `last` is the puzzle just before them, if any."""
     scanner = _Scanner(peekable(lines), options, format)
-    return with_postscripts(assembled(scanner.items(), scanner.side), scanner.labels, last)
+    found = side_effect(scanner.note_progress, assembled(scanner.items(), scanner.side))
+    return with_postscripts(found, scanner.labels, last)
 
 
 class _Scanner:
@@ -79,6 +81,10 @@ class _Scanner:
         self._before = ""  # the last line that was not empty
         self._is_sadman = False  # has there been a section [Puzzle], as SadMan writes?
         self._to_skip = 0  # lines of SadMan's pencil marks or colours, which are no grid
+        self._idle_lines = 0  # lines of text since the last puzzle, fault or sure row
+
+    def note_progress(self, _: Found | Row) -> None:
+        self._idle_lines = 0
 
     def items(self) -> Iterator[_Item]:
         parse = {
@@ -239,11 +245,21 @@ class _Scanner:
             return 0
         cells = self._table.read(number, text)
         if cells is None:
-            return _row(number, text, has_line_end=text != line)
+            return self._counted(_row(number, text, has_line_end=text != line))
         if not cells:  # a table's header
             return TITLE
         plain = isinstance(cells, str) and is_plain(cells)
         return Puzzle([number], cells, PLAIN if plain else {}, self._table.notes)
+
+    def _counted(self, row: Row | int) -> Row | int:
+        """Count the lines that give nothing, to refuse a long file of another kind early."""
+        if isinstance(row, Row) and row.sure:
+            self.note_progress(row)
+        elif self._idle_lines == MAX_IDLE_LINES:
+            raise ValueError(f"no puzzle within the limit of {MAX_IDLE_LINES:,} lines of text")
+        else:
+            self._idle_lines += 1
+        return row
 
 
 def _is_comment(line: str) -> bool:

@@ -255,6 +255,15 @@ def test_limits(make, message):
         grids(make())
 
 
+def test_only_so_many_lines_of_text_stand_between_puzzles(monkeypatch):
+    monkeypatch.setattr("lazytree.sudoku.io._scan.MAX_IDLE_LINES", 20)
+    text = "Some words.\n" * 20 + "# a comment\n\n" * 30
+    assert grids(f"{text}{P}\n{text}{drawn(P)}{text}") == [GRID, GRID]
+    assert len(grids("1000\n0020\n0300\n0004\n\n" * 30)) == 30
+    with pytest.raises(ValueError, match="line 21: no puzzle within the limit of 20 lines"):
+        grids("1\n" * 100)
+
+
 def test_a_value_has_only_so_many_lists(monkeypatch):
     monkeypatch.setattr("lazytree.sudoku.io._literals.MAX_BRACKETS", 9)
     with pytest.raises(ValueError, match="limit of 9 lists"):
