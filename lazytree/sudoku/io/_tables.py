@@ -117,7 +117,7 @@ class Table:
             self._column = self._puzzles_column(line, record, fields)
         if self._column is None:
             return None
-        field, has_header = fields[self._column], not self._names[self._column].isdigit()
+        field, has_header = fields[self._column], self._has_header()
         grids = grids_in(uncommented(field) or field, self._side) or grids_in(field, self._side)
         if grids:
             _refuse_rules(record)
@@ -208,26 +208,37 @@ class Table:
             raise ValueError("this record has no puzzle, only a solution")
 
     def _is_damaged_record(self, number: int, line: str, fields: list[str]) -> bool:
-        """Does a line with no puzzle follow a record, and look like it rather than like a title?"""
-        if self._column is None or number != self._last_number + 1 or fields == self._above:
-            return False
-        if not any(map(str.strip, fields)):  # a spreadsheet's empty row
+        """Is this line, which holds no puzzle, a record of the table rather than a remark?"""
+        follows_a_record = self._column is not None and number == self._last_number + 1
+        is_empty_row = not any(map(str.strip, fields))
+        if not follows_a_record or is_empty_row or fields == self._above:
             return False
         before = self._fields(self._last_record)
-        has_fields = 1 < len(fields) <= len(before)
-        if fields[0].isdigit() and before[0].isdecimal() and self._column:
-            next_id = str(int(before[0][-7:]) + 1)
-            return has_fields or line[-7:] == next_id
-        if not has_fields:
+        fits = 1 < len(fields) <= len(before)
+        both_start_with_an_id = self._column and fields[0].isdigit() and before[0].isdecimal()
+        if both_start_with_an_id:
+            return fits or _is_next_id(line, before[0])
+        if not fits:
             return False
+        # A remark such as "Thanks, Ann" fits too. Between two records, one more sign is enough.
         is_spaced_alike = (", " in line) == (", " in self._last_record)
-        has_header = not self._names[self._column].isdigit() or (
-            len(fields) == len(self._above) and bool(puzzle_names(map(str.lower, self._above)))
-        )
-        after = self._fields(self._next_line())
-        if len(after) == len(before) and self._grids(after):  # the table goes on below it
-            return is_spaced_alike or has_header
-        return is_spaced_alike and has_header and len(fields) == len(before)
+        signs = [is_spaced_alike, self._has_header_for(fields)]
+        if self._next_line_is_a_record(len(before)):
+            return any(signs)
+        return all(signs) and len(fields) == len(before)
+
+    def _has_header_for(self, fields: list[str]) -> bool:
+        """Do the columns have names? A header such as "name, puzzle" has passed for a sentence."""
+        if self._has_header():
+            return True
+        return len(fields) == len(self._above) and bool(puzzle_names(map(str.lower, self._above)))
+
+    def _has_header(self) -> bool:
+        return self._column is not None and not self._names[self._column].isdigit()
+
+    def _next_line_is_a_record(self, columns: int) -> bool:
+        fields = self._fields(self._next_line())
+        return len(fields) == columns and bool(self._grids(fields))
 
     def _delimiter_of(self, line: str) -> str:
         unquoted = re.sub(r'"[^"]*"', "", line)
@@ -264,6 +275,11 @@ class Table:
                 consume(self._lines, count)
                 return record
         return line
+
+
+def _is_next_id(line: str, last_id: str) -> bool:
+    """Is the line nothing but the next record's id? The last seven digits are enough to tell."""
+    return line[-7:] == str(int(last_id[-7:]) + 1)
 
 
 def _refuse_rules(record: dict[str, str]) -> None:
