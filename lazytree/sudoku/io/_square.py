@@ -33,9 +33,22 @@ def _bodies(rows: list[Row]) -> Iterator[list[Row]]:
     """The rows as they may be meant: between ruled lines, below a header, and after labels."""
     for unruled in _without_ruled_lines(rows):
         for body in _without_header(unruled):
-            yield body
-            if unlabelled := _without_labels(body):
+            unlabelled = _without_labels(body)
+            if unlabelled and _has_an_index(unruled[0], body):
                 yield unlabelled
+            yield body
+            if unlabelled:
+                yield unlabelled
+
+
+def _has_an_index(top: Row, body: list[Row]) -> bool:
+    """Are the labels before the rows surely no clues? An empty last column would hide that.
+
+    They are if the header starts to the right of them, or if they hold the only 0.
+    """
+    is_below_a_corner = top is not body[0] and _are_labels(top.cells[1:], len(body))
+    counts_from_0 = body[0].cells[:1] == ["0"] and not any(row.blanks for row in body[1:])
+    return is_below_a_corner or counts_from_0
 
 
 def _without_ruled_lines(rows: list[Row]) -> Iterator[list[Row]]:

@@ -248,6 +248,19 @@ def test_what_would_be_misread_is_refused(text, message):
         grids(text)
 
 
+@pytest.mark.parametrize(
+    ("header", "labels"),
+    [(True, "012345678"), (True, "123456789"), (True, "ABCDEFGHI"), (False, "012345678")],
+)
+def test_labels_are_no_clues_where_the_last_column_is_empty(header, labels):
+    rows = [line[:8] + "." for line in LINES]
+    lines = [
+        ",".join(label + row).replace(".", "") for label, row in zip(labels, rows, strict=True)
+    ]
+    text = "\n".join([",".join(["", *labels])] * header + lines)
+    assert grids(text) == [Grid.parse("".join(rows))]
+
+
 def test_every_collection_in_an_object_is_read():
     text = json.dumps({"easy": [P, P[::-1]], "hard": [P], "solutions": [S]})
     assert [*map(str, grids(text))] == [P, P[::-1], P]
