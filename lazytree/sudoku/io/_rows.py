@@ -9,6 +9,7 @@ from lazytree._support.text import NOT_TEXT, undecoded
 from lazytree.sudoku._alphabets import numbers
 from lazytree.sudoku._ruleset import BOXES
 from lazytree.sudoku.io._cells import BARS, cells_of, is_cell, is_small
+from lazytree.sudoku.io._names import puzzle_names
 from lazytree.sudoku.io._symbols import BLANKS, MARKS, clues_in
 
 # What a line that is no row adds to the gap before the next row. A title is the firmest.
@@ -170,7 +171,10 @@ def _is_title(row: Row, words: list[str], is_even: bool) -> bool:
         if strays > slips_allowed:
             return True
     names = sum(not is_cell(cell) and any(map(str.isalpha, cell)) for cell in row.cells)
-    return 2 * names >= len(words) or bool(_TITLE.fullmatch(row.text))
+    # In a spreadsheet, a title of many words fills one cell.
+    if 2 * names >= len(words) or 0 < names == sum(map(bool, row.cells)):
+        return True
+    return bool(_TITLE.fullmatch(row.text) or puzzle_names([row.text.lower()]))
 
 
 def _is_surely_a_row(row: Row, words: list[str], is_even: bool) -> bool:

@@ -117,7 +117,7 @@ class _Scanner:
             self._is_sadman |= section[1].lower() == "puzzle"
             self._to_skip = 9 if self._is_sadman and _NO_GRID.fullmatch(section[1]) else 0
             return TITLE
-        if not line.strip(" \r\n"):
+        if not line.strip() and line.count("\t") < 3:  # more tabs are a row of empty cells
             if self._to_skip and not _SECTION.fullmatch(self._before):
                 self._to_skip = 0
             return EMPTY

@@ -21,7 +21,7 @@ from lazytree.sudoku.io._names import is_game_in_play, is_solution
 from lazytree.sudoku.io._region_maps import REGION_MAP, is_region_map
 from lazytree.sudoku.io._symbols import BLANKS, clues_in, has_blanks, keeps_clues
 
-words_of = re.compile(r"""[^\s,;:|="'()\[\]<>#&]+""").findall
+words_of = re.compile(r"""[^\s,;:|="'`()\[\]<>#&]+""").findall
 
 _FLOAT = re.compile(r"\d[eE]\+(?:1[3-9]|[2-9]\d|\d{3,4})\b")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
