@@ -27,6 +27,7 @@ opening = re.compile(
     \s*
     (?: [A-Za-z_] [\w.:<>\[\]*,;&\ ]{0,100}             # int grid[9][9]
         (?: = | :(?=\s*\[\[) | (?<![:\ ])(?=\{\s*$) | (?=\{\s*\{) ) \s*
+      | export\ default\ +
     )?
     (?: new\ \w*(?:\[[\d,]*\])+\s* | [\w.]*(?:array|matrix|DataFrame)\( | vec! )?
     (?= \{ \s* (?: \} | [A-Za-z_]\w*\s*:\s*[\[{"'`\d] | new\b )     # {}, or a bare key

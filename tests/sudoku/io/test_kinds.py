@@ -164,6 +164,8 @@ def test_a_damaged_puzzle_is_refused_on_its_own_lines(seed, layout, blank, title
         f"[Puzzle]\n{P}\n[State]\n{PLAYED}\n[Colours]\n{rows_of(Q)}\n[Solutions]\n{S}\n{S}\n",
         f"#Uhttp://x.org/?p={P}\n#solution: {S}\n#TODO check {Q}\n//old = '{Q}'\n{P}\n",
         f"{rows_of(HARD)}\n\n2024\n",
+        f"export default {ROWS};",
+        f"export default {json.dumps({'solution': S, 'grid': ROWS}, indent=1)};",
         "Monday 3 March 2024,,,,,,,,\n" + rows_of(HARD, "", ","),
         f"puzzle_string\n{P}\n",
         f"Try `{P}`\n",
