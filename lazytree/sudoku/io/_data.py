@@ -51,6 +51,7 @@ _OPTIONS = ["box", "symbols", "diagonal", "regions", "cages", "rules"]
 _LIST = list, tuple
 _SAMPLE = 10_000  # characters of a field, which are enough to tell whether it holds puzzles
 _is_id = re.compile(r"(.*_)?(id|seed|hash)").fullmatch
+_is_uuid = re.compile(r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}", re.IGNORECASE).fullmatch
 
 
 def puzzles_in(value: Any, line: int, side: int | None) -> Iterator[Found]:
@@ -263,6 +264,8 @@ def _looks_like_puzzles(value: Any) -> bool:
     text = str(value)[:_SAMPLE].replace("None", "0")
     if holds_puzzle(text):
         return True
+    if _is_uuid(text) and not is_small(text):  # it is as long as a 6×6
+        return False
     cells = re.sub(r"""[\s,|'"()\[\]]""", "", text)
     strays = len(re.sub(r"[\d.*_?+x-]", "", cells))
     # A string may be prose, so it must be all cells. A list is allowed some damage.

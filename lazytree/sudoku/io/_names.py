@@ -22,8 +22,9 @@ _RANKS = {
 is_solution = re.compile(r"(?<!un)solved|solution|answer|^output|^target", re.IGNORECASE).search
 # The names of fields that say nothing about the rules.
 _NOTE = re.compile(
-    "sol[uv]|answer|meta|stats|unique|minimal|valid|symmetr|techniques|^(authors|ratings?"
-    "|difficulty|source|success|ok|links|index|columns|schema|size|info|notes?|details)$"
+    "sol[uv]|answer|meta|stats|unique|minimal|valid|symmetr|techniques"
+    "|^(_?id|authors?|setter|ratings?|difficulty|source|success|ok|links|index|columns|schema"
+    "|size|info|notes?|details)$"
 ).search
 _ABOUT = re.compile("meta|^(info|details)$").search  # notes in which a rule may be named
 # Words that name a rule and nothing else.

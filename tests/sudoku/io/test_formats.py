@@ -217,8 +217,10 @@ def test_a_label_covers_only_as_many_grids_as_there_were_puzzles():
         {"data": {"task": [[*map(float, row)] for row in nested(P)]}},
         [[[*map(float, row)] for row in nested(P)]],
         [*map(float, HARD)],
+        {"_id": {"$oid": "507f1f77bcf86cd799439011"}, "author": {"name": "A"}, "grid": P},
+        {"ref": "123e4567-e89b-12d3-a456-426614174000", "cells": P},
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_ordinary_json(fields):
     assert grids(json.dumps(fields)) == [GRID]
