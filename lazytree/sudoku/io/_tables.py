@@ -128,7 +128,7 @@ class Table:
         elsewhere = [] if has_header else grids_in(uncommented(line), self._side)
         if grids or any(map(has_blanks, elsewhere)):
             return self._puzzle_among(grids + elsewhere)
-        if fields == self._above or (_is_sentence(line) and not damage_in(line)):
+        if fields == self._above or (self._is_remark(line) and not damage_in(line)):
             return ()  # the header again, or a remark
         raise ValueError(_no_puzzle(field))
 
@@ -136,7 +136,7 @@ class Table:
         blank_shares = {name: 1.0 for name in puzzle_names(record) if damage_in(record[name])}
         blank_shares |= {self._names[i]: blank_share(cells) for i, cells in self._grids(fields)}
         names = puzzle_fields(record, blank_shares)
-        if len(names) != 1 or _is_sentence(line):
+        if len(names) != 1 or self._is_remark(line):
             return None
         return self._names.index(names[0])
 
@@ -239,6 +239,11 @@ class Table:
     def _next_line_is_a_record(self, columns: int) -> bool:
         fields = self._fields(self._next_line())
         return len(fields) == columns and bool(self._grids(fields))
+
+    def _is_remark(self, line: str) -> bool:
+        """Is this prose or a ruled line? Where commas split no fields, a field may hold them."""
+        has_fields = self._delimiter_of(line) != "," and any(map(str.isalnum, line))
+        return bool(_is_sentence(line)) and not has_fields
 
     def _delimiter_of(self, line: str) -> str:
         unquoted = re.sub(r'"[^"]*"', "", line)

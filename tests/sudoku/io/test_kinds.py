@@ -164,6 +164,7 @@ def test_a_damaged_puzzle_is_refused_on_its_own_lines(seed, layout, blank, title
         f"[Puzzle]\n{P}\n[State]\n{PLAYED}\n[Colours]\n{rows_of(Q)}\n[Solutions]\n{S}\n{S}\n",
         f"#Uhttp://x.org/?p={P}\n#solution: {S}\n#TODO check {Q}\n//old = '{Q}'\n{P}\n",
         f"{rows_of(HARD)}\n\n2024\n",
+        "note|puzzle\nhard, but fair|" + P,
         f"export default {ROWS};",
         f"export default {json.dumps({'solution': S, 'grid': ROWS}, indent=1)};",
         "Monday 3 March 2024,,,,,,,,\n" + rows_of(HARD, "", ","),
@@ -250,6 +251,8 @@ def test_the_puzzle_is_found(text):
         (f"<puzzles>\n<puzzle>{P}</puzzle>\n<puzzle></puzzle>\n</puzzles>", "line 3: .*no puzzle"),
         (f"Grid 01\n{rows_of(HARD)}\nGrid 02\n520006\n", "line 12: 6 cells"),
         (f'["{P}"] {Q}', "more follows"),
+        (f"name;puzzle\nOne;{P}\nTwo, the hard one;\n", "line 3: this record has no puzzle"),
+        (f"name\tpuzzle\tsolution\nOne, easy\t\t{S}\n", "line 2: this record has no puzzle"),
     ],
     ids=lambda text: text[:25],
 )
