@@ -27,16 +27,19 @@ def assembled(items: Iterable[Found | Row | int], side: int | None) -> Iterator[
     run: list[Row] = []
     before: list[Row] = []  # the end of the last run
     gap = firmest = 0  # the gap since the last row, and the firmest inside the run
+    next_try = 0  # a try reads the whole run, so a long one that fails must double before the next
     for item in items:
         if isinstance(item, int):
             gap += item
         elif isinstance(item, Row):
-            if _may_end(run, item, gap, firmest):
+            if (gap >= EMPTY or len(run) >= next_try) and _may_end(run, item, gap, firmest):
                 found = [*_grids(run, before, side)]
                 is_sound = bool(found) and all(isinstance(each, Puzzle) for each in found)
                 if is_sound or _is_past_hope(run, gap):
                     yield from found
-                    run, before = [], run[-TALLEST:]
+                    run, before, next_try = [], run[-TALLEST:], 0
+                elif len(run) >= TALLEST:
+                    next_try = min(2 * len(run), _LONGEST_RUN)
             item.gap, gap = gap, 0
             firmest = max(firmest, item.gap) if run else 0
             run.append(item)
@@ -44,7 +47,7 @@ def assembled(items: Iterable[Found | Row | int], side: int | None) -> Iterator[
             if run:
                 yield from _grids(run, [], side)
             yield item
-            run, before = [], []
+            run, before, next_try = [], [], 0
     yield from _grids(run, before, side)
 
 

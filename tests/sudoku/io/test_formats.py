@@ -9,6 +9,7 @@ from more_itertools import one, sliced
 
 from lazytree import count_solutions
 from lazytree.sudoku import Grid, read
+from lazytree.sudoku.io import _grids
 from lazytree.sudoku.io._formats import FORMATS
 from lazytree.sudoku.io._read import INPUT_FORMATS, records
 
@@ -264,6 +265,22 @@ def test_only_so_many_lines_of_text_stand_between_puzzles(monkeypatch):
     assert len(grids("1000\n0020\n0300\n0004\n\n" * 30)) == 30
     with pytest.raises(ValueError, match="line 21: no puzzle within the limit of 20 lines"):
         grids("1\n" * 100)
+
+
+@pytest.mark.parametrize(
+    "line", [lambda n: ["apple", "be", "cat"][n % 3], lambda n: f"{n},{n * 7 % 100},{n % 13},2.5"]
+)
+def test_a_file_of_another_kind_is_not_read_again_at_each_line(monkeypatch, line):
+    tried, only_rows = [], _grids._only_rows
+
+    def counted(run, before):
+        tried.append(len(run))
+        return only_rows(run, before)
+
+    monkeypatch.setattr(_grids, "_only_rows", counted)
+    with pytest.raises(ValueError, match="line"):
+        grids("\n".join(map(line, range(1000))))
+    assert sum(tried) < 10_000
 
 
 def test_a_value_has_only_so_many_lists(monkeypatch):
