@@ -15,7 +15,7 @@ from lazytree.sudoku.io._symbols import clues_in, is_pencilled
 
 Cells = Sequence[str]
 
-MAX_CELLS = 36 * 36
+FEWEST_CELLS, MAX_CELLS = 4 * 4, 36 * 36
 LONGEST_ROW = 40  # cells; a row of the largest grid, with a label and a margin
 MAX_TEXT_LINE = 100_000  # characters of a line or a string that is split into cells
 TOO_LONG = f"longer than the limit of {MAX_TEXT_LINE:,} characters"

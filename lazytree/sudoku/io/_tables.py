@@ -7,6 +7,7 @@ from more_itertools import consume, first, flatten
 
 from lazytree._support.text import clipped
 from lazytree.sudoku.io._cells import (
+    FEWEST_CELLS,
     LONGEST_ROW,
     NO_NOTES,
     Cells,
@@ -54,6 +55,8 @@ class Table:
 
     def claims(self, line: str) -> bool:
         """Is this a record, whose first field only looks like the start of a comment?"""
+        if len(line) < FEWEST_CELLS:
+            return False
         label, *rest = self._fields(line)
         fits_the_table = len(rest) + 1 == len(self._names)
         is_prose = re.match(r"\S+ ", line) and not line.startswith('"')
@@ -166,8 +169,10 @@ class Table:
     def _outside_a_table(self, line: str) -> Cells | None:
         """The puzzle of a line that is in no table yet: not its id, its rating or its solution."""
         cells, is_even = cells_of(line)
-        is_short_row = is_even and len(cells) < 16 and all(len(cell) < 3 for cell in cells)
-        if len(line) < 16 or is_short_row:
+        is_short_row = (
+            is_even and len(cells) < FEWEST_CELLS and all(len(cell) < 3 for cell in cells)
+        )
+        if len(line) < FEWEST_CELLS or is_short_row:
             return None
         fields = self._fields(line)
         has_several_fields = sum(map(bool, fields)) > 1

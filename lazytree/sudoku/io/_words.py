@@ -7,6 +7,7 @@ from more_itertools import first, flatten, unique_everseen
 
 from lazytree._support.text import clipped
 from lazytree.sudoku.io._cells import (
+    FEWEST_CELLS,
     Cells,
     Notes,
     cells_of,
@@ -33,7 +34,7 @@ def grids_in(text: str, side: int | None, small: bool = True) -> list[Cells]:
 
     A text that is one 4×4 or 6×6 might be a row of a larger grid, so it counts only if `small`.
     """
-    if len(text) < 16:
+    if len(text) < FEWEST_CELLS:
         return []
     if is_plain(text):
         return [text[:81]]
@@ -45,7 +46,7 @@ def grids_in(text: str, side: int | None, small: bool = True) -> list[Cells]:
         if is_even and is_whole(cells, side, may_be_small):
             return [cells]
     words = words_of(text)
-    parts = flatten(map(_word_and_its_parts, words))
+    parts = flatten(_word_and_its_parts(word) for word in words if len(word) >= FEWEST_CELLS)
     grids = (cells_of(part)[0] if has_placed_digits(part) else part for part in parts)
     return [cells for cells in grids if is_whole(cells, side, small or len(words) > 1)]
 
@@ -70,10 +71,12 @@ def damage_in(text: str) -> str | None:
 
 
 def _is_like_a_grid(word: str) -> bool:
+    if len(word) < 20:
+        return bool(_is_dotted(word))
     if len(word) > 60 and len(clues_in(word)) <= isqrt(len(word)) + 3:
         return True  # it is long, and has as few symbols as a grid has
     cells = sum(char.isdigit() or char.upper() in BLANKS for char in word)
-    is_mostly_cells = len(word) >= 20 and cells > 0.75 * len(word)
+    is_mostly_cells = cells > 0.75 * len(word)
     return is_mostly_cells or bool(_is_dotted(word))
 
 
