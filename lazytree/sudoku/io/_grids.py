@@ -33,9 +33,8 @@ def assembled(items: Iterable[Found | Row | int], side: int | None) -> Iterator[
             gap += item
         elif isinstance(item, Row):
             if (gap >= EMPTY or len(run) >= next_try) and _may_end(run, item, gap, firmest):
-                found = [*_grids(run, before, side)]
-                is_sound = bool(found) and all(isinstance(each, Puzzle) for each in found)
-                if is_sound or _is_past_hope(run, gap):
+                found: Iterable[Found] = _grids(run, before, side)
+                if _is_past_hope(run, gap) or (found := _if_all_sound(found)):
                     yield from found
                     run, before, next_try = [], run[-TALLEST:], 0
                 elif len(run) >= TALLEST:
@@ -49,6 +48,16 @@ def assembled(items: Iterable[Found | Row | int], side: int | None) -> Iterator[
             yield item
             run, before, next_try = [], [], 0
     yield from _grids(run, before, side)
+
+
+def _if_all_sound(found: Iterable[Found]) -> list[Found]:
+    """The puzzles, or none of them if there is a fault. The first fault ends the work."""
+    puzzles: list[Found] = []
+    for each in found:
+        if isinstance(each, ValueError):
+            return []
+        puzzles.append(each)
+    return puzzles
 
 
 def _is_past_hope(run: list[Row], gap: int) -> bool:
