@@ -96,9 +96,9 @@ def _are_labels(cells: Sequence[str], count: int) -> bool:
 
 def inside_margins(rows: list[Row], side: int | None) -> list[Row]:
     """A spreadsheet's grid without the empty cells around it. In doubt, no rows."""
-    filled = [(r, c) for r, row in enumerate(rows) for c, cell in enumerate(row.cells) if cell]
-    if not filled or not any("" in row.cells for row in rows):
+    if not any("" in row.cells for row in rows) or not any(any(row.cells) for row in rows):
         return rows
+    filled = [(r, c) for r, row in enumerate(rows) for c, cell in enumerate(row.cells) if cell]
     height, width = len(rows), min(len(row.cells) for row in rows)
     down, across = zip(*filled, strict=True)
     size = height

@@ -90,7 +90,9 @@ class Table:
             cells = self._in_its_column(line, fields)
             if cells is not None:
                 return cells
-        return self._outside_a_table(uncommented(line)) or self._outside_a_table(line)
+        # What looks like a comment may be a label with the puzzle after it.
+        bare = uncommented(line)
+        return (bare != line and self._outside_a_table(bare)) or self._outside_a_table(line)
 
     def _is_header(self, line: str, fields: list[str]) -> bool:
         names = [field.strip().lower() for field in fields]
