@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import TypeAlias
 
 from more_itertools import take
 
 from lazytree.search import OutOfBudget
 from lazytree.sudoku._generating._bounded import bounded_search
-from lazytree.sudoku._generating._target import Fit, Target
+from lazytree.sudoku._generating._target import Fit, Orbit, Target
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._ruleset import Ruleset
 from lazytree.sudoku._solving._legal import candidates
@@ -16,15 +15,18 @@ from lazytree.sudoku._solving._nine import quick_count
 from lazytree.sudoku._solving._solve import count_grid
 from lazytree.sudoku.explain._grade import Difficulty
 
-Orbit: TypeAlias = tuple[int, ...]  # cells that the symmetry makes clues together, or not at all
-
 NODE_BUDGET = 200  # to decide whether one clue can go, above 9×9
 
 
 def without_clues(
     cells: bytes, orbits: Iterable[Orbit], is_enough: Callable[[bytes, Orbit], bool]
 ) -> bytes:
-    """Empty each orbit in turn, if `is_enough(the cells that are left, that orbit)`."""
+    """Empty each orbit in turn, if `is_enough(the cells that are left, that orbit)`.
+
+    This is the deletion filter of `shrunk`, one suspect at a time. Through `shrunk` a classic 9×9
+    takes nearly three times as long. And above 9×9 the test may give up, so emptying several
+    orbits at once could change what a seed gives.
+    """
     for orbit in orbits:
         fewer = bytearray(cells)
         for cell in orbit:
@@ -54,7 +56,7 @@ def is_still_wanted(template: Grid, target: Target | None, cells: bytes, emptied
     """Is the puzzle still unique, and of the target's grade if there is one?"""
     if not is_still_unique(template, cells, emptied):
         return False
-    return target is None or target.attempt(cells).fit is Fit.RIGHT
+    return target is None or target.is_still_right(cells, emptied)
 
 
 def _has_short_proof(rules: Ruleset, cells: bytes) -> bool:
@@ -70,11 +72,14 @@ def _has_short_proof(rules: Ruleset, cells: bytes) -> bool:
 def eased(cells: bytes, solution: bytes, orbits: Sequence[Orbit], target: Target) -> bytes | None:
     """Put clues back until the puzzle is as easy as wanted, but no easier; None if that fails."""
     attempt, clues = target.attempt(cells), bytearray(cells)
+    giveaways: list[Orbit] = []
     for orbit in reversed(orbits):
         if attempt.fit is not Fit.TOO_HARD:
             break
-        helped = target.with_clues(attempt, {cell: solution[cell] for cell in orbit})
-        if helped.fit is not Fit.TOO_EASY:
+        helped = target.with_clues(attempt, {cell: solution[cell] for cell in orbit}, giveaways)
+        if helped.fit is Fit.TOO_EASY:
+            giveaways.append(orbit)
+        else:
             attempt = helped
             for cell in orbit:
                 clues[cell] = solution[cell]

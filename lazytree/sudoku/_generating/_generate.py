@@ -10,7 +10,6 @@ from lazytree.sudoku._alphabets import usual
 from lazytree.sudoku._check import require_grid
 from lazytree.sudoku._generating._cages import Killer
 from lazytree.sudoku._generating._clues import (
-    Orbit,
     eased,
     is_still_unique,
     is_still_wanted,
@@ -18,7 +17,7 @@ from lazytree.sudoku._generating._clues import (
 )
 from lazytree.sudoku._generating._regions import with_new_regions
 from lazytree.sudoku._generating._solved import shuffled, solved_classic, solved_template
-from lazytree.sudoku._generating._target import Fit, Target
+from lazytree.sudoku._generating._target import Fit, Orbit, Target
 from lazytree.sudoku._grid import Grid
 from lazytree.sudoku._ruleset import Box, checked_box, make_rules
 from lazytree.sudoku._solving._solve import count_grid

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from lazytree._core.meter import Meter
 from lazytree.sudoku._ruleset import Ruleset
 from lazytree.sudoku.explain._grade import Difficulty, techniques_of
 from lazytree.sudoku.explain._layout import layout_of
-from lazytree.sudoku.explain._needed import hardest
+from lazytree.sudoku.explain._needed import applying
 from lazytree.sudoku.explain._notes import Deduction, Notes
+
+Orbit: TypeAlias = tuple[int, ...]  # cells that the symmetry makes clues together, or not at all
 
 
 class Fit(Enum):
@@ -41,10 +43,15 @@ class Target:
 
     def attempt(self, cells: bytes) -> Attempt:
         notes = Notes.start(self._layout, cells)
-        return self._continued(notes, notes.copy())
+        return self._continued(notes, notes.copy(), ())
 
-    def with_clues(self, attempt: Attempt, clues: Mapping[int, int]) -> Attempt:
-        """The same attempt, once it has been given these values for some more cells."""
+    def with_clues(
+        self, attempt: Attempt, clues: Mapping[int, int], giveaways: Sequence[Orbit]
+    ) -> Attempt:
+        """The same attempt, once it has been given these values for some more cells.
+
+        The values of any one of the `giveaways` are known to make the attempt too easy.
+        """
         masks = {cell: 1 << value - 1 for cell, value in clues.items()}
         given = Deduction(masks, None, places=True)
         easier, allowed = attempt.easier.copy(), attempt.allowed.copy()
@@ -52,17 +59,29 @@ class Target:
         allowed.apply(given)
         if easier == attempt.easier:  # it already knew these values
             return attempt
-        return self._continued(easier, allowed)
+        return self._continued(easier, allowed, giveaways)
 
-    def _continued(self, easier: Notes, allowed: Notes) -> Attempt:
-        if self._easier and self._finishes(easier, self._easier):
+    def is_still_right(self, cells: bytes, emptied: Orbit) -> bool:
+        """Has a unique puzzle this grade, as it had before these cells were emptied?
+
+        Fewer clues never make it easier, and no grade is above expert.
+        """
+        if self._difficulty is Difficulty.EXPERT:
+            return True
+        return self._finishes(Notes.start(self._layout, cells), self._allowed, [emptied])
+
+    def _continued(self, easier: Notes, allowed: Notes, giveaways: Sequence[Orbit]) -> Attempt:
+        if self._easier and self._finishes(easier, self._easier, giveaways):
             return Attempt(Fit.TOO_EASY, easier, allowed)
         if self._difficulty is Difficulty.EXPERT:
             return Attempt(Fit.RIGHT, easier, allowed)
         allowed.merge(easier)
-        fit = Fit.RIGHT if self._finishes(allowed, self._allowed) else Fit.TOO_HARD
+        fit = Fit.RIGHT if self._finishes(allowed, self._allowed, giveaways) else Fit.TOO_HARD
         return Attempt(fit, easier, allowed)
 
-    def _finishes(self, notes: Notes, techniques: list[str]) -> bool:
-        hardest(notes, techniques, self._meter)
+    def _finishes(self, notes: Notes, techniques: list[str], enough: Sequence[Orbit]) -> bool:
+        """Do the techniques solve it? They are known to, once they fill an orbit of `enough`."""
+        for _ in applying(notes, techniques, self._meter):
+            if any(all(map(notes.values.__getitem__, orbit)) for orbit in enough):
+                return True
         return 0 not in notes.values

@@ -1,6 +1,6 @@
 """The hardest technique that a puzzle needs, found without putting any step into words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from lazytree._core.meter import Meter
 from lazytree.sudoku._check import Verdict, require_grid
@@ -35,16 +35,20 @@ def hardest(notes: Notes, names: Sequence[str], meter: Meter) -> str:
 
     The result is the last of them that was needed, or trial if they do not finish the puzzle.
     """
-    needed = 0
+    needed = max(applying(notes, names, meter), key=names.index, default=names[0])
+    return TRIAL if 0 in notes.values else needed
+
+
+def applying(notes: Notes, names: Sequence[str], meter: Meter) -> Iterator[str]:
+    """Apply the first technique that helps, yield its name, and go on until none does."""
     while 0 in notes.values:
-        for level, name in enumerate(names):
+        for name in names:
             check_time(meter)
             if _helps(TECHNIQUES[name], notes):
-                needed = max(needed, level)
+                yield name
                 break  # back to the simplest
         else:
-            return TRIAL
-    return names[needed]
+            return
 
 
 def _helps(technique: Technique, notes: Notes) -> bool:

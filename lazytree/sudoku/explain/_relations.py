@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import and_, or_
 from typing import TYPE_CHECKING, TypeAlias
 
 from lazytree._support.masks import bits
@@ -39,6 +40,7 @@ class Relation:
         self._narrow = narrow
         # Most of a grid is as it was a step ago, or before a trial, so answers are remembered.
         self._losses = lru_cache(maxsize=256)(self._find_losses)
+        self._in_every_set = lru_cache(maxsize=256)(self._find_common_values)
 
     def excludes(self, masks: Masks) -> dict[int, int] | None:
         """The candidates that each cell loses; None if the relation cannot hold."""
@@ -74,8 +76,15 @@ class Relation:
         return {cell: mask & ~lost.get(cell, 0) for cell, mask in pairs}
 
     def sets_allowed_by(self, premises: Premises) -> list[int]:
-        given = self._given(premises)
-        return [each for each in self.sets if DIFFERENT.narrow([mask & each for mask in given])]
+        return self._possible_sets(self._given(premises))
+
+    def _possible_sets(self, masks: Sequence[int]) -> list[int]:
+        missing = ~reduce(or_, masks)
+        within = (each for each in self.sets if not each & missing)
+        return [each for each in within if DIFFERENT.narrow([mask & each for mask in masks])]
+
+    def _find_common_values(self, *masks: int) -> int:
+        return reduce(and_, self._possible_sets(masks), self._anything)
 
     def _weakest(self, masks: Masks, is_enough: Callable[[list[int]], bool]) -> Premises:
         """Forget what is known of one cell after another, for as long as the rest is enough."""
@@ -104,4 +113,6 @@ class Relation:
         return {cell: old ^ new for cell, old, new in changes if old != new}
 
     def _fails_without(self, value: int, masks: Sequence[int]) -> bool:
+        if self.sets:  # one pass over the sets answers for every value
+            return bool(value & self._in_every_set(*masks))
         return self._losses(*[mask & ~value for mask in masks]) is None

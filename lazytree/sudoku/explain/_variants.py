@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import chain
+from functools import lru_cache, partial
+from itertools import chain, cycle
+from operator import and_
 
 from more_itertools import split_into, unique_everseen
 
@@ -107,47 +108,72 @@ def _name(rule: Rule, constraints: list[Constraint], propagators: list[Propagato
 
 def _pieces(rule: Rule, name: str, side: int, propagators: list[Propagator]) -> Iterator[Relation]:
     """A rule on some cells is one relation. A rule on the whole grid is cut into many."""
-    relation = partial(_relation, name, rule, side)
     if _is_local(rule) and propagators:
-        yield relation(propagators)
+        yield _relation(name, rule, side, propagators)
     elif any(len(scope) != 2 for scope, _ in propagators):
-        yield from (relation([each]) for each in propagators)
-    else:  # a rule about pairs, such as anti-knight, argues from one cell to those around it
+        yield from (_relation(name, rule, side, [each]) for each in propagators)
+    else:
         around = defaultdict(list)
         for each in propagators:
             for cell in each.scope:
                 around[cell].append(each)
-        yield from (relation(around[cell], source=cell) for cell in sorted(around))
+        yield from (_one_way(name, rule, side, around[cell], cell) for cell in sorted(around))
 
 
-def _relation(
-    name: str, rule: Rule | None, side: int, parts: list[Propagator], source: int | None = None
-) -> Relation:
-    cells = [*unique_everseen(cell for scope, _ in parts for cell in scope)]
-    relation = Relation(name, rule, side, cells, partial(_fixpoint, parts, cells, source))
-    relation.source = source
+def _relation(name: str, rule: Rule | None, side: int, parts: list[Propagator]) -> Relation:
+    cells = _cells_of(parts)
+    relation = Relation(name, rule, side, cells, partial(_fixpoint, parts, cells))
     scope, first = parts[0]
     if isinstance(first, Sets) and len(scope) == len(cells):
         relation.sets = first.sets
     return relation
 
 
-def _fixpoint(
-    parts: list[Propagator], cells: list[int], source: int | None, given: Masks
-) -> Masks | None:
-    """Run the propagators until they remove nothing more. The source cell keeps its candidates."""
-    masks, before = dict(zip(cells, given, strict=True)), None
-    while masks != before:
-        before = masks.copy()
-        for scope, propagator in parts:
-            own = [masks[cell] for cell in scope]
-            left = propagator.narrow(own) if all(own) else None
-            if left is None:
-                return None
-            for cell, mask in zip(scope, left, strict=True):
-                if cell != source:
-                    masks[cell] &= mask
+def _fixpoint(parts: list[Propagator], cells: list[int], given: Masks) -> Masks | None:
+    """Run the propagators until they remove nothing more."""
+    masks = dict(zip(cells, given, strict=True))
+    finished = 0  # how many of the latest propagators would remove nothing if they ran again
+    for scope, propagator in cycle(parts):
+        own = [masks[cell] for cell in scope]
+        left = propagator.narrow(own) if all(own) else None
+        if left is None:
+            return None
+        for cell, mask in zip(scope, left, strict=True):
+            masks[cell] &= mask
+        if [*left] == own:
+            finished += 1
+        else:
+            finished = 1 if propagator.idempotent else 0
+        if finished == len(parts):
+            break
     return [*masks.values()]
+
+
+def _one_way(name: str, rule: Rule, side: int, pairs: list[Propagator], source: int) -> Relation:
+    """A rule about pairs, such as anti-knight, argues from one cell to those around it."""
+    cells, anything = _cells_of(pairs), (1 << side) - 1
+    position = cells.index(source)
+
+    @lru_cache(maxsize=512)
+    def allowed_around(candidates: int) -> list[int]:
+        allowed = dict.fromkeys(cells, anything)
+        for scope, propagator in pairs:
+            left = propagator.narrow([candidates if cell == source else anything for cell in scope])
+            for cell, mask in zip(scope, left or (0, 0), strict=True):
+                if cell != source:
+                    allowed[cell] &= mask
+        return [*allowed.values()]
+
+    def narrow(masks: Masks) -> Masks:
+        return [*map(and_, masks, allowed_around(masks[position]))]
+
+    relation = Relation(name, rule, side, cells, narrow)
+    relation.source = source
+    return relation
+
+
+def _cells_of(parts: list[Propagator]) -> list[int]:
+    return [*unique_everseen(cell for scope, _ in parts for cell in scope)]
 
 
 def _is_local(rule: Rule) -> bool:
