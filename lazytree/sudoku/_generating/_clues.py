@@ -66,7 +66,7 @@ def _has_short_proof(rules: Ruleset, cells: bytes) -> bool:
             return True
     if rules.only_units:
         return False
-    return Target(rules, Difficulty.EXPERT).attempt(cells).fit is Fit.TOO_EASY
+    return Target(rules, Difficulty.EXPERT).is_too_easy(cells)
 
 
 def eased(cells: bytes, solution: bytes, orbits: Sequence[Orbit], target: Target) -> bytes | None:

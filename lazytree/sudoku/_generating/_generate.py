@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from random import Random
 
@@ -17,9 +17,9 @@ from lazytree.sudoku._generating._clues import (
 )
 from lazytree.sudoku._generating._regions import with_new_regions
 from lazytree.sudoku._generating._solved import shuffled, solved_classic, solved_template
-from lazytree.sudoku._generating._target import Fit, Orbit, Target
+from lazytree.sudoku._generating._target import Orbit, Target
 from lazytree.sudoku._grid import Grid
-from lazytree.sudoku._ruleset import Box, checked_box, make_rules
+from lazytree.sudoku._ruleset import Box, Ruleset, checked_box, make_rules
 from lazytree.sudoku._solving._solve import count_grid
 from lazytree.sudoku.explain._grade import Difficulty
 
@@ -130,12 +130,16 @@ class _Request:
         if self.kind == "killer":
             killer = Killer(template, solution, self._images)
             fewest = without_clues(solution, orbits, partial(is_still_unique, killer.empty))
-            killer.grow(fewest, self.difficulty, random)
-            template = killer.empty
+            for template in killer.growing(fewest, self.difficulty, random):
+                target = self._target(template._rules)
+                if not (target and target.is_too_easy(fewest)):
+                    break
+            else:
+                return None
         else:
             fewest = without_clues(solution, orbits, partial(is_still_unique, template))
 
-        target = Target(template._rules, self.difficulty) if self.difficulty else None
+        target = self._target(template._rules)
         clues = eased(fewest, solution, orbits, target) if target else fewest
         if clues is None:
             return None
@@ -146,6 +150,12 @@ class _Request:
             filled = [orbit for orbit in orbits if clues[orbit[0]]]
             clues = without_clues(clues, filled, partial(is_still_wanted, template, target))
         return template._with(clues)
+
+    @cached_property
+    def _target(self) -> Callable[[Ruleset], Target | None]:
+        """The latest target is kept, since it remembers what its rules gave in earlier tries."""
+        difficulty = self.difficulty
+        return lru_cache(maxsize=1)(lambda rules: Target(rules, difficulty) if difficulty else None)
 
     @property
     def _is_variant(self) -> bool:
@@ -180,13 +190,20 @@ def _request(
     start = _empty(box) if template is None else _checked(template, box, kind, wanted)
     if kind == "killer" and len(start) > MAX_KILLER:
         raise ValueError(f"a killer is at most {MAX_KILLER}×{MAX_KILLER}, the limit")
-    is_plain_four = kind == "classic" and start._rules == make_rules(4)
-    if is_plain_four and wanted not in (None, Difficulty.EASY):
-        raise ValueError(f"no 4×4 puzzle is {difficulty}: singles finish them all")
-    # A test goes through every layout and every set of clues to show this.
-    if kind == "jigsaw" and len(start) == 4 and wanted is Difficulty.HARD:
-        raise ValueError("no 4×4 jigsaw is hard; each is easy, medium or expert")
+    if wanted and start._rules == make_rules(4):
+        _check_grade_of_side_four(kind, wanted)
     return _Request(start, template is not None, kind, symmetry, wanted)
+
+
+def _check_grade_of_side_four(kind: str, wanted: Difficulty) -> None:
+    if kind == "classic" and wanted is not Difficulty.EASY:
+        raise ValueError(f"no 4×4 puzzle is {wanted}: singles finish them all")
+    # A test goes through every layout and every set of clues to show this.
+    if kind == "jigsaw" and wanted is Difficulty.HARD:
+        raise ValueError("no 4×4 jigsaw is hard; each is easy, medium or expert")
+    # Nothing proves that there are none, but thousands of tries gave none.
+    if kind == "killer" and wanted in (Difficulty.HARD, Difficulty.EXPERT):
+        raise ValueError(f"a new 4×4 killer can be easy or medium; {wanted} needs a larger grid")
 
 
 def _empty(box: Box | None) -> Grid:
@@ -203,6 +220,6 @@ def _checked(template: Grid, box: Box | None, kind: str, wanted: Difficulty | No
         raise ValueError("a template keeps its own boxes or regions, so kind cannot be 'jigsaw'")
     if not count_grid(template, 1):
         raise ValueError("the template has no solution; check shows why")
-    if wanted and Target(template._rules, wanted).attempt(template._cells).fit is Fit.TOO_EASY:
+    if wanted and Target(template._rules, wanted).is_too_easy(template._cells):
         raise ValueError(f"the template is already easier than {wanted}, and clues only help")
     return template

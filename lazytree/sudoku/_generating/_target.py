@@ -61,6 +61,9 @@ class Target:
             return attempt
         return self._continued(easier, allowed, giveaways)
 
+    def is_too_easy(self, cells: bytes) -> bool:
+        return self._finishes(Notes.start(self._layout, cells), self._easier, ())
+
     def is_still_right(self, cells: bytes, emptied: Orbit) -> bool:
         """Has a unique puzzle this grade, as it had before these cells were emptied?
 
