@@ -42,7 +42,7 @@ class CSP:
             got = type(domains).__name__
             raise TypeError(f"domains must be a dict from each variable to its values, got {got}")
         if isinstance(constraints, Constraint):
-            raise TypeError(f"constraints must be a list, such as [{constraints._title}]")
+            raise TypeError(f"constraints must be a list, such as [{constraints._title_}]")
         self._network = Network(domains, constraints)
 
     @property

@@ -9,7 +9,7 @@ from math import comb
 from random import Random
 
 import pytest
-from constraint_problems import Rising
+from constraint_problems import Rising, random_problem
 
 from lazytree import OutOfBudget, bfs, count_solutions, dfs, resume, save, solutions
 from lazytree.csp import CSP, AllDifferent, Automaton, Constraint, If, Predicate, Sum
@@ -265,3 +265,23 @@ def test_many_costly_sums_are_compiled_within_the_budget(monkeypatch):
             CSP(dict.fromkeys("abc", range(9)), [AllDifferent("abc"), *sums]), timeout=0.05
         )
     assert len(compiled) < 12
+
+
+def test_a_subclass_may_have_private_names_of_its_own():
+    class Less(Predicate):
+        def __init__(self, x, y):
+            self._title = "less"
+            super().__init__((x, y), self._check)
+
+        def _check(self, a, b):
+            return a < b
+
+    assert count_solutions(CSP(dict.fromkeys("xy", range(3)), [Less("x", "y")])) == 3
+
+
+def test_no_constraint_has_a_name_that_a_subclass_might_take_for_itself():
+    problems = (random_problem(seed) for seed in range(100))
+    constraints = {type(each): each for _, some in problems for each in some}
+    assert len(constraints) == 10
+    names = {name for each in constraints.values() for name in dir(each)}
+    assert not [name for name in names if name[0] == "_" and name[-1] != "_" and "__" not in name]

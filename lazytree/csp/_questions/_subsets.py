@@ -61,7 +61,7 @@ def minimal_clues(
     """
     rules, meter = network_of(problem).constraints, meter_with(max_nodes, timeout)
     if isinstance(clues, Constraint):
-        raise TypeError(f"clues must be a list, such as [{clues._title}]")
+        raise TypeError(f"clues must be a list, such as [{clues._title_}]")
     network, random = Network(network_of(problem).listed, [*rules, *clues]), Random(seed)
     subsets = _Subsets(network, len(rules), meter)
     everything = range(len(rules), len(network.constraints))

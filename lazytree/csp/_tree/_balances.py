@@ -64,7 +64,7 @@ def _plain_sums(
 ) -> Iterator[_PlainSum]:
     """The sums that have no weights and repeat no variable."""
     for constraint, scope in zip(constraints, scopes, strict=True):
-        totals = constraint._plain_totals(domains, scope)
+        totals = constraint._plain_totals_(domains, scope)
         if totals is not None and scope and len(set(scope)) == len(scope):
             totals = totals or range(1)  # If there are none, the sum itself fails.
             yield _PlainSum(scope, totals[0], totals[-1])

@@ -22,11 +22,11 @@ def check_constraints(network: Network, samples: int, random: Random) -> None:
     """
     each = zip(network.constraints, network.scopes, network.propagators, strict=False)
     for constraint, given, (scope, compiled) in each:
-        if constraint._calls_back(network.domains, given):
+        if constraint._calls_back_(network.domains, given):
             variables, places = once_each(scope)
             domains = [network.domains[variable] for variable in variables]
             if mistake := _mistake(Propagator(places, compiled), domains, samples, random):
-                raise AssertionError(f"narrow of {constraint._title} {mistake}")
+                raise AssertionError(f"narrow of {constraint._title_} {mistake}")
 
 
 def _mistake(

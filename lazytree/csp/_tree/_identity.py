@@ -18,7 +18,7 @@ from lazytree.csp._tree._network import Network
 def needs_witnesses(network: Network) -> bool:
     """Does the search call a user's code, so that no data says all that the problem means?"""
     return any(
-        constraint._calls_back(network.domains, scope)
+        constraint._calls_back_(network.domains, scope)
         for constraint, scope in zip(network.constraints, network.scopes, strict=True)
     )
 
@@ -48,7 +48,7 @@ def _entries(network: Network) -> list[Hashable]:
     keys: list[Hashable] = []
     each = zip_longest(network.constraints, network.scopes, network.propagators)
     for constraint, given, (scope, compiled) in each:
-        functions = () if constraint is None else constraint._functions()
+        functions = () if constraint is None else constraint._functions_()
         if not functions or compiled in (ALWAYS, NEVER):
             keys.append(compiled)
             continue

@@ -51,12 +51,12 @@ class Network:
         self.scopes = [*map(self._scope, self.constraints)]
         self.listed = listed_domains(domains)
         pairs = [*zip(self.constraints, self.scopes, strict=True)]
-        self.domains = domains_of(self.listed, (each._tied(scope) for each, scope in pairs))
+        self.domains = domains_of(self.listed, (each._tied_(scope) for each, scope in pairs))
         self.masks = [domain.mask for domain in self.domains]
         widest = max((len(domain.values) for domain in set(self.domains)), default=0)
         self.words = max(1, (widest + 63) // 64)
         for constraint, scope in pairs:
-            constraint._check(self.domains, scope)
+            constraint._check_(self.domains, scope)
 
     def extended(self, constraints: Iterable[Constraint]) -> Network:
         """A network with more constraints, which reuses all that this one compiles.
@@ -140,9 +140,9 @@ class Network:
         filters: list[Filter] = []
         for constraint, given in zip(constraints, given_scopes, strict=True):
             try:
-                scope, compiled = yield from constraint._compile(given, compiler)
+                scope, compiled = yield from constraint._compile_(given, compiler)
             except Exception as error:
-                error.add_note(f"in {constraint._title}")
+                error.add_note(f"in {constraint._title_}")
                 raise
             scopes.append(() if compiled is NEVER else scope)
             filters.append(compiled)
@@ -177,7 +177,7 @@ class Network:
         base = self._base
         groups = base._groups.copy() if base else [frozenset[int]()] * len(self.variables)
         for number in range(len(base.scopes) if base else 0, len(self.scopes)):
-            if self.constraints[number]._all_differ and len(self.scopes[number]) > 2:
+            if self.constraints[number]._all_differ_ and len(self.scopes[number]) > 2:
                 group = frozenset([number])
                 for variable in self.scopes[number]:
                     groups[variable] |= group
@@ -189,12 +189,12 @@ class Network:
             return (*map(self.index.__getitem__, constraint.variables),)
         except KeyError as error:
             unknown = error.args[0]
-            raise ValueError(f"{constraint._title} has an unknown variable, {unknown!r}") from None
+            raise ValueError(f"{constraint._title_} has an unknown variable, {unknown!r}") from None
         except TypeError as error:
-            title = constraint._title
+            title = constraint._title_
             raise TypeError(f"{title} has something that is no variable: {error}") from None
 
 
 def all_differ(constraint: Constraint) -> bool:
     """Must the variables of this constraint all have different values?"""
-    return constraint._all_differ
+    return constraint._all_differ_

@@ -20,11 +20,11 @@ class AllDifferent(Constraint):
     A variable that is given twice cannot differ from itself, so there is no solution.
     """
 
-    _all_differ = True
+    _all_differ_ = True
 
     def __init__(self, variables: Iterable[Hashable]) -> None:
         self.variables = unordered_variables(variables)
 
-    def _compile(self, scope: Scope, compiler: Compiler) -> Compiling:
+    def _compile_(self, scope: Scope, compiler: Compiler) -> Compiling:
         yield from ()
         return scope, DIFFERENT if len(set(scope)) == len(scope) else NEVER

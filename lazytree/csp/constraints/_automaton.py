@@ -46,23 +46,25 @@ class Automaton(Constraint):
             hash(start)
         except TypeError:
             raise TypeError(
-                f"{self._title} needs hashable states, such as tuples, got {start!r}"
+                f"{self._title_} needs hashable states, such as tuples, got {start!r}"
             ) from None
 
-    def _arguments(self) -> list[str]:
+    def _arguments_(self) -> list[str]:
         functions = [self.step] if self.accept is None else [self.step, self.accept]
-        return [*super()._arguments(), repr(self.start), *map(name_of, functions)]
+        return [*super()._arguments_(), repr(self.start), *map(name_of, functions)]
 
-    def _functions(self) -> tuple[object, ...]:
+    def _functions_(self) -> tuple[object, ...]:
         return self.start, self.step, self.accept
 
-    def _compile(self, scope: Scope, compiler: Compiler) -> Compiling:
+    def _compile_(self, scope: Scope, compiler: Compiler) -> Compiling:
         pure = type(self.step) is Pure and (self.accept is None or type(self.accept) is Pure)
         start, domains = self.start if pure else value_key(self.start), compiler.domains_of(scope)
         key = start, function_key(self.step), function_key(self.accept), domains
-        return scope, (yield from compiler.once(key, self._unrolled(domains, compiler.pacer), pure))
+        return scope, (
+            yield from compiler.once(key, self.__unrolled(domains, compiler.pacer), pure)
+        )
 
-    def _unrolled(self, domains: Sequence[Domain], pacer: Pacer) -> Pausing[Filter]:
+    def __unrolled(self, domains: Sequence[Domain], pacer: Pacer) -> Pausing[Filter]:
         """Forwards, find the states that can be reached. Backwards, merge them into nodes."""
         known: dict[Domain, dict[Hashable, Moves]] = {domain: {} for domain in domains}
         layers: list[dict[Hashable, Moves]] = []
@@ -71,17 +73,17 @@ class Automaton(Constraint):
             steps += len(states) * len(domain.own)
             if steps > MAX_STEPS:
                 raise ValueError(
-                    f"{self._title} takes more than the limit of {MAX_STEPS:,} steps to unroll: "
+                    f"{self._title_} takes more than the limit of {MAX_STEPS:,} steps to unroll: "
                     f"it has {len(states):,} states after {len(layers)} variables"
                 )
             moves_of = known[domain]
             for state in states:
                 if state not in moves_of:
-                    moves_of[state] = yield from self._moves(state, domain, pacer)
+                    moves_of[state] = yield from self.__moves(state, domain, pacer)
             layers.append({state: moves_of[state] for state in states})
             states = [*{after: None for moves in layers[-1].values() for after in moves}]
             yield PAUSED
-        nodes = yield from self._accepted(states, pacer)
+        nodes = yield from self.__accepted(states, pacer)
         edges = []
         for layer in reversed(layers):
             nodes, merged = merged_layer(layer, nodes)
@@ -91,7 +93,7 @@ class Automaton(Constraint):
             return NEVER
         return Diagram(edges[::-1]) if edges else ALWAYS
 
-    def _moves(self, state: Hashable, domain: Domain, pacer: Pacer) -> Pausing[Moves]:
+    def __moves(self, state: Hashable, domain: Domain, pacer: Pacer) -> Pausing[Moves]:
         moves: Moves = {}
         for value, bit in zip(domain.own, domain.bits, strict=True):
             if (after := self.step(state, value)) is not None:
@@ -100,7 +102,7 @@ class Automaton(Constraint):
                 yield PAUSED
         return moves
 
-    def _accepted(self, states: Iterable[Hashable], pacer: Pacer) -> Pausing[dict[Hashable, int]]:
+    def __accepted(self, states: Iterable[Hashable], pacer: Pacer) -> Pausing[dict[Hashable, int]]:
         """The last layer: every state that is accepted becomes its one node."""
         nodes = {}
         for state in states:

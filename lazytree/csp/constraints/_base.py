@@ -41,12 +41,13 @@ class Constraint:
     variables: tuple[Any, ...] = ()
 
     # The private members are what a network asks of a constraint. Here they answer for a user's
-    # own, and each built-in constraint overrides those that it needs to.
+    # own, and each built-in constraint overrides those that it needs to. As in `enum`, their names
+    # also end in an underscore, which leaves a name such as `_check` free for a user's subclass.
 
-    _all_differ: ClassVar[bool] = False  # Must its variables all have different values?
+    _all_differ_: ClassVar[bool] = False  # Must its variables all have different values?
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(self._arguments())})"
+        return f"{type(self).__name__}({', '.join(self._arguments_())})"
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)
@@ -55,49 +56,49 @@ class Constraint:
         return hash(tuple(self.variables))
 
     @property
-    def _title(self) -> str:
+    def _title_(self) -> str:
         """A short name for messages, which needs nothing but the variables."""
         return f"{type(self).__name__}({brief(list(self.variables))})"
 
-    def _arguments(self) -> list[str]:
+    def _arguments_(self) -> list[str]:
         """The text of the arguments that would make it again."""
         shown = [repr(list(self.variables))]
-        if self._is_users_own():
+        if self._is_users_own_():
             fields = (name for name in vars(self) if name != "variables" and name[0] != "_")
             shown += (f"{name}={getattr(self, name)!r}" for name in fields)
         return shown
 
-    def _is_users_own(self) -> bool:
-        return type(self)._compile is Constraint._compile
+    def _is_users_own_(self) -> bool:
+        return type(self)._compile_ is Constraint._compile_
 
-    def _tied(self, scope: Scope) -> Scope:
+    def _tied_(self, scope: Scope) -> Scope:
         """Those of its variables whose values it compares, and which so need one numbering."""
-        return scope if self._all_differ else ()
+        return scope if self._all_differ_ else ()
 
-    def _check(self, domains: Sequence[Domain], scope: Scope) -> None:
+    def _check_(self, domains: Sequence[Domain], scope: Scope) -> None:
         """Raise an error if it makes no sense in a problem with these domains."""
 
-    def _compile(self, scope: Scope, compiler: Compiler) -> Compiling:
+    def _compile_(self, scope: Scope, compiler: Compiler) -> Compiling:
         """Its filter, and the variables that the filter takes."""
         yield from ()
         narrow = self.narrow  # type: ignore[attr-defined]
-        return scope, Narrowing(narrow, compiler.domains_of(scope), self._title)
+        return scope, Narrowing(narrow, compiler.domains_of(scope), self._title_)
 
-    def _calls_back(self, domains: Sequence[Domain], scope: Scope) -> bool:
+    def _calls_back_(self, domains: Sequence[Domain], scope: Scope) -> bool:
         """Does its filter call a user's code during the search?"""
-        return self._is_users_own()
+        return self._is_users_own_()
 
-    def _functions(self) -> tuple[object, ...]:
+    def _functions_(self) -> tuple[object, ...]:
         """What a user gave for its table or diagram to be made from."""
         return ()
 
-    def _plain_totals(self, domains: Sequence[Domain], scope: Scope) -> range | None:
+    def _plain_totals_(self, domains: Sequence[Domain], scope: Scope) -> range | None:
         """If it is a sum with no weights, the totals that it allows, rising."""
         return None
 
 
 def require_constraint(given: object) -> Constraint:
-    if isinstance(given, Constraint) and not given._is_users_own():
+    if isinstance(given, Constraint) and not given._is_users_own_():
         return given
     if not isinstance(given, Constraint) or not callable(getattr(given, "narrow", None)):
         raise TypeError(
@@ -138,7 +139,7 @@ def checked_value(constraint: Constraint, value: Hashable) -> Hashable:
         hash(value)
     except TypeError:
         raise TypeError(
-            f"{constraint._title} needs one hashable value, got {brief(value)}"
+            f"{constraint._title_} needs one hashable value, got {brief(value)}"
         ) from None
     return value
 
@@ -150,7 +151,7 @@ def checked_sizes(constraint: Constraint, name: str, sizes: int | range) -> int 
         return operator.index(sizes)
     except TypeError:
         wrong = f"needs an integer or a range as {name}, got {brief(sizes)}"
-        raise TypeError(f"{constraint._title} {wrong}") from None
+        raise TypeError(f"{constraint._title_} {wrong}") from None
 
 
 def having(value: Hashable, domains: Sequence[Domain]) -> tuple[list[int], list[int]]:

@@ -15,15 +15,15 @@ from lazytree.csp.constraints._compiler import Compiler
 class Combination(Constraint):
     """The values differ and, in some order, are one of `sets`. Our own models use this."""
 
-    _all_differ = True
+    _all_differ_ = True
 
     def __init__(self, variables: Iterable[Hashable], sets: tuple[tuple[int, ...], ...]) -> None:
         self.variables, self.sets = tuple(variables), sets
 
-    def _arguments(self) -> list[str]:
-        return [*super()._arguments(), repr(self.sets)]
+    def _arguments_(self) -> list[str]:
+        return [*super()._arguments_(), repr(self.sets)]
 
-    def _compile(self, scope: Scope, compiler: Compiler) -> Compiling:
+    def _compile_(self, scope: Scope, compiler: Compiler) -> Compiling:
         yield from ()
         if len(set(scope)) < len(scope):
             return scope, NEVER

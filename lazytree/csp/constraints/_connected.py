@@ -55,21 +55,21 @@ class Connected(Constraint):
                 places = {place[other] for other in others if other in place} - {i}
             except TypeError:
                 wrong = f"needs a list of variables as neighbours of {variable!r}"
-                raise TypeError(f"{self._title} {wrong}, got {brief(others)}") from None
+                raise TypeError(f"{self._title_} {wrong}, got {brief(others)}") from None
             adjacent[i] |= places
             for j in places:
                 adjacent[j].add(i)
-        self._adjacent = tuple(tuple(sorted(places)) for places in adjacent)
+        self.__adjacent = tuple(tuple(sorted(places)) for places in adjacent)
 
-    def _arguments(self) -> list[str]:
-        lists = ([self.variables[place] for place in places] for places in self._adjacent)
+    def _arguments_(self) -> list[str]:
+        lists = ([self.variables[place] for place in places] for places in self.__adjacent)
         size = [] if self.size is None else [f"size={self.size}"]
         return [repr(dict(zip(self.variables, lists, strict=True))), repr(self.value), *size]
 
-    def _compile(self, scope: Scope, compiler: Compiler) -> Compiling:
+    def _compile_(self, scope: Scope, compiler: Compiler) -> Compiling:
         yield from ()
         places, wanted = having(self.value, compiler.domains_of(scope))
         sizes = range(len(places) + 1) if self.size is None else clipped(self.size, 0, len(places))
         links = {place: Link(vertex, vertex) for vertex, place in enumerate(places)}
-        graph = [[links[j] for j in self._adjacent[i] if j in links] for i in places]
+        graph = [[links[j] for j in self.__adjacent[i] if j in links] for i in places]
         return tuple(scope[i] for i in places), Piece(wanted, sizes, graph) if sizes else NEVER

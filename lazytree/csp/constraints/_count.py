@@ -35,23 +35,23 @@ class Count(Constraint):
         self.value = checked_value(self, value)
         self.times = checked_sizes(self, "times", times)
 
-    def _arguments(self) -> list[str]:
-        return [*super()._arguments(), repr(self.value), repr(self.times)]
+    def _arguments_(self) -> list[str]:
+        return [*super()._arguments_(), repr(self.value), repr(self.times)]
 
-    def _compile(self, scope: Scope, compiler: Compiler) -> Compiling:
+    def _compile_(self, scope: Scope, compiler: Compiler) -> Compiling:
         domains = compiler.domains_of(scope)
         key = Count, self.value, self.times, domains
-        places, tally = yield from compiler.once(key, self._tally(domains))
+        places, tally = yield from compiler.once(key, self.__tally(domains))
         return scope if len(places) == len(scope) else tuple(scope[i] for i in places), tally
 
-    def _tally(self, domains: Sequence[Domain]) -> Pausing[tuple[list[int], Filter]]:
+    def __tally(self, domains: Sequence[Domain]) -> Pausing[tuple[list[int], Filter]]:
         """The places of the variables that can have the value, and the filter on those."""
         yield from ()
         places, wanted = having(self.value, domains)
         sizes = clipped(self.times, 0, len(places))
         return places, Tally(wanted, sizes) if sizes else NEVER
 
-    def _plain_totals(self, domains: Sequence[Domain], scope: Scope) -> range | None:
+    def _plain_totals_(self, domains: Sequence[Domain], scope: Scope) -> range | None:
         """Counting ones among noughts and ones is adding them up."""
         if self.value == 1 and all(domains[variable].binary for variable in scope):
             return clipped(self.times, 0, len(scope))

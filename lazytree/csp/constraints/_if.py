@@ -34,22 +34,22 @@ class If(Constraint):
         self.variables = (variable, *constraint.variables)
         self.value = checked_value(self, value)
 
-    def _arguments(self) -> list[str]:
+    def _arguments_(self) -> list[str]:
         return [repr(self.variable), repr(self.value), repr(self.constraint)]
 
-    def _tied(self, scope: Scope) -> Scope:
-        return self.constraint._tied(scope[1:])
+    def _tied_(self, scope: Scope) -> Scope:
+        return self.constraint._tied_(scope[1:])
 
-    def _check(self, domains: Sequence[Domain], scope: Scope) -> None:
-        self.constraint._check(domains, scope[1:])
+    def _check_(self, domains: Sequence[Domain], scope: Scope) -> None:
+        self.constraint._check_(domains, scope[1:])
 
-    def _calls_back(self, domains: Sequence[Domain], scope: Scope) -> bool:
-        return self.constraint._calls_back(domains, scope[1:])
+    def _calls_back_(self, domains: Sequence[Domain], scope: Scope) -> bool:
+        return self.constraint._calls_back_(domains, scope[1:])
 
-    def _compile(self, scope: Scope, compiler: Compiler) -> Compiling:
+    def _compile_(self, scope: Scope, compiler: Compiler) -> Compiling:
         value = compiler.domains_of(scope[:1])[0].mask_for(self.value)
         if not value:
             return (), ALWAYS
-        inner_scope, inner = yield from self.constraint._compile(scope[1:], compiler)
+        inner_scope, inner = yield from self.constraint._compile_(scope[1:], compiler)
         scope, places = once_each((scope[0], *(() if inner is NEVER else inner_scope)))
         return scope, Conditional(value, inner, places[1:])

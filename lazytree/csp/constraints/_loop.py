@@ -37,26 +37,26 @@ class Loop(Constraint):
                 f"Loop takes a dict from each variable to two points, got {brief(edges)}"
             )
         self.variables = tuple(edges)
-        self._ends = tuple(self._pair(variable, ends) for variable, ends in edges.items())
+        self.__ends = tuple(self.__pair(variable, ends) for variable, ends in edges.items())
 
-    def _pair(self, variable: Hashable, ends: Iterable[Hashable]) -> tuple[Hashable, Hashable]:
+    def __pair(self, variable: Hashable, ends: Iterable[Hashable]) -> tuple[Hashable, Hashable]:
         try:
             u, v = in_order(ends)
             hash((u, v))
         except (TypeError, ValueError) as error:
             wrong = f"needs two hashable points for {variable!r}, got {brief(ends)}"
-            raise type(error)(f"{self._title} {wrong}") from None
+            raise type(error)(f"{self._title_} {wrong}") from None
         if u == v:
-            raise ValueError(f"{self._title} has an edge from a point to itself: {variable!r}")
+            raise ValueError(f"{self._title_} has an edge from a point to itself: {variable!r}")
         return u, v
 
-    def _arguments(self) -> list[str]:
-        return [repr(dict(zip(self.variables, self._ends, strict=True)))]
+    def _arguments_(self) -> list[str]:
+        return [repr(dict(zip(self.variables, self.__ends, strict=True)))]
 
-    def _compile(self, scope: Scope, compiler: Compiler) -> Compiling:
+    def _compile_(self, scope: Scope, compiler: Compiler) -> Compiling:
         yield from ()
         places, wanted = having(1, compiler.domains_of(scope))
-        edges = [self._ends[place] for place in places]
+        edges = [self.__ends[place] for place in places]
         number = {point: i for i, point in enumerate(dict.fromkeys(chain.from_iterable(edges)))}
         ends = [(number[u], number[v]) for u, v in edges]
         return tuple(scope[place] for place in places), Cycle(wanted, ends) if ends else NEVER

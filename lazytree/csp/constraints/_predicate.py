@@ -51,13 +51,13 @@ class Predicate(Constraint):
             if not most - len(holds.__defaults__ or ()) <= len(self.variables) <= most:
                 takes = f"{most} argument{'s' * (most != 1)}"
                 raise TypeError(
-                    f"{self._title} passes one value per variable, and its function takes {takes}"
+                    f"{self._title_} passes one value per variable, and its function takes {takes}"
                 )
 
-    def _arguments(self) -> list[str]:
-        return [*super()._arguments(), name_of(self.holds)]
+    def _arguments_(self) -> list[str]:
+        return [*super()._arguments_(), name_of(self.holds)]
 
-    def _compile(self, scope: Scope, compiler: Compiler) -> Compiling:
+    def _compile_(self, scope: Scope, compiler: Compiler) -> Compiling:
         holds, places = self.holds, None
         if len(set(scope)) < len(scope):
             scope, places = once_each(scope)
@@ -70,10 +70,10 @@ class Predicate(Constraint):
             cache[key] = compiled = yield from _filter(holds, domains, compiler.pacer)
         return scope, compiled
 
-    def _calls_back(self, domains: Sequence[Domain], scope: Scope) -> bool:
+    def _calls_back_(self, domains: Sequence[Domain], scope: Scope) -> bool:
         return not _fits_table([domains[variable] for variable in set(scope)])
 
-    def _functions(self) -> tuple[object, ...]:
+    def _functions_(self) -> tuple[object, ...]:
         return (self.holds,)
 
 

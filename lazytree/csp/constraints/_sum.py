@@ -63,58 +63,58 @@ class Sum(Constraint):
         self.variables = (ordered_variables if by_position else unordered_variables)(variables)
         self.total = total
         if total is not None and not isinstance(total, range):
-            self.total = self._integer(total, "an integer or a range as total")
-        self.weights = None if weights is None else self._listed(weights)
+            self.total = self.__integer(total, "an integer or a range as total")
+        self.weights = None if weights is None else self.__listed(weights)
         if at_least is not None:
-            self.at_least = self._integer(at_least, "an integer as at_least")
+            self.at_least = self.__integer(at_least, "an integer as at_least")
         if at_most is not None:
-            self.at_most = self._integer(at_most, "an integer as at_most")
+            self.at_most = self.__integer(at_most, "an integer as at_most")
         if total is None and at_least is None and at_most is None:
-            raise TypeError(f"{self._title} needs a total, at_least or at_most")
+            raise TypeError(f"{self._title_} needs a total, at_least or at_most")
         if weights is None and hasattr(variables, "keys") and _holds_numbers(variables):
             warnings.warn(
-                f"{self._title} reads only the keys of this dict. If its numbers are weights, "
+                f"{self._title_} reads only the keys of this dict. If its numbers are weights, "
                 "pass it as weights too; if not, pass list() of it",
                 stacklevel=2,
             )
 
-    def _integer(self, given: Any, wanted: str) -> int:
+    def __integer(self, given: Any, wanted: str) -> int:
         try:
             return operator.index(given)
         except TypeError:
-            raise TypeError(f"{self._title} needs {wanted}, got {given!r}") from None
+            raise TypeError(f"{self._title_} needs {wanted}, got {given!r}") from None
 
-    def _listed(self, weights: Iterable[int] | Mapping[Any, int]) -> Weights:
+    def __listed(self, weights: Iterable[int] | Mapping[Any, int]) -> Weights:
         if isinstance(weights, (set, frozenset)):
-            raise TypeError(f"{self._title} takes its weights as a list or a dict, not a set")
+            raise TypeError(f"{self._title_} takes its weights as a list or a dict, not a set")
         if isinstance(weights, Mapping):
             if missing := [variable for variable in self.variables if variable not in weights]:
-                raise ValueError(f"{self._title} has no weight for {missing[0]!r}")
+                raise ValueError(f"{self._title_} has no weight for {missing[0]!r}")
             weights = [weights[variable] for variable in self.variables]
         try:
             listed = tuple(map(operator.index, weights))
         except TypeError:
             got = brief(weights)
-            raise TypeError(f"{self._title} needs integers as weights, got {got}") from None
+            raise TypeError(f"{self._title_} needs integers as weights, got {got}") from None
         if len(listed) != len(self.variables):
             sizes = f"{len(listed)} weights for {len(self.variables)} variables"
-            raise ValueError(f"{self._title} has {sizes}")
+            raise ValueError(f"{self._title_} has {sizes}")
         return listed
 
-    def _arguments(self) -> list[str]:
+    def _arguments_(self) -> list[str]:
         weights = None if self.weights is None else list(self.weights)
         named = {"weights": weights, "at_least": self.at_least, "at_most": self.at_most}
         keywords = [f"{name}={value}" for name, value in named.items() if value is not None]
         total = [] if self.total is None else [repr(self.total)]
-        return [*super()._arguments(), *total, *keywords]
+        return [*super()._arguments_(), *total, *keywords]
 
-    def _check(self, domains: Sequence[Domain], scope: Scope) -> None:
+    def _check_(self, domains: Sequence[Domain], scope: Scope) -> None:
         for name, variable in zip(self.variables, scope, strict=True):
             if not domains[variable].integral:
                 found = f"{name!r} has {brief(list(domains[variable].own))}"
-                raise TypeError(f"{self._title} adds up integers, and {found}")
+                raise TypeError(f"{self._title_} adds up integers, and {found}")
 
-    def _compile(self, scope: Scope, compiler: Compiler) -> Compiling:
+    def _compile_(self, scope: Scope, compiler: Compiler) -> Compiling:
         yield from ()
         weights = self.weights
         if len(set(scope)) < len(scope) or (weights and 0 in weights):
@@ -124,7 +124,7 @@ class Sum(Constraint):
         goal = self.total, self.at_least, self.at_most
         return scope, (_remembered if small else _filter)(domains, weights, goal, differ)
 
-    def _plain_totals(self, domains: Sequence[Domain], scope: Scope) -> range | None:
+    def _plain_totals_(self, domains: Sequence[Domain], scope: Scope) -> range | None:
         if {*(self.weights or [1])} != {1}:
             return None
         goal = self.total, self.at_least, self.at_most

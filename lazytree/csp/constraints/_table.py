@@ -45,31 +45,31 @@ class Table(Constraint):
 
     def __init__(self, variables: Iterable[Hashable], rows: Iterable[Iterable[Hashable]]) -> None:
         self.variables = ordered_variables(variables)
-        self.rows = self._listed(rows)
+        self.rows = self.__listed(rows)
         if set(map(len, self.rows)) - {len(self.variables)}:
             row = next(row for row in self.rows if len(row) != len(self.variables))
             sizes = f"{len(row)} values for {len(self.variables)} variables"
-            raise ValueError(f"{self._title} has a row of {sizes}: {brief(row)}")
+            raise ValueError(f"{self._title_} has a row of {sizes}: {brief(row)}")
 
-    def _listed(self, rows: Iterable[Any]) -> _Rows:
+    def __listed(self, rows: Iterable[Any]) -> _Rows:
         """The rows, which are copied only if they could change: many tables may share them."""
         if isinstance(rows, str | Mapping) or not isinstance(rows, Iterable):
-            raise TypeError(f"{self._title} needs a list of rows, got {brief(rows)}")
+            raise TypeError(f"{self._title_} needs a list of rows, got {brief(rows)}")
         listed = tuple(rows)
         kinds = set(map(type, listed))
         if any(issubclass(kind, set | frozenset | Mapping) for kind in kinds):
-            raise TypeError(f"{self._title} needs each row in the order of its variables")
+            raise TypeError(f"{self._title_} needs each row in the order of its variables")
         try:
             listed = listed if kinds <= {str, tuple} else tuple(map(tuple, listed))
             hash(listed)
         except TypeError as error:
-            raise TypeError(f"{self._title} needs rows of hashable values: {error}") from None
+            raise TypeError(f"{self._title_} needs rows of hashable values: {error}") from None
         return listed
 
-    def _arguments(self) -> list[str]:
-        return [*super()._arguments(), repr(list(self.rows))]
+    def _arguments_(self) -> list[str]:
+        return [*super()._arguments_(), repr(list(self.rows))]
 
-    def _compile(self, scope: Scope, compiler: Compiler) -> Compiling:
+    def _compile_(self, scope: Scope, compiler: Compiler) -> Compiling:
         rows = self.rows
         if len(set(scope)) < len(scope):
             scope, places = once_each(scope)
