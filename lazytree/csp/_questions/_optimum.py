@@ -29,8 +29,8 @@ from lazytree.search import Search
 Objective: TypeAlias = Hashable | Mapping[Any, int]
 Weights: TypeAlias = dict[Any, int]
 
-_PROBE_NODES = 200  # that a probe may take, beside...
-_PROBE_SHARE = 0.25  # ...this share of all the nodes so far
+# A probe may take so many nodes, and also this share of all the nodes so far.
+_PROBE_NODES, _PROBE_SHARE = 200, 0.25
 _MAX_RELISTED = 200_000  # values in all the domains of a problem that is compiled anew
 
 
@@ -52,9 +52,7 @@ def minimize(
     The objective is a variable, or a dict from variables to their weights. All are integers. When
     the budget runs out, `OutOfBudget` is raised and the search's `.last` is the best so far.
     """
-    weights, meter = _weights(problem, objective), Meter()
-    walk = _ever_lower(network_of(problem), weights, meter)
-    return Search(None, meter, walk, max_nodes, timeout, strategy="minimize", traceable=False)
+    return _optimize(problem, objective, 1, max_nodes, timeout)
 
 
 def maximize(
@@ -70,14 +68,21 @@ def maximize(
     >>> last(maximize(CSP(dict.fromkeys("xy", range(9)), [Sum("xy", 20, [3, 2])]), "x"))
     {'x': 6, 'y': 1}
     """
-    weights = {variable: -weight for variable, weight in _weights(problem, objective).items()}
-    walk = _ever_lower(network_of(problem), weights, meter := Meter())
-    return Search(None, meter, walk, max_nodes, timeout, strategy="maximize", traceable=False)
+    return _optimize(problem, objective, -1, max_nodes, timeout)
 
 
-def _weights(problem: CSP, objective: Any) -> Weights:
-    network = network_of(problem)
-    if isinstance(objective, list | set | FunctionType):
+def _optimize(
+    problem: CSP, objective: Objective, sign: int, max_nodes: int | None, timeout: float | None
+) -> Search[Assignment]:
+    """Minimize the objective times a sign."""
+    network, meter = network_of(problem), Meter()
+    weights = {name: sign * weight for name, weight in _weights(network, objective).items()}
+    walk, strategy = _ever_lower(network, weights, meter), "minimize" if sign > 0 else "maximize"
+    return Search(None, meter, walk, max_nodes, timeout, strategy=strategy, traceable=False)
+
+
+def _weights(network: Network, objective: Any) -> Weights:
+    if isinstance(objective, FunctionType) or not isinstance(objective, Hashable | Mapping):
         wanted = "a variable, or a dict from variables to weights"
         raise TypeError(f"an objective is {wanted}; got {brief(objective)}")
     weights = objective if isinstance(objective, Mapping) else {objective: 1}
@@ -94,6 +99,7 @@ def _weights(problem: CSP, objective: Any) -> Weights:
 
 
 def _ever_lower(network: Network, weights: Weights, meter: Meter) -> Walk:
+    """The optimum lies from `floor` up to `value`, the best so far, until the two meet."""
     yield from network.compile()
     bounded = _Bounded(network, weights, meter)
     best = yield from bounded.solver.first()
@@ -104,7 +110,7 @@ def _ever_lower(network: Network, weights: Weights, meter: Meter) -> Walk:
     yield Event(SOLUTION, Assignment(best))
     while floor < value:
         yield from bounded.tighten(value)
-        step = min(step, (value - floor + 1) // 2)
+        step = min(step, (value - floor + 1) // 2)  # never further than bisection would go
         limit = inf if step == 1 else meter.visited * (1 + _PROBE_SHARE) + _PROBE_NODES
         for event in (yield from bounded.solutions(value - step, best)):
             if event.kind is SOLUTION:
@@ -112,10 +118,10 @@ def _ever_lower(network: Network, weights: Weights, meter: Meter) -> Walk:
                 yield Event(SOLUTION, Assignment(best))
                 break
             yield event
-            if meter.visited > limit:
+            if meter.visited > limit:  # the probe is too hard, so ask for less
                 step = (step + 3) // 4
                 break
-        else:
+        else:  # no solution is so good
             floor, step = value - step + 1, (step + 1) // 2
 
 
