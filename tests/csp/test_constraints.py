@@ -249,11 +249,28 @@ def test_a_repr_says_all_of_a_constraint(constraint):
         (lambda: Connected(["x"], 1), TypeError, "takes a dict"),
         (lambda: Connected({"x": 5}, 1), TypeError, "neighbours of 'x'"),
         (lambda: Connected({"x": []}, 1, 2.0), TypeError, "as size"),
+        (lambda: Connected({"x1": "x2", "x2": []}, 1), TypeError, "neighbours of 'x1'"),
+        (lambda: Connected({(0,): [], (1,): (0,)}, 1), TypeError, "a list of variables"),
+        (lambda: CSP({"x": [1]}, [If("x", range(2), Sum("x", 1))]), TypeError, "one value"),
+        (lambda: CSP({"x": [1]}, [Count("x", range(2), 1)]), TypeError, "one value"),
+        (lambda: CSP({"x": [1]}, [Connected({"x": []}, range(2))]), TypeError, "one value"),
     ],
 )
 def test_bad_arguments_are_refused_at_the_call(make, error, message):
     with pytest.raises(error, match=message):
         make()
+
+
+def test_a_range_may_be_a_value():
+    shifts = dict.fromkeys("xy", (range(8), range(8, 16)))
+    assert count_solutions(CSP(shifts, [Count("xy", range(8), 1)])) == 2
+
+
+def test_a_dataframe_is_not_read_as_its_labels():
+    frame = pytest.importorskip("pandas").DataFrame({"c1": [0, 1], "c2": [1, 2]})
+    with pytest.raises(TypeError, match="DataFrame"):
+        Table("xy", frame)
+    assert Table("xy", frame.to_numpy()) == Table("xy", [(0, 1), (1, 2)])
 
 
 def test_a_problem_shows_what_it_was_given():

@@ -3,6 +3,7 @@
 import gc
 import time
 import weakref
+from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from math import comb
@@ -81,6 +82,34 @@ def test_a_subclass_needs_narrow_and_variables():
     with pytest.raises(TypeError, match=r"Forgetful must set self\.variables"):
         CSP({"x": [1]}, [Forgetful()])
     assert repr(Own("x", 5)) == "Own(['x'], narrow=5)"
+
+
+@verbs
+@pytest.mark.parametrize("values", [["red", "blue"], [(0, 1), (1, 0)]])
+def test_a_value_that_is_not_in_a_list_is_refused(verb, values):
+    with pytest.raises(TypeError, match="must return None, or a list"):
+        list(verb(own_problem(lambda candidates: [each[0] for each in candidates], values)))
+
+
+def test_it_may_be_a_dataclass():
+    @dataclass(frozen=True)
+    class Below(Constraint):
+        variables: tuple
+        limit: int
+
+        def narrow(self, candidates):
+            return [[value for value in each if value < self.limit] for each in candidates]
+
+    problem = CSP(dict.fromkeys("xy", range(9)), [Below(("x", "y"), 2), Below((), 0)])
+    assert count_solutions(problem) == 4
+
+
+def test_a_narrow_that_would_never_be_called_gives_a_warning():
+    with pytest.warns(UserWarning, match="Odd extends a built-in constraint"):
+
+        class Odd(AllDifferent):
+            def narrow(self, candidates):
+                return None
 
 
 def test_a_constraint_that_holds_its_problem_is_collected():

@@ -53,7 +53,11 @@ class Narrowing(Filter):
     def _mask(self, domain: Domain, values: Any) -> int:
         if not isinstance(values, Iterable):
             raise self._wrong_shape(values)
-        return sum(1 << domain.bit[value] for value in domain.bit.keys() & values)
+        known = domain.bit.keys() & values
+        # One value that is not in a list, such as "red", reads as several unknown ones.
+        if not known and isinstance(values, str | tuple) and values and values in domain.bit:
+            raise self._wrong_shape(values)
+        return sum(1 << domain.bit[value] for value in known)
 
     def _wrong_shape(self, got: object) -> TypeError:
         return TypeError(

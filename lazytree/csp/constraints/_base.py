@@ -1,6 +1,7 @@
 """`Constraint`: what a network asks of every constraint, and how users' own ones answer."""
 
 import operator
+import warnings
 from collections.abc import Hashable, Iterable, Sequence
 from reprlib import repr as brief
 from typing import Any, ClassVar, TypeAlias
@@ -38,13 +39,22 @@ class Constraint:
     less it must never leave more. `lazytree.testing.check_tree` looks for both mistakes.
     """
 
-    variables: tuple[Any, ...] = ()
+    variables: tuple[Any, ...]  # A dataclass would take a value here for its field's default.
 
     # The private members are what a network asks of a constraint. Here they answer for a user's
     # own, and each built-in constraint overrides those that it needs to. As in `enum`, their names
     # also end in an underscore, which leaves a name such as `_check` free for a user's subclass.
 
     _all_differ_: ClassVar[bool] = False  # Must its variables all have different values?
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if hasattr(cls, "narrow") and cls._compile_ is not Constraint._compile_:
+            warnings.warn(
+                f"{cls.__name__} extends a built-in constraint, so its narrow is never called; "
+                "for a rule of your own, subclass Constraint",
+                stacklevel=2,
+            )
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(self._arguments_())})"
@@ -105,7 +115,7 @@ def require_constraint(given: object) -> Constraint:
             "a constraint is one of those in lazytree.csp, or a subclass of Constraint with a "
             f"narrow method; got {brief(given)}"
         )
-    if given.variables is Constraint.variables and "variables" not in vars(given):
+    if not hasattr(given, "variables"):
         raise TypeError(f"{type(given).__name__} must set self.variables")
     if not isinstance(given.variables, Sequence):
         raise TypeError(f"the variables of {type(given).__name__} must be a tuple")
@@ -142,6 +152,12 @@ def checked_value(constraint: Constraint, value: Hashable) -> Hashable:
             f"{constraint._title_} needs one hashable value, got {brief(value)}"
         ) from None
     return value
+
+
+def require_one_value(constraint: Constraint, value: Hashable, domains: Iterable[Domain]) -> None:
+    """A range looks like "any of these", but would be taken for one value that no variable has."""
+    if isinstance(value, range) and all(domain.integral for domain in domains):
+        raise TypeError(f"{constraint._title_} takes one value, and not any in {value}")
 
 
 def checked_sizes(constraint: Constraint, name: str, sizes: int | range) -> int | range:

@@ -1,10 +1,12 @@
 """`Connected`."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from reprlib import repr as brief
 from typing import Any
 
 from lazytree._support.ranges import clipped
+from lazytree.csp._domains import Domain
 from lazytree.csp._propagators._base import Scope
 from lazytree.csp._propagators._bounds import NEVER
 from lazytree.csp._propagators._graphs import Link
@@ -15,6 +17,7 @@ from lazytree.csp.constraints._base import (
     checked_sizes,
     checked_value,
     having,
+    require_one_value,
 )
 from lazytree.csp.constraints._compiler import Compiler
 
@@ -51,20 +54,31 @@ class Connected(Constraint):
         place = {variable: i for i, variable in enumerate(self.variables)}
         adjacent: list[set[int]] = [set() for _ in place]
         for i, (variable, others) in enumerate(neighbours.items()):
-            try:
-                places = {place[other] for other in others if other in place} - {i}
-            except TypeError:
-                wrong = f"needs a list of variables as neighbours of {variable!r}"
-                raise TypeError(f"{self._title_} {wrong}, got {brief(others)}") from None
+            places = self.__places(variable, others, place) - {i}
             adjacent[i] |= places
             for j in places:
                 adjacent[j].add(i)
         self.__adjacent = tuple(tuple(sorted(places)) for places in adjacent)
 
+    def __places(
+        self, variable: Hashable, others: Iterable[Hashable], place: Mapping[Any, int]
+    ) -> set[int]:
+        """The places of a variable's neighbours."""
+        with suppress(TypeError):
+            places = {place[other] for other in others if other in place}
+            # One neighbour that is not in a list, such as (0, 1), reads as several unknown ones.
+            if places or not (isinstance(others, str | tuple) and others and others in place):
+                return places
+        wrong = f"needs a list of variables as neighbours of {variable!r}"
+        raise TypeError(f"{self._title_} {wrong}, got {brief(others)}")
+
     def _arguments_(self) -> list[str]:
         lists = ([self.variables[place] for place in places] for places in self.__adjacent)
         size = [] if self.size is None else [f"size={self.size}"]
         return [repr(dict(zip(self.variables, lists, strict=True))), repr(self.value), *size]
+
+    def _check_(self, domains: Sequence[Domain], scope: Scope) -> None:
+        require_one_value(self, self.value, (domains[variable] for variable in scope))
 
     def _compile_(self, scope: Scope, compiler: Compiler) -> Compiling:
         yield from ()

@@ -14,6 +14,7 @@ from lazytree.csp.constraints._base import (
     checked_sizes,
     checked_value,
     having,
+    require_one_value,
     unordered_variables,
 )
 from lazytree.csp.constraints._compiler import Compiler
@@ -37,6 +38,9 @@ class Count(Constraint):
 
     def _arguments_(self) -> list[str]:
         return [*super()._arguments_(), repr(self.value), repr(self.times)]
+
+    def _check_(self, domains: Sequence[Domain], scope: Scope) -> None:
+        require_one_value(self, self.value, (domains[variable] for variable in scope))
 
     def _compile_(self, scope: Scope, compiler: Compiler) -> Compiling:
         domains = compiler.domains_of(scope)

@@ -12,6 +12,7 @@ from lazytree.csp.constraints._base import (
     checked_value,
     once_each,
     require_constraint,
+    require_one_value,
 )
 from lazytree.csp.constraints._compiler import Compiler
 
@@ -41,6 +42,7 @@ class If(Constraint):
         return self.constraint._tied_(scope[1:])
 
     def _check_(self, domains: Sequence[Domain], scope: Scope) -> None:
+        require_one_value(self, self.value, [domains[scope[0]]])
         self.constraint._check_(domains, scope[1:])
 
     def _calls_back_(self, domains: Sequence[Domain], scope: Scope) -> bool:

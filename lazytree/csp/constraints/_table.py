@@ -55,6 +55,10 @@ class Table(Constraint):
         """The rows, which are copied only if they could change: many tables may share them."""
         if isinstance(rows, str | Mapping) or not isinstance(rows, Iterable):
             raise TypeError(f"{self._title_} needs a list of rows, got {brief(rows)}")
+        if hasattr(rows, "columns") and hasattr(rows, "shape"):
+            raise TypeError(
+                f"{self._title_} would read a DataFrame by columns; pass a list of rows"
+            )
         listed = tuple(rows)
         kinds = set(map(type, listed))
         if any(issubclass(kind, set | frozenset | Mapping) for kind in kinds):
