@@ -261,6 +261,24 @@ def test_bad_arguments_are_refused_at_the_call(make, error, message):
         make()
 
 
+@pytest.mark.parametrize("variables", ["wxyz", "xyzx"])
+def test_a_long_table_pauses_often_while_it_compiles(monkeypatch, variables):
+    monkeypatch.setattr(_table, "_BATCH", 5)
+    rows = Random(1).sample([*product(range(8), repeat=4)], 1000)
+    domains, rules = dict.fromkeys("wxyz", range(8)), [Table(variables, rows)]
+    problem = CSP(domains, rules)
+    assert len([*problem._network.compile()]) > len(rows) // 5
+    assert sorted((*each.values(),) for each in dfs(problem)) == brute_force(domains, rules)
+
+
+def test_a_sum_that_creeps_over_wide_domains_returns_on_the_way():
+    odd = CSP(dict.fromkeys("xy", range(1000)), [Sum("xy", 1, [2, -2])])
+    network = odd._network
+    assert all(network.propagators[0].filter.narrow(network.masks))
+    search = dfs(odd)
+    assert not list(search) and search.stats.visited == 1
+
+
 def test_a_range_may_be_a_value():
     shifts = dict.fromkeys("xy", (range(8), range(8, 16)))
     assert count_solutions(CSP(shifts, [Count("xy", range(8), 1)])) == 2

@@ -25,7 +25,7 @@ MAX_WIDENED = 64  # variables, and values of each, for which a shorter nogood is
 
 class Filter:
     kind: ClassVar[int]  # its row in the table of csp_kinds.h; checkpoints hold this number too
-    idempotent: ClassVar[bool] = True  # one call reaches its own fixpoint
+    idempotent: bool = True  # one call reaches its own fixpoint
 
     def narrow(self, masks: Masks) -> Masks | None:
         raise NotImplementedError

@@ -4,11 +4,15 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 from lazytree.csp._cnf._literals import Clauses, Literals
 from lazytree.csp._cnf._sums import sum_within, term
 from lazytree.csp._domains import largest_magnitude
 from lazytree.csp._propagators._base import Filter, Masks, Scope
+
+_WIDE = 256  # values
+_FEW_PASSES = 32
 
 
 @dataclass(eq=False)
@@ -20,9 +24,14 @@ class Bounds(Filter):
     weights: Sequence[int]  # none is zero
     values: Sequence[Sequence[int]]  # for each variable, by bit
 
+    def __post_init__(self) -> None:
+        # A pass may remove just one value, as for 2x - 2y = 1. So on wide domains a call makes only
+        # a few passes, and the propagation that calls it again can pause.
+        self.idempotent = max(map(len, self.values), default=0) <= _WIDE
+
     def narrow(self, masks: Masks) -> Masks | None:
         masks, low, high = list(masks), self.totals[0], self.totals[-1]
-        while True:
+        for _ in count() if self.idempotent else range(_FEW_PASSES):
             ends = []
             least = most = 0
             for mask, weight, values in zip(masks, self.weights, self.values, strict=True):
@@ -44,7 +53,8 @@ class Bounds(Filter):
                         return None
                     changed = True
             if not changed:
-                return masks
+                break
+        return masks
 
     def _with_term_between(self, i: int, floor: int, ceiling: int) -> int:
         """The mask of the values that put term i between these two, inclusive."""

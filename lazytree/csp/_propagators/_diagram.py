@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate
 from typing import TypeAlias
 
 from lazytree._support.masks import bits
@@ -57,13 +57,15 @@ class Diagram(Filter):
         """The nodes, numbered through all layers: how many, each layer's first, each one's first
         edge (the last node has none, and so ends the list), and each edge's target."""
         firsts = [*accumulate((layer[-1][0] + 1 for layer in self.layers), initial=0)]
-        below = [*zip(self.layers, pairwise(firsts), strict=True)]
-        fans = Counter(first + edge[0] for layer, (first, _) in below for edge in layer)
-        targets = (first + edge[2] for layer, (_, first) in below for edge in layer)
-        return chain([firsts[-1] + 1], firsts, accumulate(fans.values(), initial=0), targets)
+        fans: list[int] = []
+        targets: list[int] = []
+        for layer, first_below in zip(self.layers, firsts[1:], strict=True):
+            fans += Counter([source for source, _, _ in layer]).values()
+            targets += [first_below + target for _, _, target in layer]
+        return [firsts[-1] + 1, *firsts, *accumulate(fans, initial=0), *targets]
 
     def masks(self) -> Iterable[int]:
-        return (mask for layer in self.layers for _, mask, _ in layer)
+        return [mask for layer in self.layers for _, mask, _ in layer]
 
 
 def _dead_ends(

@@ -17,7 +17,7 @@ from lazytree.csp._solver._cadical import Cadical
 from lazytree.csp._solver._engine import fixpoint
 from lazytree.csp._tree._network import Network
 
-_BATCH = 256  # clauses between looks at the clock
+_BATCH = 32  # clauses between looks at the clock. One on a wide domain may take milliseconds
 _LITERALS_PER_CLAUSE = 32  # that take as much memory as a clause itself does
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
 from operator import and_
@@ -12,6 +13,7 @@ from typing import Any, TypeVar
 from more_itertools import consume
 
 from lazytree._core.walk import PAUSED, Walk
+from lazytree._native import csp
 from lazytree.csp._domains import Domain, domains_of, listed_domains
 from lazytree.csp._pausing import Pausing
 from lazytree.csp._propagators._base import Filter, Propagator, Scope
@@ -147,7 +149,7 @@ class Network:
             scopes.append(() if compiled is NEVER else scope)
             filters.append(compiled)
             if compiler.pacer.due():
-                yield PAUSED
+                yield from _packing(compiled)
         return scopes, filters
 
     @property
@@ -193,6 +195,16 @@ class Network:
         except TypeError as error:
             title = constraint._title_
             raise TypeError(f"{title} has something that is no variable: {error}") from None
+
+
+def _packing(compiled: Filter) -> Walk:
+    """Pause, and pack a filter for C. Opening an engine would pack them all with no pause, and
+    those that were slow to make are slow to pack."""
+    yield PAUSED
+    if csp:
+        with suppress(OverflowError):
+            _ = compiled.packed
+        yield PAUSED
 
 
 def all_differ(constraint: Constraint) -> bool:

@@ -1,11 +1,13 @@
 """`Table`, which compiles to a decision diagram unless its domains are wide."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import chain, count, islice
 from operator import itemgetter
 from reprlib import repr as brief
 from typing import Any, TypeAlias
+
+from more_itertools import chunked
 
 from lazytree._core.walk import PAUSED
 from lazytree._support.masks import bits
@@ -25,7 +27,9 @@ from lazytree.csp.constraints._base import (
 from lazytree.csp.constraints._compiler import Compiler
 
 _Rows: TypeAlias = tuple[Sequence[Hashable], ...]
+_Fan: TypeAlias = tuple[int, ...]  # the arcs that leave one node
 
+_BATCH = 4096  # rows or nodes between two pauses
 _MAX_VALUES = 256  # of a variable or a column, up to which each edge can have a mask
 
 
@@ -77,7 +81,7 @@ class Table(Constraint):
         rows = self.rows
         if len(set(scope)) < len(scope):
             scope, places = once_each(scope)
-            rows = _without_repeats(rows, places)
+            rows = yield from _without_repeats(rows, places)
         if not rows or not scope:
             return (), ALWAYS if rows else NEVER
         columns = yield from compiler.once((Table, rows), _Columns.of(rows))
@@ -86,11 +90,15 @@ class Table(Constraint):
         return scope, (yield from compiler.once((columns, domains), work))
 
 
-def _without_repeats(rows: _Rows, places: Scope) -> _Rows:
+def _without_repeats(rows: _Rows, places: Scope) -> Pausing[_Rows]:
     """The rows that agree wherever a variable is repeated, with a column for each variable."""
     firsts = [places.index(place) for place in places]
-    agreeing = (row for row in rows if all(row[i] == row[j] for i, j in enumerate(firsts)))
-    return tuple(tuple(row[i] for i in dict.fromkeys(firsts)) for row in agreeing)
+    kept: list[Sequence[Hashable]] = []
+    for batch in chunked(rows, _BATCH):
+        agreeing = (row for row in batch if all(row[i] == row[j] for i, j in enumerate(firsts)))
+        kept += (tuple(row[i] for i in dict.fromkeys(firsts)) for row in agreeing)
+        yield PAUSED
+    return tuple(kept)
 
 
 class _Columns:
@@ -108,7 +116,11 @@ class _Columns:
             values.append([*index])
             indices.append([*map(index.__getitem__, column)])
             yield PAUSED
-        return cls(values, [*dict.fromkeys(zip(*indices, strict=True))])
+        distinct: dict[tuple[int, ...], None] = {}
+        for batch in chunked(zip(*indices, strict=True), _BATCH):
+            distinct |= dict.fromkeys(batch)
+            yield PAUSED
+        return cls(values, [*distinct])
 
 
 def _filter(columns: _Columns, domains: Sequence[Domain], compiler: Compiler) -> Pausing[Filter]:
@@ -126,10 +138,9 @@ def _filter(columns: _Columns, domains: Sequence[Domain], compiler: Compiler) ->
             if masks[0][first]:
                 partners[masks[0][first]] |= masks[1][second]
         return binary_table([*partners.values()], *domains)
+    shared = yield from compiler.once(columns, _layers(columns))
     layers = []
-    for layer, own in zip(
-        (yield from compiler.once(columns, _layers(columns))), masks, strict=True
-    ):
+    for layer, own in zip(shared, masks, strict=True):
         # An edge whose values the variable lacks stays, with an empty mask.
         renamed = {each: sum(own[i] for i in bits(each)) for each in {edge[1] for edge in layer}}
         layers.append([(source, renamed[each], target) for source, each, target in layer])
@@ -148,21 +159,26 @@ def _layers(columns: _Columns) -> Pausing[list[list[Edge]]]:
     prefixes = sorted(map(int.from_bytes, columns.rows))
     nodes = [0] * len(prefixes)
     for _ in columns.values:
+        yield PAUSED
         arcs = (node << 8 | prefix & 255 for prefix, node in zip(prefixes, nodes, strict=True))
         children = Counter(prefix >> 8 for prefix in prefixes)
-        fans = [tuple(islice(arcs, size)) for size in children.values()]
-        node_of = dict(zip(dict.fromkeys(fans), count()))
-        prefixes, nodes = list(children), [node_of[fan] for fan in fans]
-        yield PAUSED
-        layers.append(_edges(node_of))
-        yield PAUSED
+        node_of = defaultdict[_Fan, int](count().__next__)
+        above: list[int] = []
+        for sizes in chunked(children.values(), _BATCH):
+            above += [node_of[tuple(islice(arcs, size))] for size in sizes]
+            yield PAUSED
+        prefixes, nodes = list(children), above
+        layers.append([])
+        for fans in chunked(node_of.items(), _BATCH):
+            layers[-1] += _edges(fans)
+            yield PAUSED
     return layers[::-1]
 
 
-def _edges(node_of: Mapping[tuple[int, ...], int]) -> list[Edge]:
-    """The arcs of a layer as edges: one for each pair of nodes, with a mask of its values."""
+def _edges(fans: Iterable[tuple[_Fan, int]]) -> list[Edge]:
+    """The arcs of some nodes as edges: one for each pair of nodes, with a mask of its values."""
     edges = []
-    for fan, source in node_of.items():
+    for fan, source in fans:
         masks: dict[int, int] = {}
         for arc in fan:
             masks[arc >> 8] = masks.get(arc >> 8, 0) | 1 << (arc & 255)
