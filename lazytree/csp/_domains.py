@@ -85,11 +85,14 @@ class Domain:
 def listed_domains(given: Mapping[Any, Iterable[Any]]) -> dict[Any, Sequence[Any]]:
     """Each variable's values, checked and in a form that cannot change."""
     items = list(given.items())  # this keeps alive the objects whose identities are keys below
-    read: dict[int, Sequence[Any]] = {}
+    read: dict[int | range, Sequence[Any]] = {}
+    listed = {}
     for variable, values in items:
-        if id(values) not in read:
-            read[id(values)] = _listed(variable, values)
-    return {variable: read[id(values)] for variable, values in items}
+        source = values if isinstance(values, range) else id(values)
+        if source not in read:
+            read[source] = _listed(variable, values)
+        listed[variable] = read[source]
+    return listed
 
 
 def domains_of(
@@ -173,8 +176,10 @@ def _components(size: int, groups: Iterable[Sequence[int]]) -> list[Sequence[int
     """The variables that groups tie together, directly or through others."""
     component = [[variable] for variable in range(size)]
     for group in groups:
-        for pair in pairwise(group):
-            small, large = sorted(map(component.__getitem__, pair), key=len)
+        for first, second in pairwise(group):
+            large, small = component[first], component[second]
+            if len(large) < len(small):
+                large, small = small, large
             if small is not large:
                 large += small
                 for variable in small:

@@ -1,7 +1,6 @@
 """`CSP`: the model, which joins a tree to its solver."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from types import MappingProxyType
 from typing import Any, cast
@@ -103,8 +102,10 @@ class CSP:
 
 def csp_spec(network: Network, masks: Masks, present: Present = identity) -> Spec:
     """The tree under these masks, whose states are `present(assignment)`, with its engines."""
-    return replace(
-        tree_spec(network, masks, present),
+    return tree_spec(
+        network,
+        masks,
+        present,
         native=partial(TreeCursor, network, masks, present),
         counter=partial(solve, network, masks),
         any_order=partial(in_any_order, network, masks, present),

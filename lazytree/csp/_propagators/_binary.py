@@ -72,5 +72,6 @@ def binary_table(rows: Masks, first: Domain, second: Domain) -> BinaryTable:
     for bit, row in zip(first.bits, rows, strict=True):
         forward[bit] = row
         for other in second.bits:
-            backward[other] |= (row >> other & 1) << bit
+            if row >> other & 1:
+                backward[other] |= 1 << bit
     return BinaryTable(Supports(forward), Supports(backward))

@@ -7,7 +7,6 @@ branches on its first open variable with fewest values, one child a value, from 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial, reduce
 from itertools import count
 from math import inf
@@ -16,13 +15,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 from more_itertools import consume, sliced
 
-from lazytree._core.spec import Spec, spec_of
+from lazytree._core.spec import Spec
 from lazytree._core.walk import Walk
 from lazytree._support.masks import bits
 from lazytree.csp._propagators._base import Masks
 from lazytree.csp._tree._assignment import Assignment, assignment
 from lazytree.csp._tree._network import Network
-from lazytree.tree import Tree
 
 Present: TypeAlias = Callable[[Assignment], Any]
 
@@ -109,13 +107,24 @@ class Node:
             yield (name, values[bit]), Node(network, chosen, variable)
 
 
-def tree_spec(network: Network, masks: Masks, present: Present) -> Spec:
-    """The tree under these masks, whose states are `present(assignment)`."""
+def tree_spec(network: Network, masks: Masks, present: Present, **engines: Any) -> Spec:
+    """The tree under these masks, whose states are `present(assignment)`.
+
+    `engines` are further fields of the spec, which are slower to add afterwards.
+    """
     blocks = [_Block(list(block)) for block in sliced(masks, _BLOCK)]
-    root = partial(Node, network, blocks, None)
     show = partial(_show, network, present)
-    tree = Tree.from_nodes(root, Node.moves, Node.is_goal, show=show, is_valid=Node.is_valid)
-    return replace(spec_of(tree), prepare=Node.prepare)
+    return Spec(
+        start=partial(Node, network, blocks, None),
+        edges=Node.moves,
+        goal=Node.is_goal,
+        valid=Node.is_valid,
+        labelled=True,
+        view=show,
+        show=show,
+        prepare=Node.prepare,
+        **engines,
+    )
 
 
 def _joined(blocks: list[_Block]) -> list[int]:
