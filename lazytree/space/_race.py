@@ -27,7 +27,7 @@ from lazytree.space._plain import Plain
 HEAD_START = 2048  # nodes that the plain count visits before an attempt is made
 PLAIN_SHARE = 16  # The attempt gets one part in so many of the plain count's expected time.
 _TURN = 2048  # nodes in a turn of the plain count, at first
-_DENSE = 8  # nodes for each solution, up to which most branches are taken to have one
+_DENSE = 8  # Solutions are dense if the plain count finds one in so many nodes, or fewer.
 
 
 class Race:
@@ -107,20 +107,29 @@ class Race:
         yield from fuelled(self._meter)
 
     def _due(self, wanted: float) -> Attempt | None:
-        """The attempt, if it has time in hand."""
+        """The attempt, if it has used less than its part of the plain count's expected time."""
         if (attempt := self._attempt) is None:
             return None
-        expected = max(self._plain_nodes, min(attempt.estimate or self._guess(), wanted))
+        # The plain count can stop at the solution that is wanted, and needs a node for each.
+        to_visit = min(attempt.estimate or self._nodes_by_depth(), wanted)
+        expected = max(self._plain_nodes, to_visit)
         return attempt if self._work * attempt.price * PLAIN_SHARE <= expected else None
 
-    def _guess(self) -> int:
-        """The size of the tree by its depth, for as long as the attempt has nothing to go by.
+    def _nodes_by_depth(self) -> int:
+        """A first guess at the size of the tree, until the attempt has an estimate of its own.
 
-        If solutions are dense, we suppose a branching factor of 2 at two thirds of the levels.
+        Without it, an attempt would make its estimate on a sixteenth of the time, even where the
+        plain count is plainly hopeless, as it is for 100 free variables.
+
+        Where solutions are dense, few branches fail, and so the tree grows exponentially with its
+        depth. To err on the low side, we suppose that two levels in three have two children, and
+        the third has one. Where they are sparse the depth says nothing, and the guess is 0.
         """
         meter = self._meter
-        is_dense = meter.solutions * _DENSE >= self._plain_nodes
-        return 2 ** (2 * meter.max_depth // 3) if is_dense else 0
+        if self._plain_nodes > _DENSE * meter.solutions:
+            return 0
+        branching_levels = 2 * meter.max_depth // 3
+        return 1 << branching_levels
 
     def _advance(self, attempt: Attempt) -> int:
         """Take the attempt one round further, perhaps to its verdict. Return the work done."""

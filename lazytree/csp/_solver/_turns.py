@@ -1,8 +1,16 @@
 """How time is shared between our own search and the SAT solver.
 
-The SAT solver does best on compact encodings, such as those of Boolean variables. Our propagators
-usually win on large ones, such as those of sums. So its share is inversely proportional to the
-number of clauses for each occurrence of a variable in a constraint.
+Two things are decided, once, from an estimate of the clauses that would state the problem.
+
+The *share* is the SAT solver's seconds for each second of ours. It does best where a constraint
+takes few clauses, and our propagators do best where it takes many. The measure of that is the
+*bulk*: the clauses for each variable of each constraint. The share is 8 divided by the bulk, within
+limits. A Slitherlink has a bulk of 2 or 3, and so a share of about 3. A sum of nine digits has a
+bulk of hundreds, and so the least share, 1/8.
+
+The *start* is how long our search runs alone: as long as encoding would take, so that a problem
+that we solve quickly never pays for clauses. With a share of 1/8 it is eight times that, so that
+the encoding, too, fits within the share.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,20 +21,19 @@ from lazytree._core.meter import Meter
 from lazytree._core.walk import PAUSE, Walk
 from lazytree.csp._propagators._base import Propagator
 from lazytree.csp._solver._cadical import extension
-from lazytree.csp._solver._formula import Formula
+from lazytree.csp._solver._formula import Formula, Size
 
 _HEAD_START = 0.01  # seconds before we so much as estimate the size of the encoding
 _SECONDS_PER_CLAUSE, _SECONDS_PER_OCCURRENCE = 1.5e-6, 5e-6  # that encoding takes
 _MAX_CLAUSES = 5_000_000  # which take about a gigabyte
-_CLAUSES_AT_EQUAL_SHARES = 8  # for each occurrence
-_LEAST_SHARE, _MOST_SHARE = 1 / 8, 4  # the SAT solver's seconds for each second of ours
+_EVEN_BULK = 8  # at which the two get equal time
+_LEAST_SHARE, _MOST_SHARE = 1 / 8, 4
 
 
 class Turns:
     """Slices time between the backtracker, which is "ours", and the SAT solver, which is "theirs".
 
-    The backtracker runs alone until its time since the last solution reaches the estimated time to
-    encode. If the SAT solver's share is under one, it waits until that share would pay for this.
+    Their times are counted from the latest solution, since a search that finds some needs no help.
     Only our own nodes count against `max_nodes`, which thereby bounds the time of both.
     """
 
@@ -71,10 +78,19 @@ class Turns:
         if self._ours < _HEAD_START or self._theirs > self._ours * self._share:
             return False
         if self._start is None:
-            clauses, occurrences = self._formula.size(extra)
-            share = _CLAUSES_AT_EQUAL_SHARES * occurrences / (clauses + 1)
-            self._share = min(max(share, _LEAST_SHARE), _MOST_SHARE)
-            cost = clauses * _SECONDS_PER_CLAUSE + occurrences * _SECONDS_PER_OCCURRENCE
-            self._start = cost / min(self._share, 1) if clauses <= _MAX_CLAUSES else inf
+            size = self._formula.size(extra)
+            self._share, self._start = _share(size), _start(size)
         has_room = self._formula.clauses <= _MAX_CLAUSES
         return self._ours >= self._start and has_room and extension() is not None
+
+
+def _share(size: Size) -> float:
+    bulk = (size.clauses + 1) / (size.occurrences or 1)
+    return min(max(_EVEN_BULK / bulk, _LEAST_SHARE), _MOST_SHARE)
+
+
+def _start(size: Size) -> float:
+    if size.clauses > _MAX_CLAUSES:
+        return inf
+    encoding = size.clauses * _SECONDS_PER_CLAUSE + size.occurrences * _SECONDS_PER_OCCURRENCE
+    return encoding / min(_share(size), 1)
