@@ -27,20 +27,15 @@ _NOTE = re.compile(
     "|size|info|notes?|details)$"
 ).search
 _ABOUT = re.compile("meta|^(info|details)$").search  # notes in which a rule may be named
-# Words that name a rule and nothing else.
-_RULE_NAME = re.compile(
-    r"diagonals?|jigsaws?|killers?|irregular|knights?|thermo\w*|consec\w*|kropki\w*|xv|renbans?"
-    r"|palindrom\w*|disjoint\w*|windoku|samurai|xsums?|littlekiller\w*|extraregions?|girandola"
-    r"|argyle|nabner|toroidal|sudokux|xsudoku|hypersudoku|isx"
+# Words that name a rule.
+_RULE = re.compile(
+    r"anti|diag\w*|regions?|cage\w*|symb\w*|jigs\w*|kill\w*|irregular|knights?|kings?|thermo\w*"
+    r"|arrows?|consec\w*|kropki\w*|dots?|xv|sandwich\w*|whispers?|renbans?|palindrom\w*|odd"
+    r"|even|disjoint\w*|windoku|hyper\w*|skyscrapers?|quad\w*|clones?|fortress|between\w*|samurai"
+    r"|greater|inequalit\w*|parity|entrop\w*|zipper\w*|xsums?|littlekiller\w*|extraregions?"
+    r"|asterisk|girandola|argyle|lockout|modular|nabner|indexers?|toroidal"
+    r"|sudokux|xsudoku|isx"
 ).fullmatch
-# Words that name a rule, but that are also everyday words or solving techniques.
-_RULE_OR_OTHER = re.compile(
-    r"anti|diag\w*|regions?|cage\w*|symb\w*|jigs\w*|kill\w*|kings?|arrows?|dots?|sandwich\w*"
-    r"|whispers?|odd|even|hyper\w*|skyscrapers?|quad\w*|clones?|fortress|between\w*|greater"
-    r"|inequalit\w*|parity|entrop\w*|zipper\w*|asterisk|lockout|modular|indexers?"
-).fullmatch
-# Tags of such words that can only mean a rule.
-_RULE_TAG = re.compile(r"x|hyper|asterisk|kings?( s)? move|.*\banti (king|queen)\b.*").fullmatch
 _RULE_UNLESS_A_NUMBER = {"minimum", "maximum", "different", "sum", "sums"}
 _RULE_AS_NUMBERS = {"sum", "sums", "total", "totals", "odds", "evens", "clues", "cells", "line"}
 # The names of fields whose text states rules, and of those whose text may mention one.
@@ -49,9 +44,8 @@ _VARIANT = re.compile(
     r"(names?|types?|text|description)?"
 ).fullmatch
 _KIND = re.compile(
-    r"(sudoku|puzzle|game|grid)?(type|kind|mode|style|categor(y|ies)|genre)"
+    r"(sudoku|puzzle|game|grid)?(type|kind|mode|style|categor(y|ies)|genre|tags?|keywords)"
 ).fullmatch
-_TAGS = re.compile(r"(sudoku|puzzle|game|grid)?(tags?|keywords)").fullmatch
 # Words in such a text that add nothing to a classic Sudoku.
 _ORDINARY = re.compile(
     r"classic|standard|normal|regular|plain|vanilla|sudoku|rules|apply|puzzle|daily|mini|none|no"
@@ -134,11 +128,9 @@ def is_rule(
         return False
     words, stated = _words(name), stated or {}
     joined = "".join(words)
-    if _VARIANT(joined) or _KIND(joined) or _TAGS(joined):
+    if _VARIANT(joined) or _KIND(joined):
         if len(text) > MAX_RULES_TEXT:
             raise ValueError(f"{name!r} is longer than the limit of {MAX_RULES_TEXT:,} characters")
-        if _TAGS(joined):
-            return _has_a_rule_as_a_tag(text, _stems_of(stated))
         return _describes_a_rule(joined, text, _stems_of(stated), strict)
     if isinstance(value, dict) and (_ABOUT(joined) or not _NOTE(name.lower())):
         # In metadata, a region is a part of the world.
@@ -149,19 +141,19 @@ def is_rule(
         return False
     if strict and _is_shaped_like_a_rule(words, value):
         return True
-    rule_words = [*filter(_is_rule_word, [*words, joined])]
+    rule_words = [*filter(_RULE, [*words, joined])]
     if re.fullmatch(r"[\d.]+|True", text):  # it may count or flag a rule that is stated
         return bool(rule_words) and not {*map(_stem, rule_words)} <= _stems_of(stated)
     return bool(rule_words) or joined in _RULE_UNLESS_A_NUMBER
 
 
 def _describes_a_rule(name: str, text: str, stated: set[str], strict: bool) -> bool:
-    """Does a variant's name or a text of rules go beyond the stems that are `stated`?"""
+    """Does a variant's name, a tag or a text of rules go beyond the stems that are `stated`?"""
     distrusts_unknown_words = _VARIANT(name) or (strict and name.endswith(("type", "kind")))
     for sentence in re.split(r"[.;\n]", _SIZE_OR_TECHNIQUE.sub("", text)):
         words = _words(sentence)
-        unknown = _unexplained(words, stated)
-        if "x" in unknown or any(map(_is_rule_word, unknown)):
+        unknown = [word for word in words if _stem(word) not in stated and not _ORDINARY(word)]
+        if "x" in unknown or any(map(_RULE, unknown)):
             return True
         # A word or two may be another name for a stated rule. A sentence must mention one.
         is_sentence = _VARIANT(name) and len(words) > 2
@@ -169,31 +161,6 @@ def _describes_a_rule(name: str, text: str, stated: set[str], strict: bool) -> b
         if unknown and distrusts_unknown_words and not is_explained:
             return True
     return False
-
-
-def _has_a_rule_as_a_tag(tags: str, stated: set[str]) -> bool:
-    """Does a tag clearly name a rule, as "killer" and "odd even" do, and "odd one" does not?
-
-    Most rules with an everyday name also need marks, and the field that holds those is refused.
-    """
-    for tag in re.split(r"[,;|\n]", _SIZE_OR_TECHNIQUE.sub("", tags)):
-        words = _words(tag)
-        unknown = _unexplained(words, stated)
-        if any(map(_RULE_NAME, unknown)) or _RULE_TAG(" ".join(unknown)):
-            return True
-        is_a_name = len(unknown) > 1 or (unknown and "sudoku" in words)
-        if is_a_name and all(map(_is_rule_word, unknown)):
-            return True
-    return False
-
-
-def _unexplained(words: list[str], stated: set[str]) -> list[str]:
-    """The words that are about neither a classic Sudoku nor a rule whose stem is `stated`."""
-    return [word for word in words if _stem(word) not in stated and not _ORDINARY(word)]
-
-
-def _is_rule_word(word: str) -> bool:
-    return bool(_RULE_NAME(word) or _RULE_OR_OTHER(word))
 
 
 def _is_shaped_like_a_rule(words: list[str], value: Any) -> bool:

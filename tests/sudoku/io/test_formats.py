@@ -310,28 +310,16 @@ def test_a_rule_among_the_notes_is_refused(text):
         grids(text)
 
 
-def tagged(tag):
-    """The puzzle with this tag, in each format that has tags."""
-    return [
+@pytest.mark.parametrize(
+    "tag", ["arrow", "sandwich", "German whispers", "region sum", "Odd/Even", "X", "king's move"]
+)
+def test_a_tag_that_may_name_a_rule_is_refused(tag):
+    for text in [
         json.dumps({"grid": P, "tags": ["hard", tag]}),
         json.dumps({"grid": P, "meta": {"keywords": f"daily, {tag}"}}),
         f"puzzle,tags\n{P},hard;{tag}\n",
         f"<sudoku><puzzle>{P}</puzzle><tags><tag>{tag}</tag></tags></sudoku>",
-    ]
-
-
-@pytest.mark.parametrize(
-    "tag", ["odd one", "quad", "skyscraper", "king size", "diagram", "anti-stress", "brand x"]
-)
-def test_a_tag_with_an_everyday_word_is_a_note(tag):
-    assert all(grids(text) == [GRID] for text in tagged(tag))
-
-
-@pytest.mark.parametrize(
-    "tag", ["Odd/Even", "arrow sudoku", "X", "antiKing", "king's move", "disjoint groups", "hyper"]
-)
-def test_a_tag_that_clearly_names_a_rule_is_refused(tag):
-    for text in tagged(tag):
+    ]:
         with pytest.raises(ValueError, match=r"unknown option|gives a rule"):
             grids(text)
 
