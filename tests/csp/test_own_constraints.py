@@ -286,8 +286,14 @@ def test_a_narrow_under_open_conditions_pauses_and_goes_on_where_it_was(conditio
 
 
 def test_many_costly_sums_are_compiled_within_the_budget(monkeypatch):
-    compiled = []
-    monkeypatch.setattr(_sum, "_remembered", lambda *terms: compiled.append(time.sleep(0.01)))
+    compiled, remembered = [], _sum._remembered
+
+    def slowly(*terms):
+        time.sleep(0.01)
+        compiled.append(remembered(*terms))
+        return compiled[-1]
+
+    monkeypatch.setattr(_sum, "_remembered", slowly)
     sums = [Sum("abc", 9)] * 1000
     with pytest.raises(OutOfBudget):
         count_solutions(
