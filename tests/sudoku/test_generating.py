@@ -88,6 +88,7 @@ def test_symmetry_holds_for_clues_and_cages():
     [
         ({"kind": "samurai"}, "kind is"),
         ({"kind": "killer", "box": (5, 5)}, "at most 16"),
+        ({"kind": "killer", "box": (2, 2), "difficulty": "hard"}, "needs a larger grid"),
         ({"kind": "jigsaw", "template": TEMPLATE}, "keeps its own boxes"),
         ({"box": (3, 3), "template": TEMPLATE}, "other boxes"),
         ({"template": Grid.parse("11" + "." * 14)}, "no solution"),
