@@ -1,6 +1,7 @@
 /* What follows from a problem's propagators: whom each variable wakes, and who must differ. */
 #include "csp.h"
 
+#define MAX_STUDIED 2048 /* nodes of a diagram that is searched for its required values */
 #define MAX_PEERS 4096 /* variables for which a square of bits is worth its memory */
 #define MAX_GROUPED 256 /* terms in a sum that is split into groups, which takes square time */
 
@@ -137,6 +138,41 @@ static bool is_repeated(const CspProblem *p, const Propagator *c) {
     return false;
 }
 
+/* The values that every path of a diagram takes, such as the two crusts of a Sudoku's sandwich.
+ * This gives none if they are half of its values or more, since then they do not stand out. */
+static Word required_values(const Propagator *c) {
+    const int64_t nodes = c->numbers[0];
+    if (nodes > MAX_STUDIED) return 0;
+    const int64_t *first_edge = c->numbers + c->size + 2, *targets = first_edge + nodes;
+    Word below[MAX_STUDIED], all = 0; /* for each node, what every path from there takes */
+    below[nodes - 1] = 0;
+    for (int64_t node = nodes - 1; node--;) {
+        below[node] = ~0ull;
+        for (int64_t edge = first_edge[node]; edge < first_edge[node + 1]; edge++) {
+            const Word mask = c->masks[edge], only_value = mask & (mask - 1) ? 0 : mask;
+            below[node] &= below[targets[edge]] | only_value;
+            all |= mask;
+        }
+    }
+    return 2 * __builtin_popcountll(below[0]) < __builtin_popcountll(all) ? below[0] : 0;
+}
+
+static bool scope_differs(const CspProblem *p, const Propagator *c) {
+    for (int i = 0; i < c->size; i++)
+        for (int j = 0; j < i; j++)
+            if (!csp_differ(p, c->scope[i], c->scope[j])) return false;
+    return true;
+}
+
+/* Only among variables that differ has a required value one place, which is worth deciding. */
+static void note_required_values(CspProblem *p) {
+    for (const Propagator *c = p->given; c < p->given + p->n_given; c++) {
+        if (c->kind != DIAGRAM || !scope_differs(p, c)) continue;
+        const Word required = required_values(c);
+        for (int i = 0; i < c->size; i++) p->variables[c->scope[i]].required |= required;
+    }
+}
+
 bool csp_prepare(CspProblem *p) {
     size_t arcs = 0, places = 0, groups = 0;
     for (Propagator *c = p->given; c < p->given + p->n_given; c++) {
@@ -163,6 +199,7 @@ bool csp_prepare(CspProblem *p) {
         p->peer_words = (p->n + 63) / 64;
         if (!(p->peers = calloc((size_t)p->n * p->peer_words + 1, sizeof(Word)))) return false;
         find_peers(p);
+        note_required_values(p);
     }
 
     Word *members = p->blocks[4] = malloc((groups * p->peer_words + 1) * sizeof(Word));

@@ -54,6 +54,7 @@ typedef struct {
     Arc *arcs;
     const Propagator **groups; /* those whose variables all differ */
     Watch *watches;
+    Word required; /* values that some diagram on it cannot do without */
 } Variable;
 
 typedef struct {

@@ -5,6 +5,7 @@
 
 #define FIRST_RUN 16 /* failures before the first restart */
 #define GROWTH 1.2   /* of each run over the last */
+#define REQUIRED_WEIGHT 4 /* on the failures of a variable that may take a required value */
 #define PLENTY 64    /* solutions, after which costly inference must pay its way */
 #define MIN_MATCHED 4 /* variables in a group that is worth matching */
 #define FIRST_REST 256 /* failures before the groups are first matched... */
@@ -111,6 +112,11 @@ static void consider_places(Solver *solver, Decision *best, double most) {
     }
 }
 
+/* Placing a value that a diagram requires tells it most, so the solver turns to those first. */
+static inline Word required_of(const Store *s, int x) {
+    return NARROW ? *DOMAIN(x) & s->p->variables[x].required : 0;
+}
+
 /* The open variable with most failures for the square of its size; -1 if there is none.
  * While a large problem meets no failure, the choice is among the next few, to take linear time. */
 static Decision decide(Solver *solver) {
@@ -124,14 +130,16 @@ static Decision decide(Solver *solver) {
         if (x == n) x = 0;
         if (!is_undecided(s, x)) continue;
         double size = values_left(s, x);
-        if (solver->failures[x] * square > failures * size * size)
-            best.variable = x, failures = solver->failures[x], square = size * size;
+        double weight = solver->failures[x] * (required_of(s, x) ? REQUIRED_WEIGHT : 1);
+        if (weight * square > failures * size * size)
+            best.variable = x, failures = weight, square = size * size;
         wanted--;
     }
     s->work -= scanned * W;
     solver->window = best.variable;
     if (best.variable < 0) return best;
-    best.bit = lowest_of(s, best.variable);
+    const Word required = required_of(s, best.variable);
+    best.bit = required ? low_bit(required) : lowest_of(s, best.variable);
     if (solver->prefer) EACH_WORD(w) {
         Word preferred = DOMAIN(best.variable)[w] & solver->prefer[(size_t)best.variable * W + w];
         if (preferred) return best.bit = 64 * w + low_bit(preferred), best;

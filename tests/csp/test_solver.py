@@ -25,6 +25,8 @@ from lazytree.csp._solver._cursor import _answering
 from lazytree.csp._solver._formula import Formula
 from lazytree.csp._solver._matching import matched
 from lazytree.csp.constraints import _predicate
+from lazytree.sudoku import Grid
+from lazytree.sudoku.rules import Sandwich
 
 needs_sat = pytest.mark.skipif(not _cadical.extension(), reason="needs python-sat")
 
@@ -134,6 +136,19 @@ def test_matching_sees_too_few_values_among_some_of_a_group(engines, roomy):
     problem = CSP(domains, [AllDifferent(domains)])
     assert count_solutions(problem, max_nodes=1000) == 0
     assert list(solutions(problem, max_nodes=5000)) == []
+
+
+@pytest.mark.skipif(not native, reason="only the solver in C does this")
+@pytest.mark.parametrize("engines", ["ours"], indirect=True)
+def test_the_values_that_a_diagram_requires_are_placed_first(engines):
+    # Interactive-Sudoku-Solver finds no solution either. Plain dom/wdeg takes over 30,000 nodes.
+    rows = {0: 16, 1: 16, 2: 16, 4: 20, 7: 16}
+    columns = {0: 19, 1: 18, 2: 18, 3: 20, 4: 20, 5: 19, 6: 18, 7: 19, 8: 18}
+    rules = [
+        *(Sandwich([(r, c) for c in range(9)], total) for r, total in rows.items()),
+        *(Sandwich([(r, c) for r in range(9)], total) for c, total in columns.items()),
+    ]
+    assert count_solutions(Grid.parse("." * 81, rules=rules), 2, max_nodes=5000) == 0
 
 
 def test_matching_keeps_just_the_values_that_are_in_some_matching():
