@@ -12,6 +12,20 @@
 
 typedef uint64_t Word;
 
+static inline int low_bit(Word word) { return __builtin_ctzll(word); }
+static inline int high_bit(Word word) { return 63 - __builtin_clzll(word); }
+static inline bool several(Word word) { return word & (word - 1); }
+
+static inline int count_bits(Word word) {
+#if defined(__x86_64__) && !defined(__POPCNT__) /* where the builtin is a slow call */
+    word -= word >> 1 & 0x5555555555555555;
+    word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+    return (int)(((word + (word >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
+#else
+    return __builtin_popcountll(word);
+#endif
+}
+
 /* A term of a sum, as the solver orders them: terms of one weight that must differ are a group. */
 typedef struct {
     int variable;

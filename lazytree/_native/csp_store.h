@@ -44,20 +44,6 @@ typedef struct {
     Word *held;     /* the values before that one of which it was true */
 } Store;
 
-static inline int low_bit(Word word) { return __builtin_ctzll(word); }
-static inline int high_bit(Word word) { return 63 - __builtin_clzll(word); }
-static inline bool several(Word word) { return word & (word - 1); }
-
-static inline int count_bits(Word word) {
-#if defined(__x86_64__) && !defined(__POPCNT__) /* where the builtin is a slow call */
-    word -= word >> 1 & 0x5555555555555555;
-    word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
-    return (int)(((word + (word >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
-#else
-    return __builtin_popcountll(word);
-#endif
-}
-
 static inline int size_of(const Store *s, const Word *mask) {
     int size = 0;
     EACH_WORD(w) if (NARROW || mask[w]) size += count_bits(mask[w]);
