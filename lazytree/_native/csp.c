@@ -141,20 +141,19 @@ static bool is_repeated(const CspProblem *p, const Propagator *c) {
 /* The values that every path of a diagram takes, such as the two crusts of a Sudoku's sandwich.
  * This gives none if they are half of its values or more, since then they do not stand out. */
 static Word required_values(const Propagator *c) {
-    const int64_t nodes = c->numbers[0];
-    if (nodes > MAX_STUDIED) return 0;
-    const int64_t *first_edge = c->numbers + c->size + 2, *targets = first_edge + nodes;
+    const Diagram d = diagram_of(c);
+    if (d.nodes > MAX_STUDIED) return 0;
     Word below[MAX_STUDIED], all = 0; /* for each node, what every path from there takes */
-    below[nodes - 1] = 0;
-    for (int64_t node = nodes - 1; node--;) {
+    below[d.nodes - 1] = 0;
+    for (int node = d.nodes - 1; node--;) {
         below[node] = ~0ull;
-        for (int64_t edge = first_edge[node]; edge < first_edge[node + 1]; edge++) {
-            const Word mask = c->masks[edge], only_value = mask & (mask - 1) ? 0 : mask;
-            below[node] &= below[targets[edge]] | only_value;
+        for (int64_t edge = d.first_edge[node]; edge < d.first_edge[node + 1]; edge++) {
+            const Word mask = c->masks[edge], only_value = several(mask) ? 0 : mask;
+            below[node] &= below[d.targets[edge]] | only_value;
             all |= mask;
         }
     }
-    return 2 * __builtin_popcountll(below[0]) < __builtin_popcountll(all) ? below[0] : 0;
+    return 2 * count_bits(below[0]) < count_bits(all) ? below[0] : 0;
 }
 
 static bool scope_differs(const CspProblem *p, const Propagator *c) {

@@ -47,6 +47,20 @@ typedef struct Propagator {
     Term *terms;              /* of BOUNDS, if the solver can reason about them in groups */
 } Propagator;
 
+/* The numbers of a DIAGRAM, by name. Its nodes are in order of layer, and its edges of node. */
+typedef struct {
+    int nodes;
+    const int64_t *first_node; /* of each layer */
+    const int64_t *first_edge; /* of each node */
+    const int64_t *targets;    /* of each edge */
+} Diagram;
+
+static inline Diagram diagram_of(const Propagator *c) {
+    const int nodes = (int)c->numbers[0];
+    const int64_t *first_node = c->numbers + 1, *first_edge = first_node + c->size + 1;
+    return (Diagram){nodes, first_node, first_edge, first_edge + nodes};
+}
+
 /* One direction of a table. Without `rows`, the two variables just differ. */
 typedef struct {
     int other, words;

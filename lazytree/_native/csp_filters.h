@@ -156,9 +156,8 @@ typedef struct {
 
 /* Forwards, list the edges that can be passed. Backwards, keep those that lead on to the end. */
 static bool filter_diagram(Store *s, const Propagator *c) {
-    const int nodes = (int)c->numbers[0], words = NARROW ? 1 : c->words;
-    const int64_t *first_node = c->numbers + 1, *first_edge = first_node + c->size + 1;
-    const int64_t *targets = first_edge + nodes;
+    const Diagram d = diagram_of(c);
+    const int nodes = d.nodes, words = NARROW ? 1 : c->words;
     int *restrict starts = s->scratch; /* of each layer's passages */
     Passage *restrict passages = (Passage *)(starts + c->size);
     bool *restrict reached = (bool *)(passages + c->n_masks + 1), *restrict alive = reached + nodes;
@@ -168,14 +167,15 @@ static bool filter_diagram(Store *s, const Propagator *c) {
     for (int i = 0; i < c->size; i++) {
         const Word *domain = DOMAIN(c->scope[i]);
         starts[i] = n;
-        for (int node = (int)first_node[i], last = (int)first_node[i + 1]; node < last; node++) {
+        const int last = (int)d.first_node[i + 1];
+        for (int node = (int)d.first_node[i]; node < last; node++) {
             if (!reached[node]) continue;
-            const int end = (int)first_edge[node + 1];
-            for (int edge = (int)first_edge[node]; edge < end; edge++) {
+            const int end = (int)d.first_edge[node + 1];
+            for (int edge = (int)d.first_edge[node]; edge < end; edge++) {
                 const Word *mask = c->masks + (size_t)edge * words;
                 Word common = 0;
                 for (int w = 0; w < words; w++) common |= mask[w] & domain[w];
-                passages[n] = (Passage){node, (int)targets[edge], edge};
+                passages[n] = (Passage){node, (int)d.targets[edge], edge};
                 n += common != 0;
             }
         }
